@@ -1,0 +1,106 @@
+package asm
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	"perf/internal/limits"
+)
+
+// Open reads the source at file in folder, under the given name. Its includes stay inside folder.
+func Open(folder fs.FS, file, name string) (*Source, error) {
+	data, err := ReadFile(folder, file)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	source, err := Decode(name, data)
+	if err != nil {
+		return nil, err
+	}
+	source.folder, source.path = folder, file
+	return source, nil
+}
+
+// Include opens the source that s names in an include directive.
+func (s *Source) Include(name string) (*Source, error) {
+	file, err := s.resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	shown := path.Join(path.Dir(slashed(s.Name)), path.Dir(slashed(name)), path.Base(file))
+	included, err := Open(s.folder, file, shown)
+	if err != nil {
+		return nil, err
+	}
+	included.Library = s.Library
+	return included, nil
+}
+
+// ReadBeside returns the bytes of the file that s names, as .incbin wants them.
+func (s *Source) ReadBeside(name string) ([]byte, error) {
+	file, err := s.resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	return ReadFile(s.folder, file)
+}
+
+// resolve finds a file as Windows would: with either slash and in any letter case.
+func (s *Source) resolve(name string) (string, error) {
+	wanted := path.Join(path.Dir(s.path), slashed(name))
+	if s.folder == nil || path.IsAbs(slashed(name)) || !fs.ValidPath(wanted) {
+		return "", fmt.Errorf("%q lies outside the program's folder", name)
+	}
+	found := "."
+	for element := range strings.SplitSeq(wanted, "/") {
+		next, ok := findIgnoringCase(s.folder, found, element)
+		if !ok {
+			return "", fmt.Errorf("there is no file %q beside %s", name, s.Name)
+		}
+		found = next
+	}
+	return found, nil
+}
+
+func findIgnoringCase(folder fs.FS, directory, name string) (string, bool) {
+	if _, err := fs.Stat(folder, path.Join(directory, name)); err == nil {
+		return path.Join(directory, name), true
+	}
+	entries, _ := fs.ReadDir(folder, directory) // an unreadable folder has no match
+	for _, entry := range entries {
+		if strings.EqualFold(entry.Name(), name) {
+			return path.Join(directory, entry.Name()), true
+		}
+	}
+	return "", false
+}
+
+func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+
+// ReadFile reads a regular file that is within the limit on sources.
+func ReadFile(folder fs.FS, file string) ([]byte, error) {
+	info, err := fs.Stat(folder, file)
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, pathError.Err // the caller knows a better name for it
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, errors.New("it is a folder or a device, not a file")
+	}
+	opened, err := folder.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	data, err := io.ReadAll(io.LimitReader(opened, limits.SourceBytes+1))
+	if len(data) > limits.SourceBytes {
+		return nil, fmt.Errorf("it is over the limit of %d MiB for a source file", limits.SourceBytes>>20)
+	}
+	return data, err
+}

@@ -1,0 +1,82 @@
+package asm
+
+import (
+	"slices"
+	"sort"
+	"strings"
+)
+
+// Program is linked machine code and the way back from it to the source.
+// Addresses and sizes are in the guest's own unit: words on the LC-3, bytes elsewhere.
+// Nothing changes a program once it is assembled, so machines may share one.
+type Program struct {
+	Dialect string
+	ABI     string // the calling convention that the sources' own marks show, or ""
+
+	Sections []Section // loaded in order; a later one may overwrite an earlier one
+	Symbols  []Symbol
+	Spans    []Span    // in order of address, without overlap
+	Sources  []*Source // every file that a span points into
+
+	Entry    uint32
+	HasEntry bool
+	FoldCase bool // symbols match in any letter case
+}
+
+// Section is a stretch of initialised memory.
+type Section struct {
+	Name    string
+	Address uint32
+	Bytes   []byte
+	Code    bool // holds instructions, perhaps among data
+	Library bool
+}
+
+// Symbol is a label.
+type Symbol struct {
+	Name    string
+	Address uint32
+	Pos     Pos
+	Global  bool
+	Library bool
+}
+
+// Span is what one statement produced: a single machine instruction, or data.
+// A line that expands to several instructions has a span for each.
+type Span struct {
+	Address, Size uint32
+	Pos           Pos // for a macro, the place of its outermost use
+	Code          bool
+}
+
+// Lookup finds a symbol of the user's code, or of the library's. A global wins over a private one.
+func (p *Program) Lookup(name string, library bool) (Symbol, bool) {
+	return p.bestSymbol(func(s Symbol) bool {
+		return s.Library == library && (s.Name == name || p.FoldCase && strings.EqualFold(s.Name, name))
+	})
+}
+
+// SymbolAt finds the best name for an address.
+func (p *Program) SymbolAt(address uint32) (Symbol, bool) {
+	return p.bestSymbol(func(s Symbol) bool { return s.Address == address })
+}
+
+func (p *Program) bestSymbol(matches func(Symbol) bool) (Symbol, bool) {
+	i := slices.IndexFunc(p.Symbols, func(s Symbol) bool { return s.Global && matches(s) })
+	if i < 0 {
+		i = slices.IndexFunc(p.Symbols, matches)
+	}
+	if i < 0 {
+		return Symbol{}, false
+	}
+	return p.Symbols[i], true
+}
+
+// SpanAt finds the span that covers an address.
+func (p *Program) SpanAt(address uint32) (Span, bool) {
+	i := sort.Search(len(p.Spans), func(i int) bool { return p.Spans[i].Address > address }) - 1
+	if i < 0 || address-p.Spans[i].Address >= p.Spans[i].Size {
+		return Span{}, false
+	}
+	return p.Spans[i], true
+}

@@ -1,0 +1,68 @@
+// Package asm holds what the assemblers share: sources, positions, diagnostics and the program they produce.
+package asm
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+)
+
+// Source is one file of text, with LF line ends and no byte-order mark.
+type Source struct {
+	Name string // as messages and reports show it
+	Text string // not always UTF-8: a string literal keeps the bytes it was saved with
+
+	// Library marks code that we or a lab supply. Its cycles are never the student's.
+	Library bool
+
+	// Repair says what was wrong with the file's encoding, or is empty.
+	Repair string
+
+	lines  []string
+	folder fs.FS  // all that its includes may reach; nil for nothing
+	path   string // within folder
+}
+
+// NewSource makes a source of clean text that can include nothing.
+func NewSource(name, text string) *Source {
+	return &Source{Name: name, Text: text, lines: strings.Split(strings.TrimSuffix(text, "\n"), "\n")}
+}
+
+// NewLibrary is NewSource for code that we supply.
+func NewLibrary(name, text string) *Source {
+	source := NewSource(name, text)
+	source.Library = true
+	return source
+}
+
+// Lines returns the lines without their ends. Callers must not change them.
+func (s *Source) Lines() []string { return s.lines }
+
+// Pos is a place in a source. Lines and columns (in bytes) count from 1; 0 is unknown.
+type Pos struct {
+	Source       *Source
+	Line, Column int
+}
+
+// File returns the source's name, or "" for an unknown place.
+func (p Pos) File() string {
+	if p.Source == nil {
+		return ""
+	}
+	return p.Source.Name
+}
+
+// Text returns the whole line, or "" for an unknown one.
+func (p Pos) Text() string {
+	if p.Source == nil || p.Line < 1 || p.Line > len(p.Source.lines) {
+		return ""
+	}
+	return p.Source.lines[p.Line-1]
+}
+
+func (p Pos) String() string {
+	if p.Line == 0 {
+		return p.File()
+	}
+	return fmt.Sprintf("%s:%d", p.File(), p.Line)
+}

@@ -1,0 +1,33 @@
+// Package limits holds every bound on what a submission may cost us.
+// Each lies well above real coursework; docs/limits.md lists them for users.
+package limits
+
+import "time"
+
+// Assembling and compiling.
+const (
+	SourceBytes     = 16 << 20 // one source or included file
+	IncludeDepth    = 32
+	MacroDepth      = 100
+	ExpressionDepth = 200
+	ExpandedLines   = 1 << 20 // lines that macros, repeats and includes may produce
+	ExpandedBytes   = 64 << 20
+	ProgramBytes    = 4 << 20 // code and data together
+	Diagnostics     = 100     // errors, and warnings, kept for one program
+	CompilerTime    = 10 * time.Second
+)
+
+// Running.
+const (
+	DefaultCycles = 2_000_000_000
+	OutputBytes   = 16 << 20
+	CallDepth     = 1 << 20 // calls remembered for the profile; deeper programs still run
+	Contexts      = 1 << 13 // distinct call stacks told apart in the profile
+	NativeBytes   = 32 << 20
+)
+
+// Labs.
+const (
+	ScriptSteps = 200_000_000
+	LabCases    = 100_000
+)

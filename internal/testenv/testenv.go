@@ -1,0 +1,45 @@
+// Package testenv finds what tests need from outside the repository.
+// A missing thing skips the test on a laptop and fails it in CI, where skipping would hide it.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Root returns the path of a file in the repository.
+func Root(elements ...string) string {
+	_, here, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(here), "..", "..", filepath.Join(elements...))
+}
+
+// Shared returns the path of recorded data in the folder "shared" beside the repository.
+func Shared(t testing.TB, elements ...string) string {
+	t.Helper()
+	path := Root("..", "shared", filepath.Join(elements...))
+	if _, err := os.Stat(path); err != nil {
+		missing(t, "../shared/"+filepath.Join(elements...))
+	}
+	return path
+}
+
+// Program returns the path of an outside program.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		missing(t, name+" on PATH")
+	}
+	return path
+}
+
+func missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf("this test needs %s, and CI must provide it", what)
+	}
+	t.Skipf("this test needs %s", what)
+}

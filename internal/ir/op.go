@@ -1,0 +1,116 @@
+// Package ir is the one representation of what guest instructions do.
+//
+// It has two levels. An [Instruction] is one guest instruction, exactly as its lifter wrote it.
+// A [Region] is many of them, optimised into a graph of blocks for an engine to compile.
+// Both are lists of [Op], and every value is 32 bits wide.
+package ir
+
+// Value names the result of an operation by its index in the list that holds it.
+type Value uint16
+
+// None is the absent value. Every list starts with a placeholder so that no operation is number 0.
+const None Value = 0
+
+// Code says what an operation does. Its arguments are called a, b and c below.
+type Code uint8
+
+// The pure operations come first: they have no effect and never fail, so they may be moved or dropped.
+const (
+	Nop   Code = iota
+	Const      // Imm
+	Get        // Size bytes at Offset of register Imm, zero-extended
+
+	Add
+	Sub
+	Mul
+	MulHigh       // the upper half of the unsigned product
+	MulHighSigned // the upper half of the signed product
+	Div           // (a<<32 | b) / c, unsigned; 0 unless a < c
+	And
+	Or
+	Xor
+	Shl // shifts and rotations take b modulo 32
+	Shr
+	Sar
+	RotateLeft
+	OnesCount
+	LeadingZeros
+	ZeroExtend // the low Size bytes of a
+	SignExtend
+	Insert  // a, with the Size bytes at Offset replaced by the low ones of b
+	Compare // 1 if Cond holds between the low Size bytes of a and b, else 0
+	Select  // b if a is not 0, else c
+
+	Load   // Size bytes at address a+Imm, zero-extended; the address must be a multiple of Offset
+	Store  // the low Size bytes of b, likewise
+	Charge // a cycles more: for cost Imm of an instruction, or tally Imm of a region
+
+	// Only in an Instruction.
+	Put    // the low Size bytes of a, into register Imm at Offset
+	Invoke // the result of call Imm if a is absent or not 0; else 0
+	Retry  // if a is not 0, start this instruction again in mode Imm
+
+	// Only in a Region.
+	Leave // take exit Exit if a is absent, or if Cond holds as for Compare
+
+	codes
+)
+
+// Op is one operation. It is comparable and has no padding, so it is its own key for finding repeats.
+type Op struct {
+	Code   Code
+	Size   uint8 // in bytes
+	Offset uint8 // in bytes from the least significant; for Load and Store, the alignment
+	Cond   Cond
+	Args   [3]Value
+	Exit   uint16 // in a region: where Leave goes, and where a Load or Store goes that is not plain
+	Imm    uint32
+}
+
+var codeTable = [codes]struct {
+	name        string
+	args        int
+	commutative bool
+}{
+	Nop:           {name: "nop"},
+	Const:         {name: "const"},
+	Get:           {name: "get"},
+	Add:           {"add", 2, true},
+	Sub:           {"sub", 2, false},
+	Mul:           {"mul", 2, true},
+	MulHigh:       {"mulhigh", 2, true},
+	MulHighSigned: {"mulhighsigned", 2, true},
+	Div:           {"div", 3, false},
+	And:           {"and", 2, true},
+	Or:            {"or", 2, true},
+	Xor:           {"xor", 2, true},
+	Shl:           {"shl", 2, false},
+	Shr:           {"shr", 2, false},
+	Sar:           {"sar", 2, false},
+	RotateLeft:    {"rotateleft", 2, false},
+	OnesCount:     {"onescount", 1, false},
+	LeadingZeros:  {"leadingzeros", 1, false},
+	ZeroExtend:    {"zeroextend", 1, false},
+	SignExtend:    {"signextend", 1, false},
+	Insert:        {"insert", 2, false},
+	Compare:       {"compare", 2, false},
+	Select:        {"select", 3, false},
+	Load:          {"load", 1, false},
+	Store:         {"store", 2, false},
+	Charge:        {"charge", 1, false},
+	Put:           {"put", 1, false},
+	Invoke:        {name: "invoke"},
+	Retry:         {"retry", 1, false},
+	Leave:         {name: "leave"},
+}
+
+func (c Code) String() string { return codeTable[c].name }
+
+// Computes reports whether the result depends on the arguments alone, so that [Op.Eval] gives it.
+func (c Code) Computes() bool { return c >= Add && c <= Select }
+
+// Commutative reports whether a and b may change places.
+func (c Code) Commutative() bool { return codeTable[c].commutative }
+
+// Mask has ones in the low size bytes.
+func Mask(size uint8) uint32 { return uint32(1<<(8*uint64(size)) - 1) }

@@ -1,0 +1,84 @@
+// Package cc compiles C for the 68000 with an outside gcc, and links it with assembly and our own run-time helpers.
+package cc
+
+import (
+	_ "embed"
+	"path"
+	"regexp"
+	"strings"
+
+	"perf/internal/asm"
+	"perf/internal/guest/m68k/gnu"
+)
+
+// Options says how to compile and assemble.
+type Options struct {
+	Compiler string // a name or a path; if empty, the first m68k gcc on PATH
+	Optimize string // "0", "1", "2", "3" or "s"; if empty, DefaultOptimize
+	Dialect  string // of the assembly: see gnu.Options
+}
+
+// DefaultOptimize is the level used when none is asked for.
+const DefaultOptimize = "2"
+
+// Build turns any mix of C and assembly into a program, with the helpers that compiled code calls.
+// A fault in a source goes to the log and gives a nil program. The error is for all else, such as a missing compiler.
+func Build(sources []*asm.Source, options Options, log *asm.Log) (*asm.Program, error) {
+	assembling := gnu.Options{Dialect: options.Dialect, FromC: map[*asm.Source]gnu.LineMap{}}
+	var assembly []*asm.Source
+	helpers := linuxHelpers
+	for _, source := range sources {
+		if IsC(source) {
+			output, err := Compile(source, options, log)
+			if err != nil {
+				return nil, err
+			}
+			if output == nil {
+				continue // the other files' errors are worth seeing too
+			}
+			source, assembling.FromC[output.Assembly] = output.Assembly, output.Lines
+		}
+		if !source.Library && gnu.Marks(source) == "palm" {
+			helpers = palmHelpers
+		}
+		assembly = append(assembly, source)
+	}
+	if log.Failed() {
+		return nil, nil
+	}
+	return gnu.Assemble(append(assembly, helpers), assembling, log), nil
+}
+
+//go:embed helpers.s
+var helpersText string
+
+// The compilers differ in the width of size_t.
+var (
+	linuxHelpers = asm.NewLibrary("<compiler helpers>", helpersText)
+	palmHelpers  = asm.NewLibrary("<compiler helpers>", ".set LONG_SIZES,1; "+helpersText)
+)
+
+// Helpers returns the library routines that gcc calls: 32-bit multiplication and division, and memcpy and its kin.
+// These take a 16-bit size_t. Build uses a 32-bit one for the Palm compiler's code.
+func Helpers() *asm.Source { return linuxHelpers }
+
+var (
+	comments = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*`)
+
+	// A function's definition. A #include proves nothing, since it is a comment in assembly.
+	definition = regexp.MustCompile(`(?m)^[ \t]*(?:[A-Za-z_]\w*[\s*]+)*[A-Za-z_]\w*\s*\([\w\s,*\[\]().]*\)\s*\{`)
+)
+
+// IsC reports whether a source is C, by its name or else by its text.
+func IsC(source *asm.Source) bool {
+	if path.Ext(strings.TrimSuffix(strings.ToLower(source.Name), ".txt")) == ".c" {
+		return gnu.Marks(source) == ""
+	}
+	return strings.Contains(source.Text, "{") && definition.MatchString(comments.ReplaceAllString(source.Text, " ")) &&
+		!looksLikeAssembly(source)
+}
+
+// looksLikeAssembly tells C that is quoted in an assembly file, as under ".if 0", from C itself.
+func looksLikeAssembly(source *asm.Source) bool {
+	return gnu.Recognize(source) > strings.Count(source.Text, ";")/2
+}

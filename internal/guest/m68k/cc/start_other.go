@@ -1,0 +1,7 @@
+//go:build !unix
+
+package cc
+
+import "os/exec"
+
+func start(command *exec.Cmd) error { return command.Start() }

@@ -1,0 +1,20 @@
+//go:build unix
+
+package cc
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+// start runs the compiler in a process group of its own: gcc is only a driver, and its child must stop too.
+func start(command *exec.Cmd) error {
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
+	// A shell sets the limits before gcc starts: KiB of memory, and seconds in case we are gone before it is.
+	// Not every system has both, so failing to set one is no error.
+	const limited = `ulimit -v 1000000 2>/dev/null; ulimit -t 60 2>/dev/null; exec "$@"`
+	command.Args = append([]string{"sh", "-c", limited, "sh"}, command.Args...)
+	command.Path = "/bin/sh"
+	return command.Start()
+}

@@ -1,0 +1,88 @@
+package gnu
+
+import "perf/internal/limits"
+
+// result is a value worked out under the present layout.
+type result struct {
+	number  int64
+	section *section // that it is an address in, or nil for a plain number
+}
+
+// undefinedError names the symbol that a value waits for.
+type undefinedError struct{ symbol *symbol }
+
+func (e undefinedError) Error() string { return e.symbol.name + " is not defined" }
+
+// longestChain bounds operators and equates that wait on each other, which need not be nested in the text.
+const longestChain = 50 * limits.ExpressionDepth
+
+func evaluate(v value, depth int) (r result, err error) {
+	switch {
+	case depth > longestChain:
+		err = errorf("this value goes through more than the limit of %d operators and symbols", longestChain)
+	case v.symbol != nil:
+		r, err = v.symbol.evaluate(depth + 1)
+	case v.operation != nil:
+		r, err = v.operation.evaluate(depth + 1)
+	}
+	r.number += v.number
+	return r, err
+}
+
+func (s *symbol) evaluate(depth int) (result, error) {
+	switch {
+	case s.binding != nil:
+		return s.binding.evaluate(depth)
+	case s.kind == label:
+		return result{s.address(), s.fragment.section}, nil
+	case s.kind != equate:
+		return result{}, undefinedError{s}
+	case s.evaluating:
+		return result{}, errorf("%s is defined in terms of itself", s.name).withNote(s.pos, "the definition")
+	case s.memoEpoch != s.unit.epoch:
+		s.evaluating = true
+		s.memo, s.memoErr = evaluate(s.value, depth)
+		s.evaluating, s.memoEpoch = false, s.unit.epoch
+	}
+	return s.memo, s.memoErr
+}
+
+func (o *operation) evaluate(depth int) (result, error) {
+	a, err := evaluate(o.left, depth)
+	if err != nil {
+		return result{}, err
+	}
+	b, err := evaluate(o.right, depth)
+	if err != nil {
+		return result{}, err
+	}
+	if o.operator.dividesByZero(b.number) && b.section == nil {
+		return result{}, errorf("division by zero")
+	}
+	var section *section
+	switch op := o.operator; {
+	case a.section == nil && b.section == nil, op == fromEnd:
+	case (op == plus || op == minus) && b.section == nil:
+		section = a.section
+	case op == plus && a.section == nil:
+		section = b.section
+	case (op == minus || op.rank == comparisonRank) && a.section != nil && b.section != nil:
+	default:
+		return result{}, errorf("%s cannot be applied to an address", op.text).
+			withHint("a number can be added to a label, and one label taken from another; compute the rest with instructions")
+	}
+	return result{o.operator.apply(a.number, b.number), section}, nil
+}
+
+const comparisonRank = 2
+
+// anchor rewrites v as a label and a distance from it. If it is no such thing, the result has no symbol.
+func anchor(v value) value {
+	for range limits.ExpressionDepth {
+		if v.symbol == nil || v.symbol.kind == label {
+			return v
+		}
+		v = value{number: v.number + v.symbol.value.number, symbol: v.symbol.value.symbol}
+	}
+	return value{}
+}

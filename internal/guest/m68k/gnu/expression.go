@@ -1,0 +1,287 @@
+package gnu
+
+import (
+	"strconv"
+	"strings"
+
+	"perf/internal/limits"
+)
+
+// value is a number, plus a symbol or an operation that cannot be worked out yet.
+type value struct {
+	number    int64
+	symbol    *symbol
+	operation *operation
+}
+
+func (v value) known() bool { return v.symbol == nil && v.operation == nil }
+
+type operation struct {
+	operator    *operator
+	left, right value
+}
+
+type operator struct {
+	text  string
+	rank  int // higher binds tighter
+	apply func(a, b int64) int64
+}
+
+// truth is -1 for true, as comparisons give it.
+func truth(condition bool) int64 {
+	if condition {
+		return -1
+	}
+	return 0
+}
+
+var (
+	plus      = &operator{"+", 3, func(a, b int64) int64 { return a + b }}
+	minus     = &operator{"-", 3, func(a, b int64) int64 { return a - b }}
+	divide    = &operator{"/", 5, func(a, b int64) int64 { return a / b }}
+	remainder = &operator{"%", 5, func(a, b int64) int64 { return a % b }}
+	orNot     = &operator{"!", 4, func(a, b int64) int64 { return a | ^b }}
+	not       = &operator{"!", 0, func(_, b int64) int64 { return -truth(b == 0) }}
+	fromEnd   = &operator{DataEnd, 0, minus.apply}
+)
+
+// infix lists an operator before any that it starts with.
+var infix = []*operator{
+	plus, minus, divide, remainder,
+	{"*", 5, func(a, b int64) int64 { return a * b }},
+	{"<<", 5, func(a, b int64) int64 { return a << uint64(b) }},
+	{">>", 5, func(a, b int64) int64 { return int64(uint64(a) >> uint64(b)) }},
+	{"&&", 1, func(a, b int64) int64 { return -truth(a != 0 && b != 0) }},
+	{"&", 4, func(a, b int64) int64 { return a & b }},
+	{"^", 4, func(a, b int64) int64 { return a ^ b }},
+	{"==", 2, func(a, b int64) int64 { return truth(a == b) }},
+	{"!=", 2, func(a, b int64) int64 { return truth(a != b) }},
+	{"<>", 2, func(a, b int64) int64 { return truth(a != b) }},
+	{"<=", 2, func(a, b int64) int64 { return truth(a <= b) }},
+	{">=", 2, func(a, b int64) int64 { return truth(a >= b) }},
+	{"<", 2, func(a, b int64) int64 { return truth(a < b) }},
+	{">", 2, func(a, b int64) int64 { return truth(a > b) }},
+	orNot,
+}
+
+// prefix gives each unary operator as a binary one whose left side is 0.
+var prefix = map[byte]*operator{'+': plus, '-': minus, '~': orNot, '!': not}
+
+// combine folds what GNU as would: only a value known at once can choose a shorter encoding.
+func combine(op *operator, a, b value) value {
+	switch {
+	case a.known() && b.known() && !op.dividesByZero(b.number):
+		return value{number: op.apply(a.number, b.number)}
+	case (op == plus || op == minus) && b.known():
+		a.number = op.apply(a.number, b.number)
+		return a
+	case op == plus && a.known():
+		b.number += a.number
+		return b
+	case op == minus:
+		if x, y := anchor(a), anchor(b); x.symbol != nil && y.symbol != nil && x.symbol.fragment == y.symbol.fragment {
+			return value{number: x.number - y.number + int64(x.symbol.offset-y.symbol.offset)}
+		}
+	}
+	return value{operation: &operation{op, a, b}}
+}
+
+func (op *operator) dividesByZero(right int64) bool {
+	return right == 0 && (op == divide || op == remainder)
+}
+
+// parser reads one expression. After an error it has no text left.
+type parser struct {
+	unit  *unit
+	rest  phrase
+	depth int
+	err   *problem
+}
+
+func (u *unit) expression(text phrase) (value, error) {
+	p := parser{unit: u, rest: text}
+	v := p.binary(0)
+	if p.rest.text != "" {
+		p.fail(unexpected(p.rest, text))
+	}
+	if p.err != nil {
+		return value{}, p.err
+	}
+	return v, nil
+}
+
+// constant reads an expression that must be known at once.
+func (u *unit) constant(text phrase) (int64, error) {
+	v, err := u.expression(text)
+	if err == nil && !v.known() {
+		err = notKnownYet(text, v)
+	}
+	return v.number, err
+}
+
+// constants reads a list of them, of which all but the first few may be left out.
+func (u *unit) constants(list phrase, required int, into ...*int64) error {
+	for i, target := range into {
+		var item phrase
+		if item, list, _ = list.cutComma(); item.text == "" && i >= required {
+			continue
+		}
+		var err error
+		if *target, err = u.constant(item); err != nil {
+			return err
+		}
+	}
+	if list.text != "" {
+		return list.errorf("%q is one value too many", list.text)
+	}
+	return nil
+}
+
+func (p *parser) fail(err *problem) value {
+	if p.err == nil {
+		p.err = err
+	}
+	p.rest = phrase{}
+	return value{}
+}
+
+func (p *parser) binary(above int) value {
+	left := p.unary()
+	for {
+		op := p.operator()
+		if op == nil || op.rank <= above {
+			return left
+		}
+		at := p.rest
+		p.rest = p.rest.from(len(op.text))
+		right := p.binary(op.rank)
+		if right.known() && op.dividesByZero(right.number) {
+			return p.fail(at.errorf("division by zero"))
+		}
+		left = combine(op, left, right)
+	}
+}
+
+func (p *parser) operator() *operator {
+	if p.rest.text == "" || strings.HasPrefix(p.rest.text, "//") {
+		return nil
+	}
+	for _, op := range infix {
+		if strings.HasPrefix(p.rest.text, op.text) {
+			return op
+		}
+	}
+	return nil
+}
+
+func (p *parser) unary() value {
+	if p.rest.text == "" {
+		return p.fail(p.rest.errorf("a value is missing here"))
+	}
+	if p.depth++; p.depth > limits.ExpressionDepth {
+		return p.fail(tooDeep())
+	}
+	defer func() { p.depth-- }()
+	switch c := p.rest.text[0]; {
+	case isDigit(c):
+		return p.number()
+	case isNameByte(c):
+		return p.name()
+	case c == '\'':
+		return p.character()
+	case c == '(':
+		return p.bracketed(")")
+	case c == '[':
+		return p.bracketed("]")
+	case prefix[c] != nil:
+		p.rest = p.rest.from(1)
+		return combine(prefix[c], value{}, p.unary())
+	}
+	return p.fail(notAValue(p.rest))
+}
+
+func tooDeep() *problem {
+	return errorf("this expression is nested deeper than the limit of %d", limits.ExpressionDepth)
+}
+
+func (p *parser) bracketed(closer string) value {
+	open := p.rest
+	p.rest = p.rest.from(1)
+	v := p.binary(0)
+	var closed bool
+	if p.rest, closed = p.rest.cutPrefix(closer); !closed {
+		if p.rest.text != "" {
+			return p.fail(p.rest.errorf("expected %s here", closer))
+		}
+		return p.fail(open.errorf("this %c has no matching %s", open.text[0], closer))
+	}
+	return v
+}
+
+func (p *parser) character() value {
+	start := p.rest
+	text := start.text[1:tokenEnd(start.text, 0)]
+	p.rest = start.from(1 + len(text))
+	switch {
+	case text == "" || text == `\`:
+		return p.fail(start.errorf("a character is missing after the quote"))
+	case text[0] == '\\':
+		if c, ok := escapes[text[1]]; ok && c != '\v' {
+			return value{number: int64(c)}
+		}
+		return value{number: int64(text[1])}
+	case len(text) == 1 && p.rest.text != "" && strings.Contains(p.rest.text, "'") && isNameByte(p.rest.text[0]):
+		return p.fail(start.errorf("single quotes hold just one character").withHint(stringHint))
+	}
+	return value{number: int64(text[0])}
+}
+
+func (p *parser) name() value {
+	var name phrase
+	name, p.rest = p.rest.cutName()
+	if name.text == "." {
+		return value{symbol: p.unit.mark(&symbol{name: ".", unit: p.unit})}
+	}
+	s := p.unit.symbol(name.text)
+	v := value{symbol: s}
+	if s.kind == equate && s.value.known() {
+		v = s.value
+	}
+	var relative bool
+	if p.rest, relative = p.rest.cutPrefix(DataEnd); relative {
+		return value{operation: &operation{fromEnd, v, value{symbol: p.unit.symbol(DataEnd)}}}
+	}
+	return v
+}
+
+func (p *parser) number() value {
+	var word phrase
+	word, p.rest = p.rest.cutName()
+	digits, last := word.text[:len(word.text)-1], word.text[len(word.text)-1]
+	if (last == 'b' || last == 'f') && lengthWhile(digits, isDigit) == len(digits) {
+		n, _ := strconv.ParseInt(digits, 10, 64) // too many digits name a label that nobody can define
+		if last == 'f' {
+			return value{symbol: p.unit.forward(n)}
+		}
+		if s := p.unit.numeric(n).last; s != nil {
+			return value{symbol: s}
+		}
+		return p.fail(word.errorf("there is no label %s: above this line", digits).withHint("%sf means the next one below", digits))
+	}
+	digits, base := strings.TrimRight(word.text, "uUlL"), 10
+	if len(digits) > 1 && digits[0] == '0' {
+		switch digits[1] | 0x20 {
+		case 'x':
+			digits, base = digits[2:], 16
+		case 'b':
+			digits, base = digits[2:], 2
+		default:
+			base = 8
+		}
+	}
+	n, err := strconv.ParseUint(digits, base, 64)
+	if err != nil {
+		return p.fail(badNumber(word, base, err))
+	}
+	return value{number: int64(n)}
+}

@@ -1,0 +1,102 @@
+// Package gnu assembles and links 68000 code in the syntax of GNU as, and picks the encodings that it would.
+//
+// Each file is read once, into fragments: fixed bytes with perhaps a tail whose size depends on addresses.
+// Relaxation sizes the tails, the linker places the sections, and fix-ups fill in what was not known in time.
+package gnu
+
+import (
+	"slices"
+
+	"perf/internal/asm"
+	"perf/internal/limits"
+)
+
+const (
+	// Origin is where the user's code starts. The library ends just below it.
+	Origin = 0x10000
+
+	// DataEnd names the symbol whose address belongs in A5: Palm code reaches its globals from there.
+	DataEnd = "@END"
+
+	libraryFloor = 0x8000
+)
+
+// The dialects, and the compilers that Marks tells apart.
+const (
+	dialectGNU = "gnu"
+	palm       = "palm"
+	gcc        = "gcc"
+)
+
+// Options says how to assemble.
+type Options struct {
+	// Dialect is "gnu" or "palm". If it is empty, a file with the Palm compiler's marks is "palm".
+	Dialect string
+
+	// FromC holds the sources that a C compiler just wrote. Their code is attributed to the C lines.
+	FromC map[*asm.Source]LineMap
+}
+
+// Assemble assembles the sources and links them. It returns nil if the log has an error.
+func Assemble(sources []*asm.Source, options Options, log *asm.Log) *asm.Program {
+	if !slices.Contains([]string{"", dialectGNU, palm}, options.Dialect) {
+		log.Errorf(asm.Pos{}, "there is no dialect %q of GNU as", options.Dialect).WithHint("use gnu or palm")
+		return nil
+	}
+	program := &asm.Program{Dialect: dialectGNU}
+	var spent budget
+	var units []*unit
+	for _, source := range sources {
+		settings := settings{source: source, lines: options.FromC[source]}
+		if !source.Library {
+			marks := Marks(source)
+			settings.palm = options.Dialect == palm || options.Dialect == "" && marks == palm
+			if settings.palm {
+				program.Dialect = palm
+			}
+			if program.ABI == "" {
+				program.ABI = marks
+			}
+		}
+		u := assembleUnit(settings, &spent, log)
+		if u.abandoned || log.Full() {
+			return nil
+		}
+		units = append(units, u)
+	}
+	link(units, program, log)
+	if log.Failed() {
+		return nil
+	}
+	return program
+}
+
+// budget is what a program has used so far of the limits.
+type budget struct {
+	lines, text int // that expansions produced
+	bytes       int // of code and data
+}
+
+func (b *budget) expand(lines, text int) error {
+	b.lines += lines
+	b.text += text
+	switch {
+	case b.lines > limits.ExpandedLines:
+		return fatalf("macros, repeats and includes produce more than the limit of %d lines", limits.ExpandedLines)
+	case b.text > limits.ExpandedBytes:
+		return fatalf("macros, repeats and includes produce more than the limit of %d MiB of text", limits.ExpandedBytes>>20)
+	}
+	return nil
+}
+
+func (b *budget) grow(bytes int64) error {
+	if bytes > int64(limits.ProgramBytes-b.bytes) {
+		return tooLarge()
+	}
+	b.bytes += int(bytes)
+	return nil
+}
+
+func tooLarge() error {
+	return fatalf("the program is larger than the limit of %d MiB", limits.ProgramBytes>>20)
+}

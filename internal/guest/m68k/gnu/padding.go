@@ -1,0 +1,67 @@
+package gnu
+
+import (
+	"bytes"
+	"errors"
+
+	"perf/internal/limits"
+)
+
+// padding is filler up to a boundary, up to an offset, or for a count that was not known in time.
+type padding struct {
+	pattern        []byte
+	boundary, most int64
+	until, count   *value
+}
+
+func (p *padding) measure(f *fragment, _ int64) (int64, error) {
+	if p.boundary != 0 {
+		size := -f.tailStart() & (p.boundary - 1)
+		if p.most > 0 && size > p.most {
+			return 0, nil
+		}
+		return size, nil
+	}
+	size, err := p.wanted(f)
+	if size > limits.ProgramBytes {
+		return 0, tooLarge()
+	}
+	return max(size, 0), err
+}
+
+// wanted is the size that an offset or a count asks for, which may be negative.
+func (p *padding) wanted(f *fragment) (int64, error) {
+	v := p.count
+	if v == nil {
+		v = p.until
+	}
+	r, err := evaluate(*v, 0)
+	if missing, ok := errors.AsType[undefinedError](err); ok {
+		return 0, missing.symbol.unit.undefined(missing.symbol, nil)
+	}
+	switch {
+	case err != nil:
+		return 0, err
+	case p.until != nil && (r.section == nil || r.section == f.section):
+		return max(r.number, -1) - f.tailStart(), nil
+	case r.section != nil:
+		return 0, errorf("expected a size, not an address")
+	}
+	return max(min(r.number, 1<<40), -1) * int64(len(p.pattern)), nil
+}
+
+func (p *padding) emit(u *unit, f *fragment) error {
+	if p.until != nil {
+		if size, _ := p.wanted(f); size < 0 { // measure has reported any error
+			return errorf(".org cannot move backwards").withHint("in GNU as it counts from the start of the section; code needs no .org")
+		}
+	}
+	if err := u.budget.grow(f.tailSize); err != nil || f.tailSize == 0 {
+		return err
+	}
+	content := make([]byte, f.tailSize)
+	if n := len(p.pattern); n > 0 {
+		copy(content[len(content)%n:], bytes.Repeat(p.pattern, len(content)/n))
+	}
+	return u.appendData(f, content, f.site.pos)
+}

@@ -104,3 +104,12 @@ func ReadFile(folder fs.FS, file string) ([]byte, error) {
 	}
 	return data, err
 }
+
+// OpenObject reads a file of machine code, for a guest that can load one. Its Text is its bytes, and it has no lines.
+func OpenObject(folder fs.FS, file, name string) (*Source, error) {
+	data, err := ReadFile(folder, file)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	return &Source{Name: name, Text: string(data), Object: true, folder: folder, path: file}, nil
+}

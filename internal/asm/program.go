@@ -21,6 +21,9 @@ type Program struct {
 	Entry    uint32
 	HasEntry bool
 	FoldCase bool // symbols match in any letter case
+
+	// Private is whatever else a guest's assembler must tell its own machine.
+	Private any
 }
 
 // Section is a stretch of initialised memory.

@@ -15,6 +15,9 @@ type Source struct {
 	// Library marks code that we or a lab supply. Its cycles are never the student's.
 	Library bool
 
+	// Object marks machine code, which OpenObject read.
+	Object bool
+
 	// Repair says what was wrong with the file's encoding, or is empty.
 	Repair string
 

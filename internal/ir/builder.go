@@ -34,6 +34,22 @@ func (b *Builder) emit(op Op) Value {
 // Const is a constant.
 func (b *Builder) Const(v uint32) Value { return b.emit(Op{Code: Const, Imm: v}) }
 
+// Known returns a value if it is computed from constants alone.
+func (b *Builder) Known(v Value) (uint32, bool) {
+	op := &b.in.Ops[v]
+	if !op.Code.Computes() {
+		return op.Imm, op.Code <= Const
+	}
+	var args [3]uint32
+	for i, arg := range op.Args {
+		var ok bool
+		if args[i], ok = b.Known(arg); !ok {
+			return 0, false
+		}
+	}
+	return op.Eval(args[0], args[1], args[2]), true
+}
+
 // Get reads a whole register.
 func (b *Builder) Get(reg Reg) Value { return b.GetPart(reg, 0, 4) }
 
@@ -128,6 +144,10 @@ func (b *Builder) ChargeWhen(when When, cause string, cycles uint32) {
 
 // ChargeValue adds a cost that depends on data. It must never exceed most, or the budget may be overrun.
 func (b *Builder) ChargeValue(cause string, cycles Value, most uint32) {
+	if fixed, ok := b.Known(cycles); ok {
+		b.Charge(cause, fixed)
+		return
+	}
 	b.in.Costs = append(b.in.Costs, Cost{cause, most, Variable})
 	b.emit(Op{Code: Charge, Imm: uint32(len(b.in.Costs) - 1), Args: [3]Value{cycles}})
 }

@@ -19,11 +19,14 @@ const (
 
 // Running.
 const (
-	DefaultCycles = 2_000_000_000
-	OutputBytes   = 16 << 20
-	CallDepth     = 1 << 20 // calls remembered for the profile; deeper programs still run
-	Contexts      = 1 << 13 // distinct call stacks told apart in the profile
-	NativeBytes   = 32 << 20
+	DefaultCycles       = 2_000_000_000
+	OutputBytes         = 16 << 20
+	CallDepth           = 1 << 20 // calls remembered for the profile; deeper programs still run
+	Contexts            = 1 << 12 // distinct call stacks told apart in the profile
+	ContextsPerFunction = 1 << 9
+	FileBytes           = 16 << 20 // written by one run
+	IdlePolls           = 20_000   // looks at the keyboard after the input has ended
+	NativeBytes         = 32 << 20
 )
 
 // Labs.

@@ -84,7 +84,7 @@ func (f *forwarder) execute(n *node) {
 			f.leaveIf(op.Args[0], true, slowPath)
 			f.values[v] = f.constant(0)
 		case ir.Retry:
-			again := &ir.Exit{Transfer: ir.Jump, To: ir.Key{PC: n.Address, Mode: op.Imm}, Path: f.path, Writes: before}
+			again := &ir.Exit{To: ir.Key{PC: n.Address, Mode: op.Imm}, Path: f.path, Writes: before}
 			f.leaveIf(op.Args[0], true, f.addExit(again))
 		default:
 			f.values[v] = f.make(op)
@@ -139,7 +139,7 @@ func (f *forwarder) proceed(n *node) *node {
 }
 
 func (f *forwarder) exitAlong(n *node, taken bool, inside *node) uint16 {
-	exit := &ir.Exit{Transfer: ir.Jump, Path: f.path, Writes: f.writes()}
+	exit := &ir.Exit{Path: f.path, Writes: f.writes()}
 	exit.To, _ = n.FallsThrough()
 	if taken {
 		var fixed bool

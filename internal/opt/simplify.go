@@ -138,15 +138,15 @@ func (s *simplifier) rewriteSum(code ir.Code, a, b ir.Value) ir.Value {
 		}
 		return s.share(ir.Op{Code: ir.Add, Args: [3]ir.Value{x, s.constant(j + k)}})
 	}
+	// Doing so for a sum of two variables would only keep an old value alive beside its successor.
 	y, k := s.splitOffset(b)
-	if code == ir.Sub {
-		k = -k
-	}
 	switch {
-	case code == ir.Sub && x == y:
-		return s.constant(j + k)
-	case x != a && s.ops[x].Code != ir.Load || s.ops[a].Code == ir.Const && y != b:
-		return s.binary(ir.Add, s.binary(code, x, y), s.constant(j+k))
+	case code == ir.Add:
+		return ir.None
+	case x == y:
+		return s.constant(j - k)
+	case x != a || s.ops[a].Code == ir.Const && y != b:
+		return s.binary(ir.Add, s.binary(ir.Sub, x, y), s.constant(j-k))
 	default:
 		return ir.None
 	}

@@ -49,7 +49,7 @@ func Build(sources []*asm.Source, options Options, log *asm.Log) (*asm.Program, 
 	return gnu.Assemble(append(assembly, helpers), assembling, log), nil
 }
 
-//go:embed helpers.s
+//go:embed runtime/helpers.s
 var helpersText string
 
 // The compilers differ in the width of size_t.

@@ -151,7 +151,7 @@ func TestNoBreakSpaces(t *testing.T) {
 func TestWithoutACompiler(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	_, err := cc.Build([]*asm.Source{asm.NewSource("a.c", "int x;")}, cc.Options{}, &asm.Log{})
-	const want = "C needs a gcc for the 68000, and there is none on PATH: install one (Debian, Ubuntu or WSL: sudo apt install gcc-m68k-linux-gnu; " +
+	const want = "compiling C needs a gcc for the 68000, and there is none on PATH: install one (Debian, Ubuntu or WSL: sudo apt install gcc-m68k-linux-gnu; " +
 		"macOS: brew install m68k-elf-gcc) or name one with --cc; assembly needs no compiler"
 	if !errors.Is(err, cc.ErrNoCompiler) || err.Error() != want {
 		t.Errorf("got %v", err)

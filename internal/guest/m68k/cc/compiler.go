@@ -19,7 +19,7 @@ import (
 )
 
 // ErrNoCompiler is wrapped by the error for a compiler that cannot be found.
-var ErrNoCompiler = errors.New("C needs a gcc for the 68000")
+var ErrNoCompiler = errors.New("compiling C needs a gcc for the 68000")
 
 const installAdvice = "install one (Debian, Ubuntu or WSL: sudo apt install gcc-m68k-linux-gnu; macOS: brew install m68k-elf-gcc) " +
 	"or name one with --cc; assembly needs no compiler"

@@ -68,8 +68,8 @@ type elastic struct {
 	late     int    // the operand that names the target
 	pc       int64  // the offset that the distance counts from
 	shortest int64
-	solid    int     // what the section's counter read after it
-	label    *symbol // that the target is near, if the distance can be known
+	solid    int   // what the section's counter read after it
+	near     value // the target as a label and an offset, if its distance can be known
 }
 
 func newElastic(in instruction, code *encode.Code, l *ladder, solid int) *elastic {
@@ -87,10 +87,10 @@ func (e *elastic) length() int64 { return e.shortest + e.rungs[0].extra }
 
 // start picks the first rung, once all of the file's symbols are known.
 func (e *elastic) start(u *unit, f *fragment) {
-	s := anchor(e.target()).symbol
+	near := anchor(e.target())
 	// In ELF, another file may take over a global symbol, so its distance is never trusted.
-	if s != nil && s.fragment.section == f.section && (u.palm || !e.target().symbol.global) {
-		e.label = s
+	if s := near.symbol; s != nil && s.fragment.section == f.section && (u.palm || !e.target().symbol.global) {
+		e.near = near
 		if e.rungs[0].reach == byteReach && s.solid == e.solid {
 			e.rungs = e.rungs[1:] // no short branch goes to the next instruction
 		}
@@ -105,23 +105,25 @@ func (e *elastic) start(u *unit, f *fragment) {
 
 // distance is how far the target is under the present layout.
 func (e *elastic) distance(f *fragment) int64 {
-	r, _ := evaluate(e.target(), 0) // it is a label's address, so it cannot fail
-	return r.number - f.tailStart() - e.pc
+	return e.near.symbol.address() + e.near.number - f.tailStart() - e.pc
 }
 
 func (e *elastic) reach(distance int64) {
+	if distance == 0 {
+		distance = byteReach // the short form cannot hold 0
+	}
 	for len(e.rungs) > 1 && (distance < -e.rungs[0].reach || distance >= e.rungs[0].reach) {
 		e.rungs = e.rungs[1:]
 	}
 }
 
 func (e *elastic) measure(f *fragment, moved int64) (int64, error) {
-	if e.label == nil {
+	if e.near.symbol == nil {
 		return e.length(), nil
 	}
 	distance := e.distance(f)
 	// A target further on has not moved yet in this pass. It will move as we did, unless padding absorbs that.
-	if ahead := e.label.fragment; moved != 0 && ahead.index > f.index {
+	if ahead := e.near.symbol.fragment; moved != 0 && ahead.index > f.index {
 		if moved < 0 || ahead.region == f.region {
 			distance += moved
 		} else if distance < 0 {

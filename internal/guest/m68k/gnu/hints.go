@@ -226,7 +226,8 @@ func (u *unit) undefined(s *symbol, program []*unit) *problem {
 			}
 		}
 	}
-	if closest := asm.Closest(s.name, slices.Values(visible)); closest != "" {
+	const mostCandidates = 10_000 // a hint is not worth seconds
+	if closest := asm.Closest(s.name, slices.Values(visible[:min(len(visible), mostCandidates)])); closest != "" {
 		return err.withHint("did you mean %s?", closest)
 	}
 	return err

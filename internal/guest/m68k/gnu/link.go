@@ -109,9 +109,7 @@ func (u *unit) allotCommons(globals map[string]*symbol) {
 		}
 	}
 	u.sections = append(u.sections, commons)
-	if !u.abandoned {
-		u.relax(commons)
-	}
+	u.relax(commons)
 }
 
 // sections lists the sections of a class in the order of their addresses.

@@ -167,7 +167,8 @@ func (u *unit) exitMacro(phrase) error {
 
 // substitute replaces \name, \@ and \() throughout a body.
 func (u *unit) substitute(body []statement, bound map[string]string) ([]statement, error) {
-	if err := u.budget.expand(0, len(bound)); err != nil {
+	const bytesPerParameter = 16 // binding one costs as much as copying that much text
+	if err := u.budget.expand(0, bytesPerParameter*len(bound)); err != nil {
 		return nil, err
 	}
 	out := splitter{statements: make([]statement, 0, len(body))}

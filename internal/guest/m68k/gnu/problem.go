@@ -85,16 +85,21 @@ const semicolonHint = "in GNU as, ; starts another statement: a comment starts w
 
 func (u *unit) report(where site, err error) {
 	p := asProblem(err)
-	d := describe(u.log.Errorf, where, p)
 	if where.afterSemicolon && !p.fatal {
-		d.Hint = semicolonHint
+		if n := len(u.log.Errors); n > 0 && u.log.Errors[n-1].Hint == semicolonHint && sameLine(u.log.Errors[n-1].Pos, where.pos) {
+			return // one comment, one error
+		}
+		p.hint = semicolonHint
 	}
+	describe(u.log.Errorf, where, p)
 	u.abandoned = u.abandoned || p.fatal || u.log.Full()
 }
 
+func sameLine(a, b asm.Pos) bool { return a.Source == b.Source && a.Line == b.Line }
+
 func (u *unit) warn(where site, p *problem) { describe(u.log.Warnf, where, p) }
 
-func describe(add func(asm.Pos, string, ...any) *asm.Diagnostic, where site, p *problem) *asm.Diagnostic {
+func describe(add func(asm.Pos, string, ...any) *asm.Diagnostic, where site, p *problem) {
 	d := add(where.at(p.column).pos, "%.400s", p.message)
 	d.Hint = p.hint
 	if where.inMacro != nil {
@@ -103,5 +108,4 @@ func describe(add func(asm.Pos, string, ...any) *asm.Diagnostic, where site, p *
 	if p.note.Message != "" {
 		d.Notes = append(d.Notes, p.note)
 	}
-	return d
 }

@@ -18,31 +18,37 @@ const (
 	// which matters because padding makes the outcome depend on their order.
 	plainPasses = 32
 
-	// relaxSteps bounds the fragments visited, for sizes that depend on each other in a circle.
-	relaxSteps = 20_000_000
+	// mostPasses ends sizes that depend on each other in a circle.
+	mostPasses = 2 * plainPasses
 )
 
-// relax sizes a section's tails and turns them into bytes.
-func (u *unit) relax(s *section) {
-	u.epoch++
-	slices.SortStableFunc(s.fragments, func(a, b *fragment) int { return cmp.Compare(a.subsection, b.subsection) })
-	u.firstLayout(s)
-	for pass := 1; ; pass++ {
-		changed := u.relaxForward(s)
-		if u.abandoned {
-			return
+// relax sizes the sections' tails and turns them into bytes.
+// The sections go together because a count in one may measure another.
+func (u *unit) relax(sections ...*section) {
+	for _, s := range sections {
+		u.firstLayout(s)
+	}
+	for pass := 1; !u.abandoned; pass++ {
+		var changed *fragment
+		for _, s := range sections {
+			if pass > plainPasses {
+				relaxBackward(s)
+			}
+			changed = cmp.Or(u.relaxForward(s), changed)
 		}
 		if changed == nil {
 			break
 		}
-		if pass >= plainPasses {
-			if pass*len(s.fragments) > relaxSteps || pass > 100*plainPasses {
-				u.report(changed.site, fatalf("the size of this statement never settles").withHint("does it depend on a label that it moves?"))
-				return
-			}
-			u.relaxBackward(s)
+		if pass == mostPasses {
+			u.report(changed.site, fatalf("the size of this statement never settles").withHint("does it depend on a label that it moves?"))
 		}
 	}
+	for _, s := range sections {
+		u.emitTails(s)
+	}
+}
+
+func (u *unit) emitTails(s *section) {
 	for _, f := range s.fragments {
 		s.size = f.tailStart() + f.tailSize
 		if f.tail == nil || u.abandoned {
@@ -56,6 +62,7 @@ func (u *unit) relax(s *section) {
 
 // firstLayout gives every tail its least size.
 func (u *unit) firstLayout(s *section) {
+	slices.SortStableFunc(s.fragments, func(a, b *fragment) int { return cmp.Compare(a.subsection, b.subsection) })
 	address, region := int64(0), 0
 	for i, f := range s.fragments {
 		f.index, f.region, f.start = i, region, address
@@ -77,13 +84,11 @@ func (u *unit) firstLayout(s *section) {
 
 // relaxForward measures every tail again, and returns the last fragment that changed size.
 func (u *unit) relaxForward(s *section) (changed *fragment) {
+	u.epoch++
 	address := int64(0)
 	for _, f := range s.fragments {
 		moved := address - f.start
 		f.start = address
-		if moved != 0 {
-			u.epoch++
-		}
 		if f.tail != nil {
 			size, err := f.tail.measure(f, moved)
 			if err != nil {
@@ -101,12 +106,12 @@ func (u *unit) relaxForward(s *section) (changed *fragment) {
 
 // relaxBackward settles at once a chain of forward branches in which each one's growth pushes the one before
 // out of reach. Forward passes would take one pass for each link.
-func (u *unit) relaxBackward(s *section) {
+func relaxBackward(s *section) {
 	grown := make([]int64, len(s.fragments)+1) // by the tails from each fragment on
 	for i, f := range slices.Backward(s.fragments) {
 		grown[i] = grown[i+1]
-		if e, ok := f.tail.(*elastic); ok && e.label != nil && e.label.fragment.index > i {
-			e.reach(e.distance(f) + grown[i] - grown[e.label.fragment.index])
+		if e, ok := f.tail.(*elastic); ok && e.near.symbol != nil && e.near.symbol.fragment.index > i {
+			e.reach(e.distance(f) + grown[i] - grown[e.near.symbol.fragment.index])
 			grown[i] += e.length() - f.tailSize
 		}
 	}

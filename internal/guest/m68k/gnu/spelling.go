@@ -19,7 +19,7 @@ var spellings = buildSpellings()
 // aliases gives other names for a mnemonic, in any size.
 var aliases = map[string]string{
 	"mov": "move", "mova": "movea", "movq": "moveq", "movm": "movem", "movp": "movep",
-	"dbra": "dbf", "dbhs": "dbcc", "dblo": "dbcs", "bhs": "bcc", "blo": "bcs",
+	"dbra": "dbf", "dbhs": "dbcc", "bhs": "bcc", "blo": "bcs",
 }
 
 // idleSuffixes lists the size letters that a mnemonic may carry without meaning.

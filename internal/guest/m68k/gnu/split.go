@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"perf/internal/asm"
+	"perf/internal/limits"
 )
 
 // statement is labels and at most one instruction or directive, without comments.
@@ -26,10 +27,15 @@ type splitter struct {
 	oddSpace    asm.Pos // of the first no-break space
 }
 
+const mostStatements = limits.ExpandedLines
+
 func split(source *asm.Source, log *asm.Log) []statement {
-	s := splitter{statements: make([]statement, 0, len(source.Lines()))}
+	s := splitter{statements: make([]statement, 0, min(len(source.Lines()), mostStatements))}
 	for i, text := range source.Lines() {
-		s.line(text, statement{source: source, line: i + 1})
+		if s.line(text, statement{source: source, line: i + 1}); len(s.statements) > mostStatements {
+			log.Errorf(asm.Pos{Source: source, Line: i + 1}, "the file has more than the limit of %d statements", mostStatements)
+			return nil
+		}
 	}
 	if s.oddSpace.Line != 0 {
 		log.Warnf(s.oddSpace, "this is a no-break space, which GNU as would refuse").
@@ -63,7 +69,7 @@ func (s *splitter) line(text string, next statement) {
 	}
 	defer finish()
 	words := 0 // since the last label: # and * start a comment only before the first
-	for i < len(text) {
+	for i < len(text) && len(s.statements) <= mostStatements {
 		switch c := text[i]; {
 		case s.openComment.Line != 0:
 			end := len(text)

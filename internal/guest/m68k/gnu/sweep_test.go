@@ -72,6 +72,7 @@ var unsound = regexp.MustCompile(strings.Join([]string{
 	`; b(ra|sr|h[is]|l[sote]|c[cs]|ne|eq|v[cs]|pl|mi|g[et])\.?[bwls]? (0x\w+|8:[wl]|external)$`,
 	`; db.*,(0x\w+|8:[wl])$`,
 	`; subq?\.?b [#&][38],%[aA]\d$`, // they make an illegal instruction of it
+	`; move?m\.?[wl]? [#&].*,1b$`,   // of this too
 	`; trap #(-1|100)$`,             // they make it trap #0
 	`^movep.w (-?(32769|6553.)|32768|0x7fffffff|0x80000000|0xffff7fff)\(`, // they drop the high bits
 }, "|"))

@@ -57,11 +57,7 @@ func assembleUnit(s settings, spent *budget, log *asm.Log) *unit {
 		s.notRegisters, *log, *spent = clashes, logBefore, spentBefore
 		u = readUnit(s, spent, log)
 	}
-	for _, section := range u.sections {
-		if !u.abandoned {
-			u.relax(section)
-		}
-	}
+	u.relax(u.sections...)
 	return u
 }
 

@@ -1,0 +1,64 @@
+package gnu_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"perf/internal/asm"
+	"perf/internal/guest/m68k/gnu"
+)
+
+// FuzzAssemble checks that any text gives errors or a sound program.
+func FuzzAssemble(f *testing.F) {
+	for line := range strings.Lines(read(f, "testdata/snippets.txt")) {
+		f.Add(strings.ReplaceAll(line, "¶", "\n"), false)
+	}
+	f.Add("gcc2_compiled.:\n.def .bf; .line 1; .endef\n.ln 1\n.file 1 \"a\"\n.loc 1 1\nlea x@END.w(%a5),%a0\n.comm x,2", true)
+	f.Fuzz(func(t *testing.T, text string, fromC bool) {
+		source, log := asm.NewSource("a.s", text), &asm.Log{}
+		var options gnu.Options
+		if fromC {
+			options.FromC = map[*asm.Source]gnu.LineMap{source: {Main: source, Files: map[string]*asm.Source{"a": source}}}
+		}
+		gnu.Recognize(source)
+		program := gnu.Assemble([]*asm.Source{source, library()}, options, log)
+		if shown := log.String(); (program == nil) != log.Failed() {
+			t.Fatalf("program %v, but log %s", program, shown)
+		}
+		if program == nil {
+			return
+		}
+		end := uint32(0)
+		for _, span := range program.Spans {
+			if span.Address < end || span.Size == 0 || span.Pos.Text() == "" {
+				t.Fatalf("bad span %+v after %#x", span, end)
+			}
+			end = span.Address + span.Size
+		}
+		if limit := gnu.Origin + len(image(program)); int(end) > limit {
+			t.Fatalf("spans end at %#x, bytes at %#x", end, limit)
+		}
+	})
+}
+
+func BenchmarkAssemble(b *testing.B) {
+	run := func(name, text string) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				mustAssemble(b, "", text)
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*strings.Count(text, "\n")), "ns/line")
+		})
+	}
+	for _, lines := range []int{300, 10_000, 100_000} {
+		var text strings.Builder
+		for i := range lines / 4 {
+			fmt.Fprintf(&text, "L%d: move.w 4(%%a0,%%d1.w),%%d0\n\tadd.l #%d,%%d2 | a comment\n\tjne L%d\n\tlea L%[1]d,%%a0\n", i, i, (i+i%30)%(lines/4))
+		}
+		run(fmt.Sprint("branches/", lines), text.String())
+	}
+	run("cascade/6000", cascade(3000))
+	run("cascade/60000", cascade(30_000))
+}

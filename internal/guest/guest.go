@@ -44,6 +44,7 @@ type Info struct {
 // Setting is an option that only some guests have. It becomes a flag, and an option of labs.
 type Setting struct {
 	Name   string
+	Short  string // a one-letter flag, or ""
 	Usage  string // a word in `backquotes` names the value
 	Switch bool   // it needs no value, and is then "true"
 }

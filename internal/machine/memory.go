@@ -19,6 +19,10 @@ type Segment struct {
 	Device Device
 }
 
+// Overhang is for a guest whose accesses may be larger than their alignment. A segment whose size is
+// a power of two, plus this, lets native code check range and alignment in one test.
+const Overhang = 4
+
 // Device is memory-mapped hardware. An error is a fault, or the run's end.
 type Device interface {
 	Load(address uint32, size uint8) (uint32, error)

@@ -1,0 +1,12 @@
+// Package all lists the guests.
+package all
+
+import (
+	"perf/internal/guest"
+	"perf/internal/guest/m68k"
+)
+
+// Guests has one line for each.
+var Guests = []guest.Guest{
+	m68k.Guest{},
+}

@@ -1,0 +1,43 @@
+package m68k
+
+import (
+	"slices"
+
+	"perf/internal/asm"
+	"perf/internal/ir"
+	"perf/internal/machine"
+)
+
+type processor struct {
+	*machine.Machine
+}
+
+func (p processor) Lift(b *ir.Builder, at ir.Key) error {
+	if at.PC%2 != 0 {
+		return &machine.AccessError{Access: machine.Execute, Address: at.PC, Problem: machine.Misaligned}
+	}
+	fetch := func(address uint32) (uint32, error) { return p.Fetch(address, 2) }
+	in, err := decode(fetch, at.PC)
+	if err != nil {
+		return err
+	}
+	// Empty memory is a valid instruction, ori.b #0,%d0. Sliding through megabytes of it would hide the mistake.
+	if in.word == 0 && !p.holdsCode(at.PC) {
+		return &machine.AccessError{
+			Access: machine.Execute, Address: at.PC, Problem: machine.Forbidden,
+			Reason: "the program ran into empty memory: a wild jump, or a missing rts",
+		}
+	}
+	l := lifter{Builder: b, instruction: in, variant: at.Mode, fetch: fetch}
+	l.run()
+	return nil
+}
+
+func (p processor) holdsCode(address uint32) bool {
+	program := p.Config().Program
+	return program == nil || slices.ContainsFunc(program.Sections, func(s asm.Section) bool {
+		return s.Code && p.OnBus(address)-s.Address < uint32(len(s.Bytes))
+	})
+}
+
+func (processor) Recover(_ ir.Key, fault error) (ir.Key, error) { return ir.Key{}, explain(fault) }

@@ -31,6 +31,7 @@ func TestErrors(t *testing.T) {
 		{"rts ; all done", `1:7 "all" is not an instruction -- in GNU as, ; starts another statement: a comment starts with |`},
 		{"rts ; first; second", `1:7 "first" is not an instruction -- in GNU as, ; starts another statement: a comment starts with |`},
 		{"clr.w %d0 // zero", `1:11 unexpected "// zero" -- in GNU as a comment starts with |, not //`},
+		{"move.w #1|2,%d0", `1:1 move.w needs 2 operands, not 1 -- in GNU as, | starts a comment even here: to join separate bits, use +`},
 		{"// a title", `1:1 unexpected "// a title" -- in GNU as a comment starts with |, not //`},
 		{"move.w %d0 %d1", `1:12 unexpected "%d1" -- put a comma between operands, and | before a comment`},
 		{"move.w #$ff,%d0", `1:8 $ff is not defined -- in GNU as, $ does not mean hexadecimal: write 0xff`},

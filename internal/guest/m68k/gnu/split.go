@@ -17,6 +17,7 @@ type statement struct {
 	source         *asm.Source
 	line           int
 	afterSemicolon bool // so perhaps meant as a comment
+	cutByBar       bool // a | touches its end, so perhaps meant as an operator
 	stray          rune // a character that has no place in code, or 0
 }
 
@@ -80,6 +81,7 @@ func (s *splitter) line(text string, next statement) {
 		case isBlank(c):
 			i++
 		case c == '|', words == 0 && (c == '#' || c == '*'):
+			next.cutByBar = c == '|' && i > 0 && !isBlank(text[i-1]) && i+1 < len(text) && !isBlank(text[i+1])
 			return
 		case c == '/' && strings.HasPrefix(text[i:], "/*"):
 			s.openComment = asm.Pos{Source: next.source, Line: next.line, Column: i + 1}

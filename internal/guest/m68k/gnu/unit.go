@@ -133,6 +133,9 @@ func (u *unit) run(f *frame) {
 		here.order = u.statements
 		u.site = here
 		if err := u.statement(s); err != nil {
+			if s.cutByBar {
+				err = asProblem(err).withHint("in GNU as, | starts a comment even here: to join separate bits, use +")
+			}
 			u.report(here, err)
 		}
 	}

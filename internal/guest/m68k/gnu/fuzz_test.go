@@ -31,7 +31,7 @@ func FuzzAssemble(f *testing.F) {
 		}
 		end := uint32(0)
 		for _, span := range program.Spans {
-			if span.Address < end || span.Size == 0 || span.Pos.Text() == "" {
+			if span.Address < end || span.Size == 0 || span.Pos.Line < 1 || span.Pos.Line > len(span.Pos.Source.Lines()) {
 				t.Fatalf("bad span %+v after %#x", span, end)
 			}
 			end = span.Address + span.Size

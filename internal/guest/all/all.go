@@ -4,9 +4,11 @@ package all
 import (
 	"perf/internal/guest"
 	"perf/internal/guest/m68k"
+	"perf/internal/guest/mips"
 )
 
 // Guests has one line for each.
 var Guests = []guest.Guest{
 	m68k.Guest{},
+	mips.Guest{},
 }

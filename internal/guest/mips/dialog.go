@@ -1,0 +1,94 @@
+package mips
+
+import (
+	"strings"
+
+	"perf/internal/guest/mips/isa"
+	"perf/internal/guest/mips/java"
+)
+
+// MARS's dialogs are held on the console: the message is printed on a line, and the next line of input answers it.
+
+// What a dialog reports in $a1.
+const (
+	answered   = 0
+	unparsable = -1
+	unanswered = -3
+	cutShort   = -4
+)
+
+func (p *processor) ask(message uint32) (string, error) {
+	if err := p.printString(message, "\n"); err != nil {
+		return "", err
+	}
+	return p.readLine()
+}
+
+// confirm gives 0 for yes, 1 for no and 2, which is Cancel, for anything else.
+func (p *processor) confirm(message, _, _ uint32) error {
+	line, err := p.ask(message)
+	if err != nil {
+		return err
+	}
+	switch strings.ToLower(java.Trim(line)) {
+	case "y", "yes", "0":
+		p.m.Regs[isa.A0] = 0
+	case "n", "no", "1":
+		p.m.Regs[isa.A0] = 1
+	default:
+		p.m.Regs[isa.A0] = 2
+	}
+	return nil
+}
+
+// answer takes in what was typed, and says how that went.
+type answer func(p *processor, line string) (outcome int32, err error)
+
+func dialog(take answer) service {
+	return func(p *processor, message, _, _ uint32) error {
+		line, err := p.ask(message)
+		if err != nil {
+			return err
+		}
+		outcome, err := take(p, line)
+		if line == "" {
+			outcome = unanswered
+		}
+		if err == nil {
+			p.m.Regs[isa.A1] = uint32(outcome)
+		}
+		return err
+	}
+}
+
+func (p *processor) answerInteger(line string) (int32, error) {
+	value, ok := java.ParseInt(line)
+	if !ok {
+		p.m.Regs[isa.A0] = 0
+		return unparsable, nil
+	}
+	p.m.Regs[isa.A0] = uint32(value)
+	return answered, nil
+}
+
+func answerFloat(f format) answer {
+	return func(p *processor, line string) (int32, error) {
+		value, ok := java.ParseFloat(line, f.bits())
+		if p.setFloat(f0, f, value); !ok {
+			return unparsable, nil
+		}
+		return answered, nil
+	}
+}
+
+func (p *processor) answerString(line string) (int32, error) {
+	if line == "" {
+		return unanswered, nil
+	}
+	size := p.m.Regs[isa.A2]
+	err := p.storeLine(line, p.m.Regs[isa.A1], size)
+	if len(line) >= int(int32(size)) {
+		return cutShort, err
+	}
+	return answered, err
+}

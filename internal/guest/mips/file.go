@@ -1,0 +1,127 @@
+package mips
+
+import (
+	"errors"
+	"slices"
+
+	"perf/internal/guest/mips/isa"
+	"perf/internal/machine"
+)
+
+// descriptor is an open file. As in MARS, a name keeps its descriptor even if opening it failed.
+type descriptor struct {
+	name    string
+	used    bool
+	writing bool
+	file    *machine.File
+}
+
+const (
+	standardInput, standardOutput, standardError = 0, 1, 2
+
+	firstDescriptor, descriptors = 3, 32
+	failure                      = 1<<32 - 1
+)
+
+var openModes = map[uint32]machine.OpenMode{0: machine.ForReading, 1: machine.ForWriting, 9: machine.ForAppending}
+
+func (p *processor) openFile(nameAddress, flags, _ uint32) error {
+	name, err := p.m.LoadString(nameAddress)
+	if err != nil {
+		return err
+	}
+	p.m.Regs[isa.V0] = failure
+	mode, known := openModes[flags]
+	if p.spim { // these are the host's flags, with writing in the low two bits
+		const appending = 0x408
+		mode, known = openModes[min(flags&3, 1)+8*min(flags&appending, 1)]
+	}
+	table := p.files[firstDescriptor:]
+	free := slices.IndexFunc(table, func(d descriptor) bool { return !d.used })
+	if !known || free < 0 || slices.ContainsFunc(table, func(d descriptor) bool { return d.used && d.name == string(name) }) {
+		return nil
+	}
+	file, err := p.m.Files.Open(string(name), mode)
+	table[free] = descriptor{string(name), true, mode != machine.ForReading, file}
+	if err == nil {
+		p.m.Regs[isa.V0] = uint32(firstDescriptor + free)
+	}
+	return nil
+}
+
+func (p *processor) closeFile(number, _, _ uint32) error {
+	if number < descriptors {
+		p.files[number] = descriptor{}
+	}
+	return nil
+}
+
+// opened returns the file that a descriptor stands for, or nil.
+func (p *processor) opened(number uint32, writing bool) *machine.File {
+	if number >= descriptors || p.files[number].writing != writing {
+		return nil
+	}
+	return p.files[number].file
+}
+
+func (p *processor) readFile(number, buffer, count uint32) error {
+	var data []byte
+	var err error
+	switch file := p.opened(number, false); {
+	case int32(count) < 0 || file == nil && number != standardInput:
+		p.m.Regs[isa.V0] = failure
+		return nil
+	case file == nil:
+		data, err = p.readKeys(count)
+	default:
+		data = make([]byte, max(0, min(int(count), file.Size()-file.Position)))
+		_, _ = file.Read(data) // it can only fail at the end, where data is empty
+	}
+	if err == nil {
+		err = p.m.StoreBytes(buffer, data)
+	}
+	if err == nil {
+		p.m.Regs[isa.V0] = uint32(len(data))
+	}
+	return err
+}
+
+// readKeys reads as from a pipe, or a line at a time if a person types. The end of input is no error here.
+func (p *processor) readKeys(count uint32) ([]byte, error) {
+	var data []byte
+	for uint32(len(data)) < min(count, isa.SegmentSize) {
+		key, err := p.m.Console.ReadKey()
+		if errors.Is(err, machine.ErrNoInput) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		if data = append(data, key); key == '\n' && p.m.Console.Interactive {
+			break
+		}
+	}
+	return data, nil
+}
+
+func (p *processor) writeFile(number, buffer, count uint32) error {
+	if int32(count) < 0 {
+		p.m.Regs[isa.V0] = failure
+		return nil
+	}
+	data, err := p.m.LoadBytes(buffer, count)
+	switch file := p.opened(number, true); {
+	case err != nil:
+	case file != nil:
+		_, err = file.Write(data)
+	case number == standardOutput:
+		err = p.m.Console.Print(string(data))
+	case number == standardError:
+		err = p.m.Console.Control(string(data)) // a person sees it, but it is not part of the output
+	default:
+		count = failure
+	}
+	if err == nil {
+		p.m.Regs[isa.V0] = count
+	}
+	return err
+}

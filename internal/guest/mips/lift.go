@@ -1,0 +1,158 @@
+package mips
+
+import (
+	"perf/internal/guest/mips/isa"
+	"perf/internal/ir"
+)
+
+// lifter writes one instruction.
+type lifter struct {
+	*ir.Builder
+	*processor
+	in isa.Instruction
+	pc uint32
+
+	// A branch or jump only says where it goes; finish takes it there, perhaps after a delay slot.
+	leaves    transfer
+	computed  ir.Value
+	condition ir.Value
+}
+
+// meaning is what a mnemonic does.
+type meaning struct {
+	class ir.Class
+	lift  func(l *lifter)
+}
+
+var meanings = func() map[*isa.Op]meaning {
+	byOp := map[*isa.Op]meaning{}
+	for _, table := range []map[string]meaning{integerMeanings, memoryMeanings, controlMeanings, floatMeanings()} {
+		for name, m := range table {
+			byOp[isa.Named(name)] = m
+		}
+	}
+	return byOp
+}()
+
+// Lift implements [machine.Processor].
+func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
+	in, ok := p.instructionAt(at.PC)
+	if !ok {
+		return p.noInstruction(at.PC)
+	}
+	if len(p.modes.list) > mostModes {
+		return errModes
+	}
+	l := &lifter{Builder: b, processor: p, in: in, pc: at.PC}
+	before := p.modes.list[at.Mode]
+	next, taken := p.model.charge(b, in, before.scoreboard)
+	if p.hasHandler && at.PC < isa.KernelTextBase {
+		l.checkInterrupts()
+	}
+	if err := oddDouble(in); err != nil {
+		b.Fail(err)
+	} else {
+		meanings[in.Op].lift(l)
+	}
+	b.Describe(at.PC+4, l.class())
+	l.finish(before.pending, mode{scoreboard: next}, mode{scoreboard: taken})
+	return nil
+}
+
+// instructionAt decodes what was assembled. Programs cannot write to their text, so it needs no watching.
+func (p *processor) instructionAt(address uint32) (isa.Instruction, bool) {
+	if span, ok := p.program.SpanAt(address); !ok || !span.Code || span.Address != address {
+		return isa.Instruction{}, false
+	}
+	in, ok := isa.Decode(p.m.Decode(p.m.Peek(address, 4)), address)
+	if target, far := p.farTargets[address]; far && ok {
+		in.Operands[len(in.Fields)-1] = target
+	}
+	return in, ok
+}
+
+func (l *lifter) class() ir.Class {
+	class, operands := meanings[l.in.Op].class, l.in.Operands
+	switch name := l.in.Name; {
+	case l.leaves.kind == ir.Call || l.leaves.kind == ir.Return:
+		return ir.Subroutine
+	case name == "sll" && operands[0] == 0:
+		return ir.Other
+	case (name == "addu" || name == "add" || name == "addiu" || name == "addi" || name == "ori") && operands[1] == 0:
+		return ir.Move // what move and li become
+	}
+	return class
+}
+
+// finish writes where control goes, and in which modes.
+func (l *lifter) finish(pending transfer, next, taken mode) {
+	goes, target, condition := l.leaves, l.computed, l.condition
+	switch {
+	case pending.kind != ir.FallThrough:
+		// This is a delay slot. If it holds a taken branch, MARS ignores its target and delays the first once more.
+		goes, condition = pending, ir.None
+		if pending.computed {
+			target = l.Get(delayedTarget)
+		}
+		if l.leaves.kind != ir.FallThrough {
+			next.pending, condition = pending, l.Const(0)
+			if l.condition != ir.None {
+				condition = l.Not(l.condition)
+			}
+		}
+	case goes.kind != ir.FallThrough && l.model.delayed && l.in.Name != "eret":
+		if goes.computed {
+			l.Put(delayedTarget, target)
+		}
+		taken.pending, goes = goes, transfer{kind: ir.Jump, target: l.pc + 4}
+	}
+
+	if !goes.computed && goes.kind != ir.FallThrough {
+		target = l.Const(goes.target)
+	}
+	switch goes.kind {
+	case ir.Jump:
+		l.Jump(target)
+	case ir.Call:
+		l.Call(target)
+	case ir.Return:
+		l.Return(target)
+	default:
+		taken = mode{}
+	}
+	l.OnlyIf(condition)
+	l.SetModes(l.modeAt(l.pc+4, next), l.modeAt(goes.target, taken))
+}
+
+func (p *processor) modeAt(address uint32, m mode) uint32 {
+	if in, ok := p.instructionAt(address); ok {
+		m.scoreboard = p.model.facing(in, m.scoreboard)
+	}
+	return p.modes.number(m)
+}
+
+// operand returns the value of a register or number, counting from 0 as written.
+func (l *lifter) operand(i int) ir.Value {
+	switch l.in.Fields[i].Kind {
+	case isa.General, isa.Base, isa.Single, isa.Double, isa.Flag:
+		return l.read(l.in.Register(i))
+	default:
+		return l.Const(l.in.Operands[i])
+	}
+}
+
+func (l *lifter) read(r isa.Register) ir.Value {
+	if r == isa.Zero {
+		return l.Const(0)
+	}
+	return l.Get(ir.Reg(r))
+}
+
+func (l *lifter) write(r isa.Register, v ir.Value) {
+	if r != isa.Zero {
+		l.Put(ir.Reg(r), v)
+	}
+}
+
+// result writes the first operand.
+func (l *lifter) result(v ir.Value) { l.write(l.in.Register(0), v) }

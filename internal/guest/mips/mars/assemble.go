@@ -1,0 +1,140 @@
+// Package mars assembles MIPS source as MARS 4.5 does, or with the syntax of SPIM.
+package mars
+
+import (
+	"cmp"
+	"slices"
+
+	"perf/internal/asm"
+	"perf/internal/guest/mips/isa"
+	"perf/internal/limits"
+)
+
+// Options are the settings that change what a source means.
+type Options struct {
+	SPIM          bool // SPIM's syntax and start-up code
+	DelayedBranch bool // branches have a delay slot, which pseudo-instructions must fill
+	StartAtMain   bool // enter at a global main, if there is one
+}
+
+// FarTargets holds, by a branch's address, the targets that its 16 bits do not reach. MARS gets there all the same.
+// It is the Private field of the programs that Assemble returns.
+type FarTargets map[uint32]uint32
+
+// Assemble lays out and links sources in the order given. It returns nil after reporting errors.
+func Assemble(sources []*asm.Source, options Options, log *asm.Log) *asm.Program {
+	a := assemble(sources, options, log)
+	if log.Failed() {
+		if !a.abandoned {
+			pointToOtherDialect(sources, options, log)
+		}
+		return nil
+	}
+	return a.program
+}
+
+// assembler holds what the files of a program share.
+type assembler struct {
+	*dialect
+	options Options
+	far     FarTargets
+	log     *asm.Log
+	program *asm.Program
+
+	globals      map[string]*label
+	labels       []*label
+	instructions []pendingInstruction
+	references   []dataReference
+	next         [segments]uint32 // the address that each segment has reached
+	nextExtern   uint32
+
+	tokens, expandedLines, bytes int // spent so far, against the limits
+	abandoned                    bool
+	noBreakSeen                  *asm.Source
+}
+
+func assemble(sources []*asm.Source, options Options, log *asm.Log) *assembler {
+	a := &assembler{
+		dialect:    marsDialect(),
+		options:    options,
+		far:        FarTargets{},
+		log:        log,
+		globals:    map[string]*label{},
+		next:       [segments]uint32{isa.TextBase, isa.KernelTextBase, isa.DataBase, isa.KernelDataBase},
+		nextExtern: isa.ExternBase,
+	}
+	// The user's first instruction is the entry, so a lab's code comes after it.
+	sources = slices.Clone(sources)
+	slices.SortStableFunc(sources, func(x, y *asm.Source) int { return cmp.Compare(rank(x), rank(y)) })
+	if options.SPIM {
+		a.dialect = spimDialect()
+		sources = append([]*asm.Source{spimStartUp}, sources...)
+	}
+	a.program = &asm.Program{Dialect: a.name, Private: a.far}
+
+	// The phases are MARS's, so that the first error is the same; but one that fails does not hide the errors of the next.
+	units := make([]*unit, len(sources))
+	for i, source := range sources {
+		units[i] = newUnit(a, source)
+		units[i].read(source, 0)
+	}
+	for i, u := range units {
+		if i > 0 && u.library && !units[i-1].library {
+			a.next[text] += 4 // a program that drops off the bottom must not land in it
+		}
+		u.layOut()
+	}
+	a.link()
+	return a
+}
+
+func rank(source *asm.Source) int {
+	if source.Library {
+		return 1
+	}
+	return 0
+}
+
+// tokenBytes is what a token counts for against the limit on expansion.
+const tokenBytes = 16
+
+// spend accounts for tokens, and reports whether assembly goes on.
+func (a *assembler) spend(tokens int, pos asm.Pos) bool {
+	if a.tokens += tokens; a.tokens > limits.ExpandedBytes/tokenBytes && !a.stopped() {
+		a.giveUp(pos, "with its macros and constants the program is over the limit of %d words and numbers", limits.ExpandedBytes/tokenBytes)
+	}
+	return !a.stopped()
+}
+
+// reserve accounts for bytes of code or data, and reports whether assembly goes on.
+func (a *assembler) reserve(bytes int64, pos asm.Pos) bool {
+	if bytes > int64(limits.ProgramBytes-a.bytes) && !a.stopped() {
+		a.giveUp(pos, "the program is over the limit of %d MiB of code and data", limits.ProgramBytes>>20)
+	}
+	a.bytes += int(min(bytes, limits.ProgramBytes))
+	return !a.stopped()
+}
+
+func (a *assembler) giveUp(pos asm.Pos, format string, args ...any) {
+	a.log.Errorf(pos, format, args...)
+	a.abandoned = true
+}
+
+func (a *assembler) stopped() bool { return a.abandoned || a.log.Full() }
+
+func (a *assembler) errorf(l *line, t token, format string, args ...any) *asm.Diagnostic {
+	return locate(a.log.Errorf(l.at(t), format, args...), l)
+}
+
+func (a *assembler) warnf(l *line, t token, format string, args ...any) *asm.Diagnostic {
+	return locate(a.log.Warnf(l.at(t), format, args...), l)
+}
+
+// locate moves a diagnostic about a macro's body to the macro's use, and keeps the body as a note.
+func locate(d *asm.Diagnostic, l *line) *asm.Diagnostic {
+	if l.call != nil {
+		d.WithNote(d.Pos, "in this line of the macro")
+		d.Pos = l.origin()
+	}
+	return d
+}

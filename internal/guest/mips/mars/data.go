@@ -1,0 +1,168 @@
+package mars
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"strconv"
+
+	"perf/internal/asm"
+	"perf/internal/guest/mips/isa"
+	"perf/internal/guest/mips/java"
+)
+
+// itemSizes lists the directives that take a list, with the size and alignment of an item.
+var itemSizes = map[string]uint32{".byte": 1, ".half": 2, ".word": 4, ".float": 4, ".double": 8, ".ascii": 1, ".asciiz": 1}
+
+// dataReference is a place in the data that waits for the address of a label.
+type dataReference struct {
+	reference
+	section, offset int
+	size, addend    uint32
+}
+
+// dataStatement handles a line of the data segment that has no directive.
+func (u *unit) dataStatement(l *line, tokens []token) {
+	switch head := tokens[0]; {
+	case head.kind == nameToken && (u.macroNames[head.text] != nil || len(tokens) > 1 && tokens[1].kind == directiveToken):
+		u.reportUnknown(l, head, tokens[1:])
+	case head.kind == nameToken, head.kind == stringToken, head.kind == integerToken, head.kind == realToken, head.is("+"), head.is("-"):
+		u.storeList(l, tokens)
+	case u.spim:
+		u.errorf(l, head, "an instruction cannot be in the data segment").WithHint("put .text above the code")
+	default:
+		u.warnf(l, head, "this line is in the data segment, so MARS leaves it out").WithHint("put .text above the code")
+	}
+}
+
+func (u *unit) storeList(l *line, items []token) {
+	if len(items) == 3 && items[1].is(":") && items[0].kind != stringToken {
+		if count := items[2]; !isCount(count) || count.value == 0 || items[0].kind == nameToken {
+			u.errorf(l, count, "a repeated value is a number, a colon and a count of at least 1: 0:100")
+		} else if item, ok := u.encodeItem(l, items[0]); ok {
+			u.store(l, items[0], item, count.value)
+		}
+		return
+	}
+	for len(items) > 0 {
+		t, rest := items[0], items[1:]
+		var addend uint32
+		if u.spim && t.kind == nameToken {
+			addend, rest, _ = u.parseAddend(rest)
+		}
+		if !u.storeItem(l, t, addend) {
+			return
+		}
+		items = rest
+	}
+}
+
+func (u *unit) storeItem(l *line, t token, addend uint32) bool {
+	if t.kind != nameToken || u.list != ".word" && u.list != ".half" && u.list != ".byte" {
+		item, ok := u.encodeItem(l, t)
+		return ok && u.store(l, t, item, 1)
+	}
+	size := itemSizes[u.list]
+	if known := u.lookup(t.text); known != nil && !u.spim { // MARS takes its address now, though padding may yet move it
+		return u.store(l, t, littleEndian(uint64(known.Address), size), 1)
+	}
+	if !u.store(l, t, make([]byte, size), 1) {
+		return false
+	}
+	section := len(u.program.Sections) - 1
+	offset := len(u.program.Sections[section].Bytes) - int(size)
+	u.references = append(u.references, dataReference{reference{u, l, t}, section, offset, size, addend})
+	return true
+}
+
+func littleEndian(value uint64, size uint32) []byte {
+	return binary.LittleEndian.AppendUint64(nil, value)[:size]
+}
+
+func (u *unit) encodeItem(l *line, t token) ([]byte, bool) {
+	switch u.list {
+	case ".ascii", ".asciiz":
+		if t.kind != stringToken {
+			u.errorf(l, t, "%s takes strings in double quotes, not %s", u.list, clip(t.text))
+			return nil, false
+		}
+		if u.list == ".asciiz" {
+			return append(unquote(t.text), 0), true
+		}
+		return unquote(t.text), true
+	case ".float", ".double":
+		return u.encodeReal(l, t)
+	}
+	if t.kind != integerToken {
+		d := u.errorf(l, t, "%s takes whole numbers and labels, not %s", u.list, clip(t.text))
+		d.Hint = itemHint(t)
+		return nil, false
+	}
+	size := itemSizes[u.list]
+	if value, limit := int64(int32(t.value)), int64(1)<<(8*size); value >= limit || value < -limit/2 {
+		u.warnf(l, t, "%d does not fit in a %s, so only its low bits are kept", value, u.list)
+	}
+	return littleEndian(uint64(t.value), size), true
+}
+
+func itemHint(t token) string {
+	switch {
+	case t.kind == stringToken:
+		return "a string needs .asciiz"
+	case t.kind == realToken:
+		return "a fraction needs .float or .double"
+	case t.kind == mnemonicToken:
+		return "a label that is named like an instruction cannot be used in data: rename it"
+	case t.is(":"):
+		return "a repeated value, such as 0:100, needs a directive of its own"
+	case t.is("+") || t.is("-"):
+		return "there is no arithmetic in data, and a negative number after a label needs a line of its own"
+	}
+	return ""
+}
+
+func realValue(t token) (float64, bool) {
+	switch {
+	case t.kind == integerToken && t.text[0] == '\'':
+		return java.ParseFloat(strconv.Itoa(int(t.value)), 64)
+	case t.kind == integerToken || t.kind == realToken:
+		return java.ParseFloat(t.text, 64)
+	}
+	return 0, false
+}
+
+func (u *unit) encodeReal(l *line, t token) ([]byte, bool) {
+	value, ok := realValue(t)
+	switch {
+	case !ok:
+		u.errorf(l, t, "%s takes decimal numbers such as -0.5 or 1e3, not %s", u.list, clip(t.text))
+	case u.list == ".double":
+		return littleEndian(java.DoubleBits(value), 8), true
+	case math.Abs(value) > math.MaxFloat32:
+		u.errorf(l, t, "%s is too large for a .float", clip(t.text)).WithHint("use .double")
+	default:
+		return littleEndian(uint64(java.FloatBits(float32(value))), 4), true
+	}
+	return nil, false
+}
+
+// store puts copies of an item at the next address.
+func (u *unit) store(l *line, t token, item []byte, copies uint32) bool {
+	if u.autoAlign {
+		u.pad(itemSizes[u.list])
+	}
+	if len(item) == 0 {
+		return true
+	}
+	if !u.reserve(int64(len(item))*int64(copies), l.origin()) {
+		return false
+	}
+	address, size := u.next[u.segment], uint32(len(item))*copies
+	if !isa.FitsData(address, size) {
+		u.errorf(l, t, "there is no room for this at 0x%08x", address).WithHint("the data segment runs from 0x10000000 to 0x103fffff")
+		return false
+	}
+	u.place(asm.Span{Address: address, Size: size, Pos: l.origin()}, bytes.Repeat(item, int(copies)))
+	u.next[u.segment] += size
+	return true
+}

@@ -1,0 +1,144 @@
+package mars
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"perf/internal/guest/mips/isa"
+)
+
+// form is one way to write an instruction.
+type form struct {
+	operands []class
+	expand   recipe
+}
+
+func (f form) takes(operands []operand, test func(class, operand) bool) bool {
+	return slices.EqualFunc(f.operands, operands, test)
+}
+
+func (f form) spelling(mnemonic string) string {
+	names := make([]string, len(f.operands))
+	for i, c := range f.operands {
+		names[i] = classes[c].name
+	}
+	return strings.TrimSpace(mnemonic + " " + strings.Join(names, ", "))
+}
+
+// formTable lists each mnemonic's forms. The first that fits is taken, though a later one might be shorter.
+type formTable map[string][]form
+
+func (t formTable) add(mnemonic string, expand recipe, operands ...class) {
+	t[mnemonic] = append(t[mnemonic], form{operands, expand})
+}
+
+func marsForms() formTable {
+	t := formTable{}
+	for _, op := range isa.Table {
+		t.addBasic(op)
+	}
+	t.addArithmetic()
+	t.addComparisons()
+	t.addBranches()
+	t.addProducts()
+	t.addAccesses()
+	return t
+}
+
+var fieldClasses = map[isa.Kind]class{
+	isa.General: general, isa.Single: float, isa.Double: float, isa.Flag: flag, isa.Control: control, isa.Amount: shiftAmount,
+	isa.Signed: signed16, isa.Unsigned: unsigned16, isa.Code: unsigned16, isa.Offset: codeLabel, isa.Target: codeLabel,
+}
+
+func (t formTable) addBasic(op *isa.Op) {
+	if op.Class == isa.Load || op.Class == isa.Store {
+		t.add(op.Name, access(op.Name), fieldClasses[op.Fields[0].Kind], address)
+		return
+	}
+	operands := make([]class, len(op.Fields))
+	for i, field := range op.Fields {
+		operands[i] = fieldClasses[field.Kind]
+	}
+	// A flag, or the code of a break, may be left out for 0.
+	if i := slices.IndexFunc(op.Fields, func(f isa.Field) bool { return f.Kind == isa.Flag || f.Kind == isa.Code }); i >= 0 {
+		t.add(op.Name, func(x *expansion) {
+			x.op(op.Name, slices.Insert([]uint32{x.a, x.b}, i, 0)...)
+		}, slices.Delete(slices.Clone(operands), i, i+1)...)
+	}
+	t.add(op.Name, same(op.Name), operands...)
+}
+
+// recipe turns a statement's operands into basic instructions.
+type recipe func(x *expansion)
+
+// The registers that recipes name.
+const zero, at, ra = uint32(isa.Zero), uint32(isa.AT), uint32(isa.RA)
+
+// expansion is one statement on its way to basic instructions.
+type expansion struct {
+	a, b, c       uint32 // the operands' values, in the order written
+	last          operand
+	address       uint32
+	delayed, spim bool
+
+	code    []isa.Instruction
+	problem string
+}
+
+func (x *expansion) op(mnemonic string, operands ...uint32) {
+	in := isa.Instruction{Op: isa.Named(mnemonic)}
+	copy(in.Operands[:], operands)
+	x.code = append(x.code, in)
+}
+
+// next returns the second register of a pair.
+func (x *expansion) next(register uint32) uint32 {
+	if register == 31 {
+		x.problem = fmt.Sprintf("this needs a pair of registers, and none follows number %d", register)
+	}
+	return register + 1
+}
+
+// loadWord puts any value in a register, always in two instructions.
+func (x *expansion) loadWord(register, value uint32) {
+	x.op("lui", at, value>>16)
+	x.op("ori", register, at, value&0xffff)
+}
+
+// same passes the operands to a basic instruction as they are.
+func same(mnemonic string) recipe {
+	return func(x *expansion) { x.op(mnemonic, x.a, x.b, x.c) }
+}
+
+// inPlace makes "op r, n" of "op r, r, n".
+func inPlace(then recipe) recipe {
+	return func(x *expansion) {
+		x.b, x.c = x.a, x.b
+		then(x)
+	}
+}
+
+// throughHalf puts the third operand, a signed 16-bit number, in $at for a recipe that wants a register.
+func throughHalf(then recipe) recipe {
+	return func(x *expansion) {
+		x.op("addi", at, zero, x.c)
+		x.c = at
+		then(x)
+	}
+}
+
+// throughWord is throughHalf for any number.
+func throughWord(then recipe) recipe {
+	return func(x *expansion) {
+		x.loadWord(at, x.c)
+		x.c = at
+		then(x)
+	}
+}
+
+// addWithNumber lets the third operand of a recipe be a number.
+func (t formTable) addWithNumber(mnemonic string, onRegisters recipe) {
+	t.add(mnemonic, throughHalf(onRegisters), general, general, signed16)
+	t.add(mnemonic, throughWord(onRegisters), general, general, anyNumber)
+}

@@ -1,0 +1,157 @@
+package mars
+
+import (
+	"slices"
+	"strings"
+
+	"perf/internal/asm"
+	"perf/internal/limits"
+)
+
+// line is one statement, as tokens.
+type line struct {
+	pos    asm.Pos
+	tokens []token
+	broken bool  // it has a bad token, so only its label counts
+	call   *line // the use of the macro that it came from
+}
+
+// origin returns the place that the line's code belongs to: for a macro, its outermost use.
+func (l *line) origin() asm.Pos {
+	for l.call != nil {
+		l = l.call
+	}
+	return l.pos
+}
+
+func (l *line) at(t token) asm.Pos {
+	return asm.Pos{Source: l.pos.Source, Line: l.pos.Line, Column: int(t.column)}
+}
+
+// splitLabel takes "name:" off the front of a statement.
+func splitLabel(tokens []token) (name token, rest []token, found bool) {
+	if len(tokens) >= 2 && tokens[0].isLabel() && tokens[1].is(":") {
+		return tokens[0], tokens[2:], true
+	}
+	return token{}, tokens, false
+}
+
+func startsWith(tokens []token, directive string) bool {
+	return len(tokens) > 0 && tokens[0].kind == directiveToken && strings.EqualFold(tokens[0].text, directive)
+}
+
+// read appends a source's statements to the unit, with its includes pasted in and its constants replaced.
+func (u *unit) read(source *asm.Source, depth int) {
+	u.program.Sources = append(u.program.Sources, source)
+	u.included[strings.ToLower(source.Name)] = true
+	for number := 1; number <= len(source.Lines()) && !u.stopped(); number++ {
+		l := u.scan(asm.Pos{Source: source, Line: number})
+		for rest := l.tokens; len(rest) > 0; {
+			end := slices.IndexFunc(rest, func(t token) bool { return t.is(";") })
+			if end < 0 {
+				end = len(rest)
+			}
+			l.tokens, rest = rest[:end:end], rest[min(end+1, len(rest)):]
+			u.readStatement(l, depth)
+		}
+	}
+}
+
+func (u *unit) readStatement(l line, depth int) {
+	_, rest, _ := splitLabel(l.tokens)
+	switch {
+	case l.broken:
+	case startsWith(rest, ".include"):
+		u.include(&l, rest, depth)
+		return
+	case startsWith(rest, ".eqv"):
+		u.defineConstant(&l, rest[0], rest[1:])
+		l.tokens = l.tokens[:len(l.tokens)-len(rest)]
+	case len(rest) > 1 && rest[1].is("="):
+		u.defineConstant(&l, rest[1], slices.Delete(slices.Clone(rest), 1, 2))
+		l.tokens = l.tokens[:len(l.tokens)-len(rest)]
+	default:
+		u.replaceConstants(&l)
+	}
+	u.lines = append(u.lines, l)
+}
+
+func (u *unit) include(l *line, tokens []token, depth int) {
+	if len(tokens) < 2 || tokens[1].kind != stringToken || len(tokens[1].text) < 2 {
+		u.errorf(l, tokens[0], ".include needs the name of a file, in double quotes")
+		return
+	}
+	name := tokens[1]
+	source, err := l.pos.Source.Include(name.text[1 : len(name.text)-1])
+	switch {
+	case err != nil:
+		u.errorf(l, name, "%v", err)
+	case u.included[strings.ToLower(source.Name)]:
+		u.errorf(l, name, "%s is already part of this file", clip(name.text)).WithHint("MARS lets a file be included only once")
+	case depth >= limits.IncludeDepth:
+		u.errorf(l, name, "includes are nested over the limit of %d deep", limits.IncludeDepth)
+	default:
+		u.read(source, depth+1)
+	}
+}
+
+type constant struct {
+	pos    asm.Pos
+	tokens []token
+}
+
+func (u *unit) defineConstant(l *line, directive token, operands []token) {
+	if len(operands) < 2 || operands[0].kind != nameToken {
+		u.errorf(l, directive, "%s needs a name that is no instruction or register, and then what it stands for", directive.text)
+		return
+	}
+	name, meaning := operands[0], operands[1:]
+	earlier, defined := u.constants[name.text]
+	switch {
+	case slices.ContainsFunc(meaning, func(t token) bool { return t.text == name.text }):
+		u.errorf(l, name, "%s is defined in terms of itself", clip(name.text))
+	case defined && !u.spim && !slices.EqualFunc(earlier.tokens, meaning, func(a, b token) bool { return a.text == b.text }):
+		u.errorf(l, name, "%s already stands for something else", clip(name.text)).WithNote(earlier.pos, "it was defined here")
+	default:
+		u.constants[name.text] = constant{l.at(name), meaning}
+	}
+}
+
+// replaceConstants leaves a line in its final tokens.
+func (u *unit) replaceConstants(l *line) {
+	var replaced []token
+	var add func(tokens []token, depth int)
+	add = func(tokens []token, depth int) {
+		for _, t := range tokens {
+			c, defined := u.constants[t.text]
+			switch {
+			case l.broken:
+				return
+			case !defined:
+				replaced = append(replaced, t)
+			case depth > limits.MacroDepth:
+				u.errorf(l, t, "%s is defined in terms of itself, or through over %d other names", clip(t.text), limits.MacroDepth)
+				l.broken = true
+			case !u.spend(len(c.tokens), l.origin()):
+				l.broken = true
+			default:
+				add(placed(c.tokens, t), depth+1)
+			}
+		}
+	}
+	if len(u.constants) > 0 {
+		add(l.tokens, 0)
+		l.tokens = replaced
+	}
+	l.tokens = u.joinSigns(l.tokens)
+}
+
+// placed returns a copy of tokens that stands where another token stood.
+func placed(tokens []token, place token) []token {
+	tokens = slices.Clone(tokens)
+	for i := range tokens {
+		tokens[i].column = place.column
+	}
+	tokens[0].glued = place.glued
+	return tokens
+}

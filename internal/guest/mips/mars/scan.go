@@ -1,0 +1,181 @@
+package mars
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/runenames"
+
+	"perf/internal/asm"
+)
+
+// scan splits a line into tokens. It stops at the first bad one, which it reports.
+func (a *assembler) scan(pos asm.Pos) line {
+	l, text, glued := line{pos: pos}, pos.Text(), false
+	for i := 0; i < len(text) && text[i] != '#' && a.spend(0, pos); {
+		pos.Column = i + 1
+		if size := a.blank(text[i:], pos); size > 0 {
+			i, glued = i+size, false
+			continue
+		}
+		t := a.scanToken(text[i:], pos)
+		t.column, t.glued = int32(pos.Column), glued
+		if t.kind == badToken {
+			a.reportBadToken(t.text, pos)
+			l.broken = true
+			break
+		}
+		l.tokens = append(l.tokens, t)
+		i, glued = i+len(t.text), true
+		a.spend(1, pos)
+	}
+	return l
+}
+
+// blank returns the size of the separator that text starts with, or 0.
+func (a *assembler) blank(text string, pos asm.Pos) int {
+	if text[0] == ' ' || text[0] == '\t' || text[0] == ',' {
+		return 1
+	}
+	size := noBreakSpace(text)
+	if size > 0 && a.noBreakSeen != pos.Source {
+		a.noBreakSeen = pos.Source
+		a.log.Warnf(pos, "this is a no-break space, which %s would refuse", a.tool).
+			WithHint("they come with text pasted from a handout: replace them all with ordinary spaces")
+	}
+	return size
+}
+
+func noBreakSpace(text string) int {
+	if r, size := utf8.DecodeRuneInString(text); r == '\u00a0' || text[0] == 0xa0 {
+		return size
+	}
+	return 0
+}
+
+func (a *assembler) scanToken(text string, pos asm.Pos) token {
+	switch {
+	case strings.IndexByte(a.marks, text[0]) >= 0:
+		return token{kind: markToken, text: text[:1]}
+	case text[0] == '"':
+		return token{kind: stringToken, text: a.scanString(text, pos)}
+	case text[0] == '\'':
+		return scanCharacter(text)
+	}
+	t := token{text: a.scanWord(text, pos)}
+	t.kind, t.value = a.classify(t.text)
+	return t
+}
+
+func (a *assembler) scanWord(text string, pos asm.Pos) string {
+	end := 0
+	for end < len(text) && noBreakSpace(text[end:]) == 0 {
+		c := text[end]
+		exponent := (c == '+' || c == '-') && text[end-1]|0x20 == 'e' && end+1 < len(text) && isDigit(text[end+1])
+		if exponent && !isDigit(text[0]) && text[0] != '.' {
+			exponent = false
+			if !a.spim && c == '+' {
+				a.log.Errorf(pos, "MARS cannot read a + right after a name that ends in e, which it takes for an exponent").
+					WithHint("put a space before the +")
+			}
+		}
+		if !exponent && (strings.IndexByte(a.marks, c) >= 0 || strings.IndexByte(" \t,#\"'", c) >= 0) {
+			break
+		}
+		_, size := utf8.DecodeRuneInString(text[end:])
+		end += size
+	}
+	return text[:end]
+}
+
+func (a *assembler) scanString(text string, pos asm.Pos) string {
+	for i := 1; i < len(text); i++ {
+		switch {
+		case text[i] == '\\' && a.spim:
+			i++
+		case text[i] == '"' && (a.spim || text[i-1] != '\\'): // so MARS does not see the end of "\\"
+			return text[:i+1]
+		}
+	}
+	a.log.Warnf(pos, "this string has no closing quote, so it runs to the end of the line and loses its last character")
+	return text
+}
+
+// scanCharacter reads 'A', '\n' or '\101'.
+func scanCharacter(text string) token {
+	from := 1
+	if strings.HasPrefix(text, `'\`) && len(text) > 2 {
+		from = 3
+	}
+	length := strings.IndexByte(text[from:], '\'')
+	if length < 0 {
+		return token{text: text}
+	}
+	t := token{kind: integerToken, text: text[:from+length+1]}
+	inside := t.text[1 : len(t.text)-1]
+	r, size := utf8.DecodeRuneInString(inside)
+	octal, err := strconv.ParseUint(strings.TrimPrefix(inside, `\`), 8, 8)
+	switch {
+	case len(inside) == 1:
+		t.value = uint32(inside[0])
+	case size > 1 && size == len(inside):
+		t.value = uint32(r)
+	case r == '\\' && len(inside) == 2 && (escapes[inside[1]] != 0 || inside[1] == '0'):
+		t.value = uint32(escapes[inside[1]])
+	case r == '\\' && len(inside) == 4 && err == nil:
+		t.value = uint32(octal)
+	default:
+		t.kind = badToken
+	}
+	return t
+}
+
+func (a *assembler) reportBadToken(word string, pos asm.Pos) {
+	stray := strayCharacter(word)
+	switch {
+	case word[0] == '\'':
+		a.log.Errorf(pos, "%s is not a character", clip(word)).
+			WithHint(`a character is written 'A' or '\n'; a string goes between double quotes`)
+	case stray >= 0:
+		pos.Column += stray
+		a.reportStray(word[stray:], pos)
+	case strings.HasPrefix(strings.ToLower(word), "0x"):
+		a.log.Errorf(pos, "%s is not a hexadecimal number of at most eight digits", clip(word))
+	default:
+		a.log.Errorf(pos, "%s is neither a number nor a name", clip(word)).
+			WithHint("numbers are decimal, or hexadecimal after 0x; a name cannot start with a digit")
+	}
+}
+
+func (a *assembler) reportStray(text string, pos asm.Pos) {
+	r, _ := utf8.DecodeRuneInString(asm.Printable(text))
+	if r >= utf8.RuneSelf && r != utf8.RuneError {
+		a.log.Errorf(pos, "the character %c (%s) cannot be used in code", r, strings.ToLower(runenames.Name(r))).
+			WithHint(`word processors put these in: type a plain ", ' or - instead`)
+		return
+	}
+	d := a.log.Errorf(pos, "the character %q cannot be used here", rune(text[0]))
+	switch {
+	case r == ';' || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*"):
+		d.WithHint("a comment starts with #")
+	case r == '=':
+		d.WithHint("a constant is defined like this: .eqv SIZE 4")
+	case r == '[' || r == ']':
+		d.WithHint("an address is written like this: 4($sp)")
+	case r == '*' || r == '/':
+		d.WithHint("%s does no arithmetic: write the result", a.tool)
+	}
+}
+
+// clip quotes a user's word, and keeps a message short whatever its length.
+func clip(word string) string {
+	const longest = 60
+	if len(word) > longest {
+		word = strings.ToValidUTF8(word[:longest], "") + "..."
+	}
+	if word[0] == '"' || word[0] == '\'' {
+		return word
+	}
+	return `"` + word + `"`
+}

@@ -2,10 +2,12 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 
 	"perf/internal/machine"
 	"perf/interp"
+	"perf/jit"
 )
 
 // The choices.
@@ -18,13 +20,24 @@ const (
 // Names lists the choices, the default first.
 var Names = []string{Auto, Interp, JIT}
 
+// hotAfter is how often a block is interpreted before the region from it is compiled:
+// about when the interpreting has cost as much as the compiling will.
+const hotAfter = 500
+
 // Attach sets a machine's engines, and returns the name that the result should report.
 func Attach(m *machine.Machine, name string) (string, error) {
-	switch name {
-	case Auto, Interp, JIT:
+	switch {
+	case name == Interp, name == Auto && !jit.Available():
 		m.Use(0, interp.New(m))
 		return Interp, nil
-	default:
+	case name == Auto:
+		m.Use(hotAfter, interp.New(m), jit.New(m))
+	case name != JIT:
 		return "", fmt.Errorf("there is no engine %q", name)
+	case !jit.Available():
+		return "", errors.New("this computer has no JIT: use --engine interp, which gives the same results")
+	default:
+		m.Use(0, jit.New(m))
 	}
+	return JIT, nil
 }

@@ -64,7 +64,7 @@ type Machine struct {
 	config Config
 	state  *State
 	pc     ir.Key
-	last   *ir.Instruction // the latest to finish
+	last   *ir.Instruction // the one that led to pc, if an engine or the slow path has just handed over
 
 	clock
 	code

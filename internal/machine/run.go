@@ -108,17 +108,16 @@ func (m *Machine) stopHere(err error) *Stop {
 	if given, ok := errors.AsType[*Stop](err); ok {
 		stop = *given
 	}
-	stop.At, stop.From = m.pc.PC, m.pc.PC
-	if m.last != nil {
-		stop.From = m.last.Address
-	}
+	stop.At = m.pc.PC
 	return &stop
 }
 
 // stopBefore ends the run at the instruction that led here.
 func (m *Machine) stopBefore(err error) *Stop {
 	stop := m.stopHere(err)
-	stop.At = stop.From
+	if m.last != nil {
+		stop.At = m.last.Address
+	}
 	return stop
 }
 

@@ -25,7 +25,6 @@ type Stop struct {
 
 	// The machine fills these in.
 	At       uint32 // the instruction to blame
-	From     uint32 // the one before it, for when At has no source line
 	Returned bool   // the run ended by reaching the address given to ReturnTo
 }
 

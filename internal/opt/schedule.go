@@ -1,6 +1,10 @@
 package opt
 
-import "perf/internal/ir"
+import (
+	"slices"
+
+	"perf/internal/ir"
+)
 
 // scheduler decides where each operation runs. Effects keep their order. A pure operation runs
 // as late as it can, and on the main path only if the main path needs it; the rest of them are never run.
@@ -29,28 +33,24 @@ func schedule(region *ir.Region, block *ir.Block) {
 			s.place(arg, nil)
 		}
 		if op.MayLeave() {
-			exit := block.Exits[op.Exit]
-			for _, write := range exit.Writes {
-				s.place(write.Value, exit)
-			}
-			s.place(exit.Target, exit)
 			// Exits that nothing takes are dropped. The operations of an instruction may share one.
-			if op.Exit = indexOf(exits, exit); int(op.Exit) == len(exits) {
+			exit := block.Exits[op.Exit]
+			if !slices.Contains(exits, exit) {
+				s.prepare(exit)
 				exits = append(exits, exit)
 			}
+			op.Exit = uint16(slices.Index(exits, exit))
 		}
 		block.Order = append(block.Order, ir.Value(v))
 	}
 	block.Exits = exits
 }
 
-func indexOf(exits []*ir.Exit, exit *ir.Exit) uint16 {
-	for i := len(exits) - 1; i >= 0; i-- {
-		if exits[i] == exit {
-			return uint16(i)
-		}
+func (s *scheduler) prepare(exit *ir.Exit) {
+	for _, write := range exit.Writes {
+		s.place(write.Value, exit)
 	}
-	return uint16(len(exits))
+	s.place(exit.Target, exit)
 }
 
 // markMainPath marks what effects need, and what the last exit writes. Its flags are left to that exit:

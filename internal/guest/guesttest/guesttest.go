@@ -18,13 +18,19 @@ import (
 	"perf/internal/guest"
 	"perf/internal/ir"
 	"perf/internal/machine"
+	"perf/jit"
 )
 
 // SlowPath names no engine at all: every instruction runs from unoptimised IR. It is the reference.
 const SlowPath = "slow"
 
 // Engines returns the engines that this host has.
-func Engines() []string { return []string{engine.Interp, engine.JIT} }
+func Engines() []string {
+	if !jit.Available() {
+		return []string{engine.Interp}
+	}
+	return []string{engine.Interp, engine.JIT}
+}
 
 // OnEachEngine runs a test once for each engine.
 func OnEachEngine(t *testing.T, test func(t *testing.T, engine string)) {
@@ -142,7 +148,7 @@ func Close(t testing.TB, m io.Closer) {
 
 func describe(m *machine.Machine, outcome Outcome) []string {
 	state := []string{
-		fmt.Sprintf("%s at %#x from %#x, pc %#x: %s", outcome.Status, outcome.At, outcome.From, m.PC().PC, outcome.Message),
+		fmt.Sprintf("%s at %#x, pc %#x: %s", outcome.Status, outcome.At, m.PC().PC, outcome.Message),
 		fmt.Sprintf("%+v, output %q, callers %x", outcome.Totals, outcome.Output, m.Callers(8)),
 	}
 	for reg, register := range m.Config().Registers {

@@ -1,0 +1,111 @@
+package amd64
+
+import (
+	"math/bits"
+
+	"github.com/twitchyliquid64/golang-asm/obj"
+	"github.com/twitchyliquid64/golang-asm/obj/x86"
+
+	"perf/internal/ir"
+	"perf/internal/machine"
+	"perf/jit/internal/codegen"
+)
+
+func (h *host) Load(op *ir.Op, to, address codegen.Location, windows []machine.Window, slow codegen.Label) {
+	work := workspace(to)
+	h.quiet(zeroExtends[op.Size], h.locate(op, address, windows, slow), reg(work))
+	h.swap(op.Size, work)
+	h.deliver(to, work)
+}
+
+func (h *host) Store(op *ir.Op, address, value codegen.Location, windows []machine.Window, slow codegen.Label) {
+	const allPlain = machine.Plain * 0x01010101
+	at := h.locate(op, address, windows, slow)
+	attributes := at
+	attributes.Offset += int64(h.attributes)
+	h.emit(compares[op.Size], attributes, imm(allPlain&ir.Mask(op.Size)))
+	h.branch(x86.AJNE, slow)
+
+	source := reg(cx)
+	switch swapped := h.bigEndian && op.Size > 1; {
+	case value.Place == codegen.Constant && swapped:
+		source = imm(bits.ReverseBytes32(value.N) >> (32 - 8*op.Size))
+	case value.Place == codegen.Constant:
+		source = imm(value.N)
+	case swapped:
+		h.fetch(cx, value)
+		h.swap(op.Size, cx)
+	default:
+		source = h.inRegister(value, cx)
+	}
+	h.quiet(moves[op.Size], narrowed(op.Size, source), at)
+}
+
+func (h *host) swap(size uint8, r int16) {
+	if h.bigEndian && size == 4 {
+		h.quiet(x86.ABSWAPL, nothing, reg(r))
+	} else if h.bigEndian && size == 2 {
+		h.emit(x86.AROLW, imm(8), reg(r))
+	}
+}
+
+// locate checks an access by arithmetic alone, and returns its place in the arena. It may use both scratch registers,
+// and the result may need ax.
+func (h *host) locate(op *ir.Op, address codegen.Location, windows []machine.Window, slow codegen.Label) obj.Addr {
+	likely := windows[0]
+	if address.Place == codegen.Constant {
+		for _, w := range windows {
+			if at := (address.N+op.Imm)&h.busMask - w.Base; at <= w.Size-uint32(op.Size) && at%uint32(op.Offset) == 0 {
+				return memory(arena, w.Offset+at)
+			}
+		}
+		h.Jump(slow)
+		return memory(arena, likely.Offset)
+	}
+
+	h.quiet(x86.ALEAL, memory(h.inRegister(address, ax).Reg, op.Imm-likely.Base), reg(ax))
+	if likely.Size-1 == h.busMask {
+		h.emit(x86.AANDL, imm(h.busMask), reg(ax))
+	}
+	if len(windows) == 1 {
+		h.check(op, ax, likely, slow)
+	} else {
+		h.checkWithFallbacks(op, windows, slow)
+	}
+	return indexed(arena, ax, 1, likely.Offset)
+}
+
+func (h *host) checkWithFallbacks(op *ir.Op, windows []machine.Window, slow codegen.Label) {
+	likely, elsewhere, found := windows[0], h.NewLabel(), h.NewLabel()
+	h.check(op, ax, likely, elsewhere)
+	h.Bind(found)
+	h.cold = append(h.cold, func() {
+		for _, w := range windows[1:] {
+			h.Bind(elsewhere)
+			elsewhere = h.NewLabel()
+			h.quiet(x86.ALEAL, memory(ax, likely.Base-w.Base), reg(cx))
+			h.check(op, cx, w, elsewhere)
+			h.quiet(x86.ALEAQ, memory(cx, w.Offset-likely.Offset), reg(ax))
+			h.Jump(found)
+		}
+		h.Bind(elsewhere)
+		h.Jump(slow)
+	})
+}
+
+// check jumps away unless a register holds an aligned offset at which the access fits in a window.
+func (h *host) check(op *ir.Op, offset int16, w machine.Window, away codegen.Label) {
+	size, align := uint32(op.Size), uint32(op.Offset)
+	power := uint32(1) << (bits.Len32(w.Size) - 1)
+	if align > 1 && w.Size-power <= machine.Overhang && power-align+size <= w.Size {
+		h.emit(x86.ATESTL, imm(^(power-1)|(align-1)), reg(offset))
+		h.branch(x86.AJNE, away)
+		return
+	}
+	h.emit(x86.ACMPL, reg(offset), imm(w.Size-size))
+	h.branch(x86.AJHI, away)
+	if align > 1 {
+		h.emit(x86.ATESTL, imm(align-1), reg(offset))
+		h.branch(x86.AJNE, away)
+	}
+}

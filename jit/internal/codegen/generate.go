@@ -1,0 +1,177 @@
+package codegen
+
+import (
+	"slices"
+	"unsafe"
+
+	"perf/internal/ir"
+	"perf/internal/machine"
+)
+
+type generator struct {
+	host       Host
+	machine    *machine.Machine
+	region     *ir.Region
+	pins       *pins
+	labels     map[*ir.Block]Label
+	departures []Departure
+	later      []deferred
+	lastRare   Label
+}
+
+// deferred is code for an exit, kept off the main path.
+type deferred struct {
+	to   *ir.Block
+	emit func()
+}
+
+// Generate compiles a region, and appends its exits to departures, whose indexes native code returns.
+func Generate(host Host, m *machine.Machine, region *ir.Region, departures []Departure) ([]byte, []Departure, error) {
+	g := &generator{
+		host: host, machine: m, region: region, departures: departures,
+		pins: choosePins(region, host.Registers()), labels: map[*ir.Block]Label{},
+	}
+	for _, block := range region.Blocks {
+		g.labels[block] = host.NewLabel()
+		g.pins.completeExits(block)
+	}
+	g.enter()
+	next := region.Blocks[0]
+	for _, block := range region.Blocks {
+		// With nothing falling into a block, an exit that leads to it can, and so saves a jump.
+		if i := slices.IndexFunc(g.later, func(d deferred) bool { return d.to == block }); i >= 0 && next != block {
+			g.later[i].emit()
+			g.later = slices.Delete(g.later, i, i+1)
+		}
+		host.Bind(g.labels[block])
+		next = g.block(block)
+	}
+	for _, d := range g.later {
+		d.emit()
+	}
+	code, err := host.Finish()
+	return code, g.departures, err
+}
+
+func (g *generator) depart(d Departure) uint32 {
+	g.departures = append(g.departures, d)
+	return uint32(len(g.departures) - 1)
+}
+
+// leaveLater returns a label that goes back to Go.
+func (g *generator) leaveLater(d Departure) Label {
+	label, id := g.host.NewLabel(), g.depart(d)
+	g.later = append(g.later, deferred{emit: func() {
+		g.host.Bind(label)
+		g.host.Leave(id)
+	}})
+	return label
+}
+
+func (g *generator) enter() {
+	pause := g.leaveLater(Departure{Exit: &ir.Exit{Transfer: ir.Pause, To: g.region.Blocks[0].Key}})
+	g.host.JumpIf(&ir.Op{Cond: ir.Less, Size: 4}, register(FuelRegister), Location{Constant, g.region.Worst}, pause)
+	for n, reg := range g.pins.regs {
+		if reg != ir.Fuel {
+			g.host.Move(register(n), g.slot(reg))
+		}
+	}
+}
+
+// block compiles a block's main path, and returns the block that it goes on to, if any.
+func (g *generator) block(block *ir.Block) *ir.Block {
+	a := g.allocatorFor(block)
+	guesses := g.machine.GuessValues(block)
+	for position, v := range block.Order {
+		op := &block.Ops[v]
+		switch {
+		case op.Code == ir.Leave && op.Args[0] == ir.None:
+			g.exit(a, block.Exits[op.Exit])
+			return block.Exits[op.Exit].Block
+		case op.Code == ir.Charge:
+			g.host.Count(g.region.Tallies[op.Imm].Counter, a.at[op.Args[0]])
+			a.release(op)
+			continue
+		case op.Code.Computes():
+			a.compute(v, position)
+			continue
+		}
+
+		exit := block.Exits[op.Exit]
+		if op.Code == ir.Load {
+			a.makeRoom(position) // first, since the exit must see where everything is at the access
+		}
+		x, y, away := a.at[op.Args[0]], a.at[op.Args[1]], g.sideExit(a, exit)
+		a.release(op)
+		block.Needs(exit, a.use)
+		if op.Code == ir.Leave {
+			g.host.JumpIf(op, x, y, away)
+			continue
+		}
+		windows := g.machine.Windows(g.region.Library, guesses[op.Args[0]]+op.Imm)
+		if op.Code == ir.Load {
+			g.host.Load(op, a.define(v, x), x, windows, away)
+			a.dropIfUnused(v)
+		} else {
+			g.host.Store(op, x, y, windows, away)
+		}
+	}
+	panic("BUG: the block has no end")
+}
+
+// sideExit returns the label of code that takes an exit from the present state of the registers.
+func (g *generator) sideExit(a *allocator, exit *ir.Exit) Label {
+	if exit.Rare() {
+		d := Departure{Exit: exit, Block: a.block}
+		a.block.Needs(exit, func(v ir.Value) { d.values = append(d.values, found{v, a.at[v]}) })
+		// The accesses of one instruction share their way out, unless something has moved between them.
+		if last := g.departures[len(g.departures)-1]; last.Exit != exit || !slices.Equal(last.values, d.values) {
+			g.lastRare = g.leaveLater(d)
+		}
+		return g.lastRare
+	}
+	label, then := g.host.NewLabel(), a.clone()
+	g.later = append(g.later, deferred{exit.Block, func() {
+		g.host.Bind(label)
+		g.exit(then, exit)
+	}})
+	return label
+}
+
+// exit computes and writes what an exit leaves behind, counts it, and goes.
+func (g *generator) exit(a *allocator, exit *ir.Exit) {
+	var moves []move
+	for _, write := range exit.Writes {
+		moves = append(moves, move{to: g.home(write.Reg, exit), value: write.Value})
+	}
+	if exit.Target != ir.None {
+		moves = append(moves, move{to: Target, value: exit.Target})
+	}
+	a.finish(exit.Order, moves)
+	g.host.Count(exit.Counter, Location{Constant, 1})
+	if exit.Block != nil {
+		g.host.Jump(g.labels[exit.Block])
+	} else {
+		g.host.Transfer(exit, g.depart(Departure{Exit: exit}))
+	}
+}
+
+// Target is where an exit puts its computed address.
+var Target = Location{InSlot, uint32(unsafe.Offsetof(machine.State{}.Target) / 4)}
+
+// home is where a guest's register must be after an exit, or with none, on entry to a block.
+func (g *generator) home(reg ir.Reg, exit *ir.Exit) Location {
+	if n := slices.Index(g.pins.regs, reg); n >= 0 && (exit == nil || exit.Block != nil || reg == ir.Fuel) {
+		return register(n)
+	}
+	return g.slot(reg)
+}
+
+func (g *generator) slot(reg ir.Reg) Location {
+	if g.region.IsFlag(reg) {
+		return Location{InFlagSlot, uint32(reg)}
+	}
+	return Location{InSlot, uint32(reg)}
+}
+
+func register(n int) Location { return Location{InRegister, uint32(n)} }

@@ -1,0 +1,79 @@
+// Package codegen is the part of the JIT that is the same on every host: it lays out a region's blocks,
+// allocates registers, and tells a Host what to emit.
+package codegen
+
+import (
+	"perf/internal/ir"
+	"perf/internal/machine"
+)
+
+// Place is the kind of a Location.
+type Place uint8
+
+// The places.
+const (
+	Nowhere    Place = iota
+	InRegister       // N is one of the host's allocatable registers, or Spare
+	InSlot           // N indexes the words of machine.State
+	InFlagSlot       // likewise, for a slot that holds 0 or 1: only its low byte need be read or written
+	Constant         // N is the value
+)
+
+// Location is where a value is.
+type Location struct {
+	Place Place
+	N     uint32
+}
+
+// InMemory reports whether the location is a slot.
+func (l Location) InMemory() bool { return l.Place == InSlot || l.Place == InFlagSlot }
+
+// The registers with a meaning beyond a region.
+const (
+	// FuelRegister holds the fuel from one region to the next.
+	FuelRegister = 0
+	// Spare is never allocated. Move must keep it, and anything else may overwrite it.
+	Spare = 31
+)
+
+// Label is a place in the code, made by a Host.
+type Label any
+
+// Host selects instructions for one processor. Any operand may be in any kind of location,
+// and a result may go to a register or a slot, even one that holds an operand.
+type Host interface {
+	// Registers is how many can be allocated.
+	Registers() int
+
+	NewLabel() Label
+	Bind(Label)
+	Jump(Label)
+	JumpIf(op *ir.Op, a, b Location, to Label)
+
+	Move(to, from Location)
+	Compute(op *ir.Op, to, a, b, c Location)
+
+	// Load and Store go to slow, with every location as it was, unless the access is plain and in one of windows.
+	// The first window is the likeliest.
+	Load(op *ir.Op, to, address Location, windows []machine.Window, slow Label)
+	Store(op *ir.Op, address, value Location, windows []machine.Window, slow Label)
+
+	// Count adds to a counter of the current context.
+	Count(counter uint32, amount Location)
+
+	// Transfer follows an exit through State.Transfers, or else leaves. Only the fuel is in a register by then.
+	Transfer(exit *ir.Exit, id uint32)
+
+	// Leave returns to Go, which finds every register saved from slot SavedRegisters on.
+	Leave(id uint32)
+
+	// Finish returns the code, and makes the host ready for the next region.
+	Finish() ([]byte, error)
+}
+
+// The JIT's use of the scratch slots.
+const (
+	SavedRegisters = machine.ScratchSlots
+	HostSlot       = SavedRegisters + Spare // the host's own
+	spillSlots     = HostSlot + 1
+)

@@ -5,10 +5,12 @@ import (
 	"perf/internal/guest"
 	"perf/internal/guest/m68k"
 	"perf/internal/guest/mips"
+	"perf/internal/guest/x86"
 )
 
 // Guests has one line for each.
 var Guests = []guest.Guest{
 	m68k.Guest{},
 	mips.Guest{},
+	x86.Guest{},
 }

@@ -1,0 +1,50 @@
+package x86
+
+import (
+	"perf/internal/guest/x86/isa"
+	"perf/internal/guest/x86/reg"
+	"perf/internal/guest/x86/x87"
+	"perf/internal/ir"
+)
+
+// float hands the instruction to the x87. Its operand travels through the IR, in up to three words,
+// so that memory is reached as by any other instruction.
+func (l *lifter) float() {
+	op, memory := x87.Prepare(l.Inst), l.memory()
+	var size int
+	if memory != nil {
+		size = memory.Size
+		l.operandAddress()
+	} else if op.Stores {
+		size = 2 // AX, or the flags
+	}
+	var words []ir.Value
+	for offset := 0; memory != nil && !op.Stores && offset < size; offset += 4 {
+		words = append(words, l.Load(uint8(min(size-offset, 4)), 1, l.AddConst(l.address, int32(offset))))
+	}
+	var data [12]byte
+	fpu, m := l.p.fpu, l.p.m
+	first := l.Invoke(&ir.Helper{Name: l.Op, Run: func(a, b, c uint32) (uint32, error) {
+		for i, word := range [...]uint32{a, b, c} {
+			m.Encode(data[4*i:][:4], word)
+		}
+		op.Run(fpu, data[:size])
+		return m.Decode(data[:4]), fpu.Exception()
+	}}, words...)
+
+	switch {
+	case op.SetsFlags:
+		l.unpackFlags(reg.LowFlags, first)
+		l.clearFlags(reg.OF)
+	case op.Stores && memory == nil:
+		l.set(isa.EAX, 2, first)
+	case op.Stores:
+		result := &ir.Helper{Name: l.Op + " result", Run: func(offset, _, _ uint32) (uint32, error) { return m.Decode(data[offset:][:4]), nil }}
+		for offset, word := 0, first; offset < size; offset += 4 {
+			if offset > 0 {
+				word = l.Invoke(result, l.Const(uint32(offset)))
+			}
+			l.Store(uint8(min(size-offset, 4)), 1, l.AddConst(l.address, int32(offset)), word)
+		}
+	}
+}

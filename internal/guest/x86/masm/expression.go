@@ -1,0 +1,341 @@
+package masm
+
+import (
+	"errors"
+	"maps"
+	"strconv"
+	"strings"
+
+	"perf/internal/guest/x86/isa"
+)
+
+var registers = isa.Registers()
+
+// How tightly the binary operators, and NOT, bind.
+const (
+	alternating = 1 + iota
+	conjoining
+	negating
+	comparing
+	adding
+	multiplying
+)
+
+var precedence = map[string]int{
+	"or": alternating, "xor": alternating, "and": conjoining,
+	"eq": comparing, "ne": comparing, "lt": comparing, "le": comparing, "gt": comparing, "ge": comparing,
+	"+": adding, "-": adding,
+	"*": multiplying, "/": multiplying, "mod": multiplying, "shl": multiplying, "shr": multiplying,
+}
+
+func (p *parser) expression() value { return p.binary(alternating) }
+
+// constant parses an expression that must be a number.
+func (p *parser) constant() int64 {
+	at := p.peek()
+	v := p.expression()
+	p.a.needConstant(at, v)
+	return v.n
+}
+
+func (p *parser) binary(loosest int) value {
+	v := p.unary()
+	for precedence[p.peek().key] >= loosest {
+		operator := p.take()
+		v = p.a.apply(operator, v, p.binary(precedence[operator.key]+1))
+	}
+	return v
+}
+
+// extractors pick some of a number's bits.
+var extractors = map[string]struct{ shift, mask int64 }{
+	"low": {0, 0xFF}, "high": {8, 0xFF}, "lowword": {0, 0xFFFF}, "highword": {16, 0xFFFF},
+	"low32": {0, 0xFFFFFFFF}, "high32": {32, 0xFFFFFFFF},
+}
+
+func (p *parser) unary() value {
+	defer p.deeper()()
+	operator := p.take()
+	switch operator.key {
+	case "+":
+		return p.unary()
+	case "-":
+		return p.negate(operator, p.unary())
+	case "not":
+		return p.a.apply(token{key: "xor", text: operator.text, at: operator.at}, p.binary(comparing), constant(-1))
+	case "offset", "lroffset":
+		return p.offset(operator, p.unary())
+	case "type", "sizeof", "size", "lengthof", "length":
+		return p.measure(operator, p.unary())
+	case "opattr":
+		return p.attributes()
+	case "this":
+		v := p.a.here(operator)
+		v.typ = p.labelType()
+		v.memory, v.extent = v.typ != nil, extent{1, 1}
+		return v
+	case "short":
+		v := p.expression()
+		v.distance = 1
+		return v
+	case "near", "near32":
+		p.expect("ptr")
+		v := p.unary()
+		v.distance = 4
+		return v
+	}
+	if e, ok := extractors[operator.key]; ok {
+		v := p.unary()
+		p.a.needConstant(operator, v)
+		return derived(v.n>>e.shift&e.mask, v)
+	}
+	p.at--
+	return p.qualified()
+}
+
+func (p *parser) negate(operator token, v value) value {
+	if v.real == "" {
+		return p.a.add(operator, constant(0), v, -1)
+	}
+	if digits, negative := strings.CutPrefix(v.real, "-"); negative {
+		return value{real: digits}
+	}
+	return value{real: "-" + v.real}
+}
+
+func (p *parser) offset(operator token, v value) value {
+	switch {
+	case v.terms[0].frame:
+		panic(p.a.errorf(operator, "a parameter or LOCAL variable has no fixed address for OFFSET").WithHint("use lea, or ADDR in an INVOKE"))
+	case v.usesRegisters():
+		panic(p.a.errorf(operator, "OFFSET needs a fixed address, without registers").WithHint("use lea to compute an address"))
+	}
+	v.memory, v.typ, v.cast, v.isType, v.segment = false, nil, false, false, 0
+	return v
+}
+
+func (p *parser) measure(operator token, v value) value {
+	const typeOfCodeLabel = 0xFF04
+	if v.isType || v.isRegister {
+		v.extent = extent{1, 1}
+	}
+	switch {
+	case v.unknown:
+		return v
+	case operator.key == "type" && v.typ != nil:
+		typ := typeValue(v.typ)
+		typ.guessed = v.guessed
+		return typ
+	case operator.key == "type" && v.label != nil && v.label.section == codeSection:
+		return derived(typeOfCodeLabel, v)
+	case operator.key == "type":
+		return derived(0, v)
+	case v.typ == nil:
+		panic(p.a.errorf(operator, "%s needs the name of a variable or a type", strings.ToUpper(operator.text)))
+	}
+	count := v.extent.first
+	if strings.HasSuffix(operator.key, "of") {
+		count = v.extent.items
+	}
+	if strings.HasPrefix(operator.key, "size") {
+		count *= v.size()
+	}
+	return derived(int64(count), v)
+}
+
+// attributes is OPATTR, by which a macro learns what its argument is.
+func (p *parser) attributes() value {
+	var v value
+	if !p.a.tryQuietly(func() { v = p.expression() }) || v.unknown {
+		return constant(0)
+	}
+	var bits int64
+	for bit, set := range []bool{
+		v.label != nil && !v.label.value.memory, v.memory || v.label != nil && v.label.value.memory, !v.memory && !v.isRegister,
+		v.memory && !v.usesRegisters(), v.isRegister, true, v.terms[0].frame,
+	} {
+		bits |= truth(set) & (1 << bit)
+	}
+	return constant(bits)
+}
+
+var segmentPrefixes = map[isa.Reg]byte{isa.ES: 0x26, isa.CS: 0x2E, isa.SS: 0x36, isa.DS: 0x3E}
+
+// qualified parses an operand with any PTR or segment before it.
+func (p *parser) qualified() value {
+	first := p.peek()
+	if reg := registers[first.key]; reg.Kind == isa.Segment && p.peekAt(1).key == ":" {
+		p.at += 2
+		v := p.unary()
+		if v.memory, v.segment = true, segmentPrefixes[reg.Reg]; v.segment == 0 {
+			panic(p.a.errorf(first, "memory reached through %s is not supported", first.text))
+		}
+		return v
+	}
+	left := p.postfix()
+	if !p.accept("ptr") {
+		return left
+	}
+	v := p.unary()
+	switch {
+	case left.unknown:
+		return left
+	case !left.isType:
+		panic(p.a.errorf(first, "PTR must follow a type, as in DWORD PTR"))
+	case v.isRegister && v.size() != left.size():
+		panic(p.a.errorf(first, "PTR cannot change the size of a register").WithHint("use movzx or movsx to widen, or a part such as al to narrow"))
+	}
+	v.typ, v.cast, v.isType = left.typ, true, false
+	v.memory = v.memory || v.label != nil && !v.label.value.memory
+	return v
+}
+
+func (p *parser) postfix() value {
+	v := p.primary()
+	for {
+		switch next := p.peek(); {
+		case next.key == "[" && !v.isRegister, next.key == "(" && v.memory:
+			v = p.a.add(next, v, p.primary(), 1)
+		case p.accept("."):
+			v = p.field(v, p.name())
+		default:
+			return v
+		}
+	}
+}
+
+func (p *parser) field(v value, name token) value {
+	if v.isType {
+		v.n, v.isType = 0, false
+	}
+	var fields map[string]*field
+	if v.typ != nil && v.typ.structure != nil {
+		fields = v.typ.structure.named
+	}
+	switch f, typ := fields[name.key], p.a.typeNamed(name); {
+	case v.unknown:
+	case f != nil && !v.isRegister:
+		v.n, v.typ, v.extent, v.cast = v.n+int64(f.offset), f.typ, f.extent, false
+	case typ != nil && !v.isRegister:
+		v.typ = typ
+	case fields != nil:
+		panic(p.a.suggest(p.a.errorf(name, "%s has no field %s", v.typ.name, name.text), name.text, maps.Keys(fields)))
+	default:
+		panic(p.a.errorf(name, "what stands before .%s is not known to be a structure", name.text).
+			WithHint("name its type, as in (COORD PTR [esi]).X"))
+	}
+	return v
+}
+
+func (p *parser) primary() value {
+	t := p.take()
+	switch {
+	case t.kind == numberToken:
+		return p.number(t)
+	case t.kind == realToken:
+		return value{real: t.text}
+	case t.kind == stringToken:
+		return p.characters(t)
+	case t.kind == nameToken:
+		return p.named(t)
+	case t.key == "(":
+		v := p.expression()
+		p.expect(")")
+		return v
+	case t.key == "[":
+		p.brackets++
+		v := p.expression()
+		p.brackets--
+		p.expect("]")
+		return v
+	}
+	panic(p.a.unexpected(t, "a number, a name or a register"))
+}
+
+func (p *parser) named(name token) value {
+	if reg, ok := registers[name.key]; ok {
+		return p.register(name, reg)
+	}
+	if typ := primitiveTypes[name.key]; typ != nil {
+		return typeValue(typ)
+	}
+	switch name.key {
+	case "$":
+		return p.a.here(name)
+	case "st":
+		return p.floatRegister()
+	case "@b":
+		return p.a.resolve(name, numbered("@@", p.a.anonymous))
+	case "@f":
+		return p.a.resolve(name, numbered("@@", p.a.anonymous+1))
+	case "@line":
+		return constant(int64(p.a.place().Line))
+	case "addr":
+		panic(p.a.errorf(name, "ADDR works only in the arguments of INVOKE").WithHint("use OFFSET, or lea"))
+	}
+	if p.a.reserved(name.key) {
+		panic(p.a.errorf(name, "%s is a reserved word and cannot be used here", name.text))
+	}
+	return p.a.resolve(name, name)
+}
+
+func (p *parser) register(name token, reg isa.Operand) value {
+	switch before := p.peekAt(-min(p.at, 2)).key; {
+	case p.brackets == 0 || before == "type" || before == "sizeof":
+		return value{isRegister: true, register: reg, typ: registerTypes[reg.Size]}
+	case reg.Size != 4:
+		d := p.a.errorf(name, "an address needs 32-bit registers, and %s is not one", name.text)
+		if reg.Kind == isa.Register && reg.Size == 2 {
+			d.Hint = "use e" + name.key
+		}
+		panic(d)
+	}
+	return value{memory: true, terms: [2]term{{used: true, reg: reg.Reg}}, typ: p.a.assumed[reg.Reg]}
+}
+
+func (p *parser) floatRegister() value {
+	var number int64
+	if p.accept("(") {
+		at := p.peek()
+		if number = p.constant(); number < 0 || number > 7 {
+			panic(p.a.errorf(at, "the floating-point registers are st(0) to st(7)"))
+		}
+		p.expect(")")
+	}
+	return value{isRegister: true, register: isa.Operand{Kind: isa.Float, Reg: isa.Reg(number)}}
+}
+
+var radixes = map[byte]int{'h': 16, 'b': 2, 'y': 2, 'o': 8, 'q': 8, 'd': 10, 't': 10}
+
+func (p *parser) number(t token) value {
+	digits, radix := t.key, p.a.radix
+	last := digits[len(digits)-1]
+	if suffix, ok := radixes[last]; ok && int(last-'a')+10 >= radix {
+		digits, radix = digits[:len(digits)-1], suffix
+	}
+	n, err := strconv.ParseUint(digits, radix, 64)
+	if err == nil {
+		return constant(int64(n))
+	}
+	if errors.Is(err, strconv.ErrRange) {
+		panic(p.a.errorf(t, "this number does not fit in 64 bits"))
+	}
+	d := p.a.errorf(t, "%.40s is not a number in base %d", t.text, radix)
+	if _, err := strconv.ParseUint(strings.TrimPrefix(t.key, "0x"), 16, 64); err == nil {
+		d.Hint = "hexadecimal is written with a final h: " + strings.Replace(strings.ToUpper(t.text), "0X", "0", 1) + "h"
+	}
+	panic(d)
+}
+
+// characters reads a string as a number, its first character highest.
+func (p *parser) characters(t token) value {
+	text := t.unquoted()
+	if text == "" {
+		panic(p.a.errorf(t, "a string may not be empty").WithHint("write just the 0 that ends it"))
+	}
+	v := value{overlong: len(text) > 8}
+	for _, c := range []byte(text) {
+		v.n = v.n<<8 | int64(c)
+	}
+	return v
+}

@@ -1,0 +1,225 @@
+package masm
+
+import (
+	"strings"
+
+	"perf/internal/asm"
+	"perf/internal/limits"
+)
+
+// longestStatement bounds a line with its continuations. Microsoft's assembler stops at 512 bytes.
+const longestStatement = limits.SourceBytes / 64
+
+// line is one statement: a line of text and those that continue it.
+type line struct {
+	text     string
+	tokens   []token
+	pos      asm.Pos // where it was written
+	more     int     // how many lines continue it
+	verbatim bool    // the text is that at pos, so a token's offset is its column
+}
+
+// with returns the statement after a substitution.
+func (l line) with(text string) line {
+	l.text, l.verbatim = text, false
+	l.tokens, _ = lex(text)
+	return l
+}
+
+// key returns the key of the i-th token, if there is one.
+func (l line) key(i int) string {
+	if i < len(l.tokens) {
+		return l.tokens[i].key
+	}
+	return ""
+}
+
+// locate finds the place where a token was written.
+func (l line) locate(t token) asm.Pos {
+	pos := l.pos
+	if l.verbatim {
+		pos.Column = int(t.at) + 1
+		return pos
+	}
+	const linesSearched = 64
+	for ; t.text != "" && pos.Line <= l.pos.Line+min(l.more, linesSearched); pos.Line++ {
+		written, _ := lex(pos.Text())
+		for _, w := range written {
+			if w.text == t.text {
+				pos.Column = int(w.at) + 1
+				return pos
+			}
+		}
+	}
+	return l.pos
+}
+
+// input is a file or a macro's expansion: it gives the next statement, until it has none.
+type input func() (line, bool)
+
+// file reads the statements of a source.
+type file struct {
+	a      *assembler
+	source *asm.Source
+	read   int // lines so far
+}
+
+func (f *file) next() (line, bool) {
+	for f.read < len(f.source.Lines()) {
+		l := f.physical()
+		switch l.key(0) {
+		case "comment":
+			f.skipComment(l)
+		case "title", "subtitle", "subttl", "echo", "include", "includelib":
+			return l, true
+		default:
+			if len(l.tokens) > 0 {
+				return f.continued(l), true
+			}
+		}
+	}
+	return line{}, false
+}
+
+func (f *file) physical() line {
+	l := line{text: f.source.Lines()[f.read], pos: asm.Pos{Source: f.source, Line: f.read + 1}, verbatim: true}
+	f.read++
+	f.checkLength(l, len(l.text))
+	var noBreakSpace int
+	if l.tokens, noBreakSpace = lex(l.text); noBreakSpace >= 0 && l.key(0) != "title" && !f.a.warnedOfSpace {
+		f.a.warnedOfSpace = true
+		f.a.log.Warnf(l.locate(token{at: int32(noBreakSpace)}), "this is a no-break space, which Microsoft's assembler refuses").
+			WithHint("retype the spaces in lines pasted from a handout")
+	}
+	return l
+}
+
+func (f *file) checkLength(l line, length int) {
+	if length > longestStatement {
+		f.a.line = line{pos: l.pos}
+		f.a.abort("this statement is over the limit of %d KiB", longestStatement>>10)
+	}
+}
+
+// continued joins the lines that follow a final comma, brace or backslash.
+func (f *file) continued(first line) line {
+	var joined strings.Builder
+	for l := first; ; l = f.physical() {
+		if len(l.tokens) == 0 && f.read < len(f.source.Lines()) {
+			continue
+		}
+		var last token
+		if len(l.tokens) > 0 {
+			last = l.tokens[len(l.tokens)-1]
+		}
+		if last.key != "," && last.key != `\` && last.key != "{" || f.read == len(f.source.Lines()) {
+			if l.pos == first.pos {
+				return first
+			}
+			first.more = l.pos.Line - first.pos.Line
+			return first.with(joined.String() + l.text)
+		}
+		joined.WriteString(strings.TrimSuffix(l.text[:last.end()], `\`))
+		joined.WriteByte(' ')
+		f.checkLength(first, joined.Len())
+	}
+}
+
+func (f *file) skipComment(l line) {
+	f.a.line = l
+	text := strings.TrimSpace(l.text[l.tokens[0].end():])
+	if text == "" {
+		f.a.errorf(l.tokens[0], "COMMENT needs a character that marks where the comment ends").
+			WithHint("write COMMENT ! here and another ! after the comment")
+		return
+	}
+	delimiter := text[:1]
+	for text = text[1:]; !strings.Contains(text, delimiter); f.read++ {
+		if f.read == len(f.source.Lines()) {
+			f.a.errorf(l.tokens[0], "this COMMENT never ends").WithHint("put a second %s after the comment", delimiter)
+			return
+		}
+		text = f.source.Lines()[f.read]
+	}
+}
+
+// run assembles an input to its end, or to END or EXITM.
+func (a *assembler) run(in input) {
+	outer, outerLine, open := a.input, a.line, len(a.conditionals)
+	defer func() { a.input, a.line = outer, outerLine }()
+	a.input = in
+	for !a.ended && !a.leaving {
+		l, ok := a.nextLine()
+		if !ok {
+			break
+		}
+		a.attempt(func() { a.statement(l) })
+	}
+	if len(a.conditionals) > open && !a.leaving {
+		a.log.Errorf(a.conditionals[open].pos, "this IF has no ENDIF").
+			WithHint("a test made while the program runs is written .IF, with a dot, and ends with .ENDIF")
+	}
+	a.conditionals = a.conditionals[:min(open, len(a.conditionals))]
+}
+
+func (a *assembler) nextLine() (line, bool) {
+	l, ok := a.input()
+	if ok {
+		a.line = l
+		if a.macroDepth+a.includeDepth > 0 {
+			a.spend(1, len(l.text))
+		}
+	}
+	return l, ok
+}
+
+// spend counts what macros, repeats and includes produce.
+func (a *assembler) spend(lines, bytes int) {
+	a.expandedLines += lines
+	a.expandedBytes += bytes
+	if a.expandedLines > limits.ExpandedLines {
+		a.abort("macros, repeats and includes produce more than the limit of %d lines", limits.ExpandedLines)
+	}
+	// Text is lexed again after each substitution, so its bytes cost more time than the limit was made for.
+	if a.expandedBytes > limits.ExpandedBytes/2 {
+		a.abort("macros, repeats and includes produce more than the limit of %d MiB", limits.ExpandedBytes/2>>20)
+	}
+}
+
+func (a *assembler) include(p *parser) {
+	at := p.peek()
+	name, _, _ := strings.Cut(p.rest(), ";")
+	name = strings.Trim(name, " \t<>\"'\u00a0")
+	base := strings.ToLower(name[strings.LastIndexAny(name, `/\`)+1:])
+	source := a.library.Includes[base]
+	if source != nil {
+		defer a.attributeHere()()
+	} else {
+		source = a.openInclude(at, name, base)
+	}
+	if a.includeDepth == limits.IncludeDepth {
+		a.abort("includes nest deeper than the limit of %d: does a file include itself?", limits.IncludeDepth)
+	}
+	a.includeDepth++
+	defer func() { a.includeDepth-- }()
+	a.run((&file{a: a, source: source}).next)
+}
+
+func (a *assembler) openInclude(at token, name, base string) *asm.Source {
+	key := inclusion{a.line.pos.Source, name}
+	if a.includes[key] == nil {
+		source, err := key.from.Include(name)
+		if err != nil {
+			a.refuseInclude(at, base, err)
+		}
+		a.includes[key] = source
+	}
+	a.spend(len(a.includes[key].Lines()), len(a.includes[key].Text))
+	return a.includes[key]
+}
+
+// inclusion is a file as another names it.
+type inclusion struct {
+	from *asm.Source
+	name string
+}

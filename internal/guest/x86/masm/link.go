@@ -1,0 +1,101 @@
+package masm
+
+import (
+	"strings"
+
+	"perf/internal/asm"
+)
+
+// external is a name declared by PROTO or EXTERN, which any module or the library may define.
+type external struct {
+	name      string
+	pos       asm.Pos
+	typ       *dataType // nil for code
+	prototype *prototype
+}
+
+// export is a name that other modules may use.
+type export struct {
+	name token
+	pos  asm.Pos
+}
+
+// linkNames returns the names that the linker might know a declared name by: stdcall spells Sum as _Sum@8.
+func linkNames(key string) []string {
+	plain := key
+	if at := strings.LastIndexByte(key, '@'); at > 0 && skip(key, at+1, isDigit) == len(key) {
+		plain = key[:at]
+	}
+	return []string{key, plain, strings.TrimPrefix(plain, "_"), "_" + plain}
+}
+
+func (a *assembler) link(name token, declared *external) value {
+	for _, key := range linkNames(name.key) {
+		var v value
+		if s := a.publics[key]; s != nil {
+			v = a.valueOf(s)
+		} else if s := a.supplied[key]; s != nil {
+			v = s.value
+		} else {
+			continue
+		}
+		if v.addresses > 0 {
+			v.memory, v.typ, v.extent = declared.typ != nil, declared.typ, extent{1, 1}
+		}
+		return v
+	}
+	if a.number == 1 {
+		a.unsettled = true
+	} else {
+		a.errorf(name, "%s is declared, but no file defines it and it is not a supported library or Windows call", name.text).
+			WithHint("if another file defines it, name that file too").WithNote(declared.pos, "it is declared here")
+	}
+	return value{unknown: true, guessed: true}
+}
+
+func (a *assembler) extern(p *parser) {
+	shared := p.previous().key == "externdef"
+	for more := true; more; more = p.accept(",") {
+		p.language()
+		name := p.name()
+		p.expect(":")
+		declared := &external{name: name.text, pos: a.line.pos}
+		switch {
+		case p.accept("proto"):
+			declared.prototype = p.prototype()
+		case !p.accept("abs"):
+			declared.typ = p.labelType()
+		}
+		if a.externals[name.key] == nil {
+			a.externals[name.key] = declared
+		}
+		if s := a.find(name); shared && s != nil {
+			a.export(name)
+		}
+	}
+}
+
+func (a *assembler) public(p *parser) {
+	for more := true; more; more = p.accept(",") {
+		p.language()
+		a.export(p.name())
+	}
+}
+
+func (a *assembler) export(name token) { a.exported = append(a.exported, export{name, a.place()}) }
+
+// publish offers the module's public names to the others.
+func (a *assembler) publish() {
+	for _, e := range a.exported {
+		s, other := a.find(e.name), a.publics[e.name.key]
+		switch {
+		case s == nil:
+			a.log.Errorf(e.pos, "%s is made PUBLIC but never defined", e.name.text)
+		case other == nil:
+			a.publics[e.name.key], a.unsettled = s, true
+		case other.pos.Source != s.pos.Source && other.defined == a.number:
+			a.log.Errorf(e.pos, "%s is defined in two files", e.name.text).
+				WithHint("files named together make one program: run separate programs one at a time").WithNote(other.pos, "this is the other")
+		}
+	}
+}

@@ -1,0 +1,266 @@
+package masm
+
+import (
+	"maps"
+	"strconv"
+	"strings"
+
+	"perf/internal/asm"
+)
+
+type symbolKind uint8
+
+const (
+	labelSymbol symbolKind = iota // of code or data
+	constantSymbol
+	variableSymbol // defined with =
+	textSymbol
+	macroSymbol
+	typeSymbol
+	frameSymbol // a parameter or a local variable
+)
+
+// symbol is a name's meaning. It outlasts a pass, so that the next can use it before its definition.
+type symbol struct {
+	name string
+	pos  asm.Pos
+	kind symbolKind
+
+	defined, guessed int // the last passes that did so
+
+	value     value
+	text      string
+	macro     *macro
+	prototype *prototype
+
+	section       sectionKind
+	listed, local bool
+}
+
+type scope = map[string]*symbol
+
+// guess is the use of a symbol's value from the pass before.
+type guess struct {
+	symbol *symbol
+	value  value
+}
+
+func fold(name string) string { return strings.ToLower(name) }
+
+// keyOf is the key under which a name is defined.
+func (a *assembler) keyOf(name token) string {
+	if a.caseSensitive {
+		return name.text
+	}
+	return name.key
+}
+
+// find returns a name's symbol, even if only the pass before has defined it so far.
+func (a *assembler) find(name token) *symbol {
+	var local scope
+	if a.proc != nil {
+		local = a.proc.names
+	}
+	for _, names := range [...]scope{local, a.module.names} {
+		s := names[a.keyOf(name)]
+		if s == nil && a.caseSensitive {
+			s = names[name.key] // from before OPTION CASEMAP, as an include's names may be
+		}
+		if s != nil && s.defined >= a.number-1 {
+			return s
+		}
+	}
+	return nil
+}
+
+// known returns a name's symbol if it is of the given kind and has been defined above.
+func (a *assembler) known(name token, kind symbolKind) *symbol {
+	if name.kind != nameToken {
+		return nil
+	}
+	if s := a.find(name); s != nil && s.defined == a.number && s.kind == kind {
+		return s
+	}
+	return nil
+}
+
+func (a *assembler) valueOf(s *symbol) value {
+	if s.defined == a.number {
+		return s.value
+	}
+	if s.guessed != a.number {
+		s.guessed = a.number
+		a.guesses = append(a.guesses, guess{s, s.value})
+	}
+	v := s.value
+	v.guessed = true
+	return v
+}
+
+// wrongGuess returns the place of a symbol that turned out different from how it was used, if there is one.
+func (a *assembler) wrongGuess() asm.Pos {
+	for _, g := range a.guesses {
+		now := g.symbol.value
+		if g.symbol.defined != a.number || now.n != g.value.n || now.unknown != g.value.unknown || now.extent != g.value.extent || now.size() != g.value.size() {
+			return g.symbol.pos
+		}
+	}
+	return asm.Pos{}
+}
+
+// define makes a symbol in a scope, or takes over that of the pass before.
+func (a *assembler) define(names scope, name token, kind symbolKind) *symbol {
+	a.checkName(name)
+	s := names[a.keyOf(name)]
+	switch {
+	case s == nil:
+		s = new(symbol)
+		names[a.keyOf(name)] = s
+		a.unsettled = true
+	case s.defined != a.number:
+	case s.kind != kind || kind != variableSymbol && kind != textSymbol && kind != macroSymbol:
+		panic(a.redefined(name, s.pos))
+	}
+	if declared := a.externals[name.key]; declared != nil && declared.prototype != nil && kind != labelSymbol && kind != frameSymbol {
+		panic(a.redefined(name, declared.pos))
+	}
+	*s = symbol{name: name.text, pos: a.line.pos, kind: kind, defined: a.number, guessed: s.guessed}
+	if kind == labelSymbol {
+		s.pos = a.place()
+	}
+	return s
+}
+
+func (a *assembler) checkName(name token) {
+	switch {
+	case name.kind != nameToken:
+		panic(a.unexpected(name, "a name"))
+	case name.text[0] == '.' && !a.dotNames:
+		panic(a.errorf(name, "a name may not start with a dot").WithHint("write %s", name.text[1:]))
+	case a.reserved(name.key):
+		panic(a.errorf(name, "%s is a reserved word and cannot be a name", name.text).WithHint("choose another, such as my_%s", name.text))
+	}
+}
+
+func (a *assembler) redefined(name token, first asm.Pos) *asm.Diagnostic {
+	if first.Source.Library {
+		return a.errorf(name, "%s is already defined by %s", name.text, first.File()).WithHint("choose another name, such as my_%s", name.text)
+	}
+	return a.errorf(name, "%s is already defined", name.text).WithNote(first, "here, and letter case makes no difference")
+}
+
+// defineLabel names the next address of the current section.
+func (a *assembler) defineLabel(names scope, name token) *symbol {
+	section := a.current(name)
+	s := a.define(names, name, labelSymbol)
+	s.section, s.listed = section.kind, !strings.ContainsAny(name.text, " ") && !strings.HasPrefix(name.text, "??")
+	s.value = value{n: int64(section.end()), addresses: 1, label: s}
+	a.labels = append(a.labels, s)
+	return s
+}
+
+// defineVariable names the data that follows.
+func (a *assembler) defineVariable(name token, typ *dataType) *symbol {
+	if declared := a.externals[name.key]; declared != nil && declared.prototype != nil {
+		panic(a.redefined(name, declared.pos))
+	}
+	s := a.defineLabel(a.module.names, name)
+	s.value.memory, s.value.typ, s.value.extent = typ != nil, typ, extent{1, 1}
+	return s
+}
+
+func (a *assembler) codeLabel(name token, global bool) {
+	switch {
+	case name.key == "@@":
+		a.anonymous++
+		a.defineLabel(a.module.names, numbered("@@", a.anonymous))
+	case global || a.proc == nil || a.unscoped:
+		a.defineLabel(a.module.names, name)
+	default:
+		if outer := a.module.names[a.keyOf(name)]; outer != nil && outer.defined == a.number {
+			panic(a.redefined(name, outer.pos))
+		}
+		a.defineLabel(a.proc.names, name).local = true
+	}
+}
+
+// numbered makes a name that no source can spell.
+func numbered(family string, number int) token {
+	name := family + " " + strconv.Itoa(number)
+	return token{text: name, key: name, kind: nameToken}
+}
+
+// resolve returns the value of a name in an expression. What is sought differs from it only for @B and @F.
+func (a *assembler) resolve(name, sought token) value {
+	s := a.find(sought)
+	switch {
+	case s == nil && a.externals[name.key] != nil:
+		return a.link(name, a.externals[name.key])
+	case s == nil && a.number > 1:
+		a.reportUndefined(name)
+	case s == nil:
+		a.unsettled = true
+	case s.kind == textSymbol || s.kind == macroSymbol:
+		panic(a.errorf(name, "%s stands for text, which cannot be used here or before its definition", name.text).WithNote(s.pos, "it is defined here"))
+	default:
+		return a.valueOf(s)
+	}
+	return value{unknown: true, guessed: true}
+}
+
+func (a *assembler) reportUndefined(name token) {
+	switch {
+	case a.log.Full():
+	case is64BitRegister(name.key):
+		a.refuse64Bits(name)
+	case name.key == "@data":
+		a.errorf(name, "@data belongs to 16-bit DOS programs").WithHint("a 32-bit program does not set up DS: remove this line and the mov to ds")
+	case name.key == "@b" || name.key == "@f":
+		a.errorf(name, "there is no @@ label for %s to go to", name.text)
+	case a.reportOutOfScope(name):
+	case a.supplied[name.key] != nil:
+		a.errorf(name, "%s is not declared", name.text).WithHint("put INCLUDE Irvine32.inc at the top of the file")
+	case a.publics[name.key] != nil:
+		a.errorf(name, "%s belongs to another file", name.text).WithHint("declare it in this one with PROTO or EXTERN")
+	case strings.HasSuffix(name.key, "h") && len(name.key) > 1 && strings.Trim(name.key[:len(name.key)-1], "0123456789abcdef") == "":
+		a.errorf(name, "%s is not defined", name.text).WithHint("a hexadecimal number starts with a digit: write 0%s", name.text)
+	default:
+		a.suggest(a.errorf(name, "%s is not defined", name.text), name.text, concat(a.visibleNames, maps.Keys(registers)))
+	}
+}
+
+func (a *assembler) reportOutOfScope(name token) bool {
+	var found *symbol
+	for _, names := range a.module.procs {
+		if s := names[a.keyOf(name)]; s != nil && (found == nil || s.pos.Line < found.pos.Line) {
+			found = s
+		}
+	}
+	if found == nil {
+		return false
+	}
+	d := a.errorf(name, "%s is known only inside another procedure", name.text).WithNote(found.pos, "it is defined here")
+	if found.kind == labelSymbol {
+		d.Hint = "to reach a label from outside its PROC, define it with two colons: " + found.name + "::"
+	}
+	return true
+}
+
+func (a *assembler) visibleNames(yield func(string) bool) {
+	scopes := []scope{a.module.names}
+	if a.proc != nil {
+		scopes = append(scopes, a.proc.names)
+	}
+	for _, names := range scopes {
+		for _, s := range names {
+			if !strings.Contains(s.name, " ") && !yield(s.name) {
+				return
+			}
+		}
+	}
+	for _, declared := range a.externals {
+		if !yield(declared.name) {
+			return
+		}
+	}
+}

@@ -1,0 +1,125 @@
+// Package x86 is the 32-bit x86 guest: MASM programs written for the Irvine32 library.
+//
+// The instruction set is in isa, the assembler in masm, floating point in x87 and the library in irvine.
+// This package lifts instructions, and times them by the tables in clocks.go.
+package x86
+
+import (
+	"regexp"
+	"strings"
+
+	"perf/internal/asm"
+	"perf/internal/guest"
+	"perf/internal/guest/x86/irvine"
+	"perf/internal/guest/x86/isa"
+	"perf/internal/guest/x86/masm"
+	"perf/internal/guest/x86/reg"
+	"perf/internal/guest/x86/x87"
+	"perf/internal/machine"
+)
+
+// Guest is the x86.
+type Guest struct{}
+
+var info = guest.Info{
+	Name:     "x86",
+	Title:    "x86 (32-bit MASM)",
+	Dialects: []string{"masm"},
+	Models:   []string{"80486", "80386"},
+}
+
+// Info describes the guest.
+func (Guest) Info() *guest.Info { return &info }
+
+// onlyMASM matches 16-bit and 64-bit sources too, so that they get the assembler's explanation.
+var onlyMASM = regexp.MustCompile(`(?i)^\s*(include\s+\S+\.inc|\.model\s|\.[3-6]86|\.stack\b|\.code\b|invoke\s|int\s+21h|[\w@$?]+\s+(proc|endp|segment)\b)` +
+	`|^\s*(\w+:\s*)?(mov|add|sub|cmp|xor|lea|push|pop|inc|dec)\s+([er]?[a-d]x|[a-d][lh]|[er]?[sd]i|[er][sb]p)\s*(,|;|$)`)
+
+// Recognize counts the lines that have MASM's directives or the x86's registers.
+func (Guest) Recognize(source *asm.Source) int {
+	const enough = 200
+	count := 0
+	for _, line := range source.Lines()[:min(len(source.Lines()), 50*enough)] {
+		if count < enough && onlyMASM.MatchString(strings.ReplaceAll(line[:min(len(line), enough)], "\u00a0", " ")) {
+			count++
+		}
+	}
+	return count
+}
+
+// Assemble links the sources with the Irvine32 library.
+func (Guest) Assemble(sources []*asm.Source, _ guest.Options, log *asm.Log) (*asm.Program, error) {
+	return masm.Assemble(sources, irvine.Library(), log), nil
+}
+
+// Disassemble shows an instruction as MASM reads it.
+func (Guest) Disassemble(code []byte, address uint32) string {
+	if inst, ok := isa.Decode(code, address); ok {
+		return inst.String()
+	}
+	return "(not an instruction)"
+}
+
+// The memory map, after that of a small program under Windows.
+const (
+	stackBase  = 0x000A0000
+	stackTop   = 0x001A0000
+	initialESP = 0x0019FF74
+	imageBase  = 0x00400000
+	firstData  = 0x00406000
+	pageSize   = 0x1000
+
+	// libraryData is how far a program can run past its last variable, where the real library keeps its own.
+	libraryData = 0x1000
+	hostReturn  = 0x77000000
+)
+
+// Boot starts the program as Windows does, but with every register 0.
+func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, error) {
+	p := &processor{program: program, model: models[options.Model], fpu: x87.New()}
+	data, end := dataExtent(program)
+	segments := []machine.Segment{
+		{Base: imageBase, Size: end - imageBase},
+		{Base: stackBase, Size: stackTop - stackBase},
+		{Base: irvine.HeapBase, Size: irvine.HeapSize},
+	}
+	var landings []byte
+	if p.model == i386 {
+		landings = landingCosts(program, data)
+		segments = append(segments, machine.Segment{Base: landingsBase, Size: uint32(len(landings))})
+	}
+	m, err := machine.New(machine.Config{Registers: reg.Table, Segments: segments, Program: program})
+	if err != nil {
+		return nil, err
+	}
+	p.m, p.runtime, p.landings, m.Processor = m, irvine.New(m, p.fpu), landings, p
+	if landings != nil {
+		m.Protect(landingsBase, uint32(len(landings)), "there is no memory to write here")
+		err = m.Poke(landingsBase, landings)
+	}
+	m.Protect(imageBase, data-imageBase, "the code and the constants before .data cannot be changed")
+	m.ReturnTo(hostReturn)
+	m.Regs[reg.ESP] = initialESP + 4
+	s := &guest.System{Machine: m, Convention: convention(m), Model: options.Model, Seed: p.runtime.Seed}
+	if program.HasEntry && err == nil {
+		_, err = s.Convention.Call(program.Entry, nil)
+	}
+	return s, err
+}
+
+// dataExtent returns the part of a program's image that may be written.
+func dataExtent(program *asm.Program) (start, end uint32) {
+	roundUp := func(address uint32) uint32 { return (address + pageSize - 1) &^ (pageSize - 1) }
+	start = firstData
+	for _, section := range program.Sections {
+		last := section.Address + uint32(len(section.Bytes))
+		switch {
+		case section.Code:
+			start = max(start, roundUp(last+1))
+		case section.Name == masm.ConstSection:
+			start = max(start, roundUp(last))
+		}
+		end = max(end, last)
+	}
+	return start, roundUp(max(start, end) + libraryData)
+}

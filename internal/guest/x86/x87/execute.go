@@ -1,0 +1,243 @@
+package x87
+
+import (
+	"math/big"
+	"strings"
+
+	"perf/internal/guest/x86/isa"
+)
+
+// Operation is one instruction, ready to run.
+type Operation struct {
+	// Run reads or fills data, which is the memory operand, AX, or the byte of flags as LAHF has them.
+	Run func(u *FPU, data []byte)
+
+	Stores    bool // Run fills data
+	SetsFlags bool // with the flags
+}
+
+type step = func(u *FPU, data []byte)
+
+// IsFloat reports whether an instruction is this unit's.
+func IsFloat(inst isa.Inst) bool { return inst.Op[0] == 'f' }
+
+// Prepare returns what an instruction of this unit does.
+func Prepare(inst isa.Inst) Operation {
+	if op, ok := controls[inst.Op]; ok {
+		return op
+	}
+	op := prepareNumeric(inst)
+	run := op.Run
+	op.Run = func(u *FPU, data []byte) {
+		u.status &^= c1
+		run(u, data)
+	}
+	return op
+}
+
+// controls leave the condition bits alone.
+var controls = map[string]Operation{
+	"fwait":  {Run: func(*FPU, []byte) {}},
+	"fnop":   {Run: func(*FPU, []byte) {}},
+	"fninit": {Run: func(u *FPU, _ []byte) { *u = FPU{Control: initialControl, registers: u.registers} }},
+	"fnclex": {Run: func(u *FPU, _ []byte) { u.status &= conditions }},
+	"fldcw":  {Run: func(u *FPU, data []byte) { u.Control = uint16(readInteger(data))&0x1F3F | 0x40 }},
+	"fnstcw": {Run: func(u *FPU, data []byte) { writeInteger(data, int64(u.Control)) }, Stores: true},
+	"fnstsw": {Run: func(u *FPU, data []byte) { writeInteger(data, int64(u.status)|int64(u.top)<<topShift) }, Stores: true},
+}
+
+// withoutOperands work on the top of the stack.
+var withoutOperands = map[string]func(u *FPU){
+	"fchs":    func(u *FPU) { u.setSign(func(negative bool) bool { return !negative }) },
+	"fabs":    func(u *FPU) { u.setSign(func(bool) bool { return false }) },
+	"fsqrt":   func(u *FPU) { u.set(0, u.squareRoot(u.get(0))) },
+	"f2xm1":   func(u *FPU) { u.set(0, u.powerOfTwoLessOne(u.get(0))) },
+	"frndint": func(u *FPU) { u.noteDenormals(u.get(0), Float{}); u.set(0, u.integral(u.get(0))) },
+	"fprem":   func(u *FPU) { u.set(0, u.remainder(u.get(0), u.get(1))) },
+	"fscale":  func(u *FPU) { u.set(0, u.scale(u.get(0), u.get(1))) },
+	"fpatan":  func(u *FPU) { u.set(1, u.angle(u.get(0), u.get(1))); u.Pop() },
+	"fyl2x":   func(u *FPU) { u.set(1, u.timesLog2(u.get(0), u.get(1))); u.Pop() },
+	"ftst":    func(u *FPU) { u.setConditions(u.compare(u.get(0), Float{}, false)) },
+	"fxam":    (*FPU).classify,
+	"fincstp": func(u *FPU) { u.top = u.physical(1) },
+	"fdecstp": func(u *FPU) { u.top = u.physical(Depth - 1) },
+}
+
+var trigonometry = map[string]func(sine, cosine *big.Float) []*big.Float{
+	"fsin":    func(sine, _ *big.Float) []*big.Float { return []*big.Float{sine} },
+	"fcos":    func(_, cosine *big.Float) []*big.Float { return []*big.Float{cosine} },
+	"fsincos": func(sine, cosine *big.Float) []*big.Float { return []*big.Float{sine, cosine} },
+	"fptan":   func(sine, cosine *big.Float) []*big.Float { return []*big.Float{ratio(sine, cosine), bigOf(1)} },
+}
+
+var binaryOperations = map[string]func(u *FPU, destination, source Float) Float{
+	"add":  (*FPU).Add,
+	"mul":  (*FPU).Multiply,
+	"sub":  (*FPU).subtract,
+	"div":  (*FPU).Divide,
+	"subr": func(u *FPU, x, y Float) Float { return u.subtract(y, x) },
+	"divr": func(u *FPU, x, y Float) Float { return u.Divide(y, x) },
+}
+
+func (u *FPU) setConditions(code uint16) { u.status = u.status&^conditions | code }
+
+func (u *FPU) setSign(negative func(bool) bool) {
+	f := u.get(0)
+	if u.full[u.top] {
+		f.negative = negative(f.negative)
+	}
+	u.set(0, f)
+}
+
+// mnemonic is an instruction's name taken apart: FICOMP is "com" of an integer, and pops once.
+type mnemonic struct {
+	stem             string
+	integer, decimal bool
+	pops             int
+}
+
+func parseMnemonic(op string) mnemonic {
+	var m mnemonic
+	m.stem, m.integer = strings.CutPrefix(op[1:], "i")
+	m.stem, m.decimal = strings.CutPrefix(m.stem, "b")
+	m.pops = len(m.stem) - len(strings.TrimRight(m.stem, "p"))
+	m.stem = m.stem[:len(m.stem)-m.pops]
+	return m
+}
+
+func prepareNumeric(inst isa.Inst) Operation {
+	if run := withoutOperands[inst.Op]; run != nil {
+		return Operation{Run: func(u *FPU, _ []byte) { run(u) }}
+	}
+	if results := trigonometry[inst.Op]; results != nil {
+		return Operation{Run: func(u *FPU, _ []byte) { u.trigonometric(results) }}
+	}
+	if exact := constants[inst.Op]; exact != nil {
+		return Operation{Run: func(u *FPU, _ []byte) { u.Push((&FPU{Control: u.Control}).fromBig(exact())) }}
+	}
+	m := parseMnemonic(inst.Op)
+	op := m.prepare(inst.Args)
+	run := op.Run
+	op.Run = func(u *FPU, data []byte) {
+		run(u, data)
+		for range m.pops {
+			u.Pop()
+		}
+	}
+	return op
+}
+
+func (m mnemonic) prepare(args []isa.Operand) Operation {
+	destination, last := uint8(0), isa.Operand{Kind: isa.Float, Reg: 1}
+	if len(args) > 0 {
+		last = args[len(args)-1]
+	}
+	if len(args) == 2 {
+		destination = uint8(args[0].Reg)
+	}
+	other := uint8(last.Reg)
+	source := func(u *FPU, data []byte) Float {
+		if last.Kind == isa.Float {
+			return u.get(other)
+		}
+		return m.read(data)
+	}
+	switch quiet := m.stem[0] == 'u'; m.stem {
+	case "ld":
+		return Operation{Run: func(u *FPU, data []byte) { u.load(source(u, data), len(data)) }}
+	case "st":
+		if last.Kind == isa.Float {
+			return Operation{Run: func(u *FPU, _ []byte) { u.set(other, u.get(0)) }}
+		}
+		return Operation{Run: m.write, Stores: true}
+	case "xch":
+		return Operation{Run: func(u *FPU, _ []byte) {
+			x, y := u.get(0), u.get(other)
+			u.set(0, y)
+			u.set(other, x)
+		}}
+	case "free":
+		return Operation{Run: func(u *FPU, _ []byte) { u.full[u.physical(other)] = false }}
+	case "com", "ucom":
+		return Operation{Run: func(u *FPU, data []byte) { u.setConditions(u.compare(u.get(0), source(u, data), quiet)) }}
+	case "comi", "ucomi": // the condition bits lie just where SAHF takes the flags from
+		run := func(u *FPU, data []byte) { data[0] = byte(u.compare(u.get(0), u.get(other), quiet) >> 8) }
+		return Operation{Run: run, Stores: true, SetsFlags: true}
+	}
+	return Operation{Run: combine(binaryOperations[m.stem], destination, source)}
+}
+
+func combine(operation func(*FPU, Float, Float) Float, destination uint8, source func(*FPU, []byte) Float) step {
+	return func(u *FPU, data []byte) {
+		earlier := u.status & stackFault
+		u.status &^= stackFault
+		x, y := u.get(destination), source(u, data)
+		if u.status&stackFault != 0 {
+			x, y = indefinite, indefinite
+		}
+		u.set(destination, operation(u, x, y))
+		u.status |= earlier
+	}
+}
+
+// load pushes a number that was stored in size bytes, or 0 for a register.
+func (u *FPU) load(f Float, size int) {
+	if (size == 4 || size == 8) && !u.full[u.physical(Depth-1)] {
+		u.noteDenormals(f, f)
+		f = u.convert(f, extended)
+	}
+	u.Push(f)
+}
+
+const (
+	decimalDigits  = 18
+	largestDecimal = 999_999_999_999_999_999
+)
+
+func (m mnemonic) read(data []byte) Float {
+	switch {
+	case m.integer:
+		return FromInteger(readInteger(data))
+	case m.decimal:
+		var n uint64
+		for i := decimalDigits - 1; i >= 0; i-- {
+			n = 10*n + uint64(data[i/2]>>(4*(i%2))&15)
+		}
+		return scaled(data[9] >= 0x80, n, 0)
+	default:
+		return unpack(data)
+	}
+}
+
+func (m mnemonic) write(u *FPU, data []byte) {
+	switch f := u.get(0); {
+	case m.integer:
+		limit := uint64(1) << (8*len(data) - 1)
+		n, ok := u.integer(f, limit, limit-1)
+		if !ok {
+			n = int64(limit)
+		}
+		writeInteger(data, n)
+	case m.decimal:
+		u.writeDecimal(f, data)
+	case len(data) == 10:
+		f.pack(data)
+	default:
+		u.convert(f, formatOfSize(len(data))).pack(data)
+	}
+}
+
+func (u *FPU) writeDecimal(f Float, data []byte) {
+	n, ok := u.integer(f, largestDecimal, largestDecimal)
+	if !ok {
+		indefinite.pack(data)
+		return
+	}
+	clear(data)
+	for i, rest := 0, max(n, -n); rest > 0; i, rest = i+1, rest/10 {
+		data[i/2] |= byte(rest%10) << (4 * (i % 2))
+	}
+	if f.negative {
+		data[9] = 0x80
+	}
+}

@@ -98,6 +98,7 @@ func TestWarnings(t *testing.T) {
 		`.data|.asciz "a"`:    `2:1 there is no directive ".asciz", so the line is ignored / did you mean .ascii?`,
 		".data|li $t0, 1":     "2:1 this line is in the data segment, so MARS leaves it out / put .text above the code",
 		".data|.byte 255 256": "2:11 256 does not fit in a .byte, so only its low bits are kept",
+		"divu $ $t0, $t1":     "1:6 MARS takes a $ by itself for $zero",
 		"add: b add":          "1:8 MARS's b goes nowhere when its label is named like an instruction / rename the label, or use j",
 		".data|año: .byte 1":  "",
 	} {

@@ -65,6 +65,9 @@ func (a *assembler) scanToken(text string, pos asm.Pos) token {
 	}
 	t := token{text: a.scanWord(text, pos)}
 	t.kind, t.value = a.classify(t.text)
+	if t.text == "$" && t.kind == generalToken {
+		a.log.Warnf(pos, "MARS takes a $ by itself for $zero")
+	}
 	return t
 }
 

@@ -89,7 +89,7 @@ func (d *dialect) generalRegister(word string) (uint32, bool) {
 func (d *dialect) numberedRegister(word, prefix string) (uint32, bool) {
 	digits, found := strings.CutPrefix(word, prefix)
 	if !found || digits == "" {
-		return 0, false
+		return 0, found && !d.spim // to MARS, no digits are 0
 	}
 	number, ok := d.parseInteger(digits)
 	return number, ok && number < 32

@@ -3,6 +3,7 @@ package all
 
 import (
 	"perf/internal/guest"
+	"perf/internal/guest/lc3"
 	"perf/internal/guest/m68k"
 	"perf/internal/guest/mips"
 	"perf/internal/guest/x86"
@@ -11,6 +12,7 @@ import (
 // Guests has one line for each.
 var Guests = []guest.Guest{
 	m68k.Guest{},
+	lc3.Guest{},
 	mips.Guest{},
 	x86.Guest{},
 }

@@ -1,0 +1,78 @@
+package assembler
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+)
+
+// scanPennSim cuts the comment off before it looks for a string, and counts that string as the last operand
+// wherever it stands.
+func scanPennSim(line string) []token {
+	line, _, _ = strings.Cut(line, ";")
+	line = strings.TrimRightFunc(line, func(r rune) bool { return r <= ' ' })
+	opening := nextQuote(line, 0)
+	closing := nextQuote(line, opening+1)
+	if closing == len(line) {
+		return splitPennSim(nil, line, 0)
+	}
+	text := newToken(line, opening+1, closing)
+	text.kind, text.column, text.words = quoted, opening+1, javaString(text.text)
+	return append(splitPennSim(splitPennSim(nil, line[:opening], 0), line, closing+1), text)
+}
+
+func splitPennSim(tokens []token, line string, at int) []token {
+	for {
+		from, to := nextField(line, at, ", \t\v\f")
+		if from == to {
+			return tokens
+		}
+		t := newToken(line, from, to)
+		if len(tokens) == 0 && strings.HasSuffix(t.name, ":") && isWord(t.name[:len(t.name)-1]) {
+			t.name = t.name[:len(t.name)-1] // a label, whatever else it looks like
+		} else {
+			t.kind, t.value = classifyPennSim(t.name)
+		}
+		tokens, at = append(tokens, t), to
+	}
+}
+
+var pennSimPrefixes = []struct {
+	text string
+	base int
+	kind kind
+}{
+	{"", 10, number}, {"#", 10, number}, {"-", 10, number}, {"#-", 10, number},
+	{"B", 2, number}, {"X", 16, number}, {"0X", 16, number}, {"R", 10, register},
+}
+
+func classifyPennSim(name string) (kind, int) {
+	for _, prefix := range pennSimPrefixes {
+		rest, ok := strings.CutPrefix(name, prefix.text)
+		if !ok || !isDigits(rest, prefix.base) {
+			continue
+		}
+		if strings.HasSuffix(prefix.text, "-") {
+			rest = "-" + rest
+		}
+		value, err := strconv.ParseInt(rest, prefix.base, 32)
+		if err != nil {
+			return tooLarge, 0
+		}
+		return prefix.kind, int(value)
+	}
+	return word, 0
+}
+
+var pennSimEscapes = strings.NewReplacer(`\"`, `"`, `\n`, "\n", `\t`, "\t", `\0`, "\x00")
+
+// javaString gives a word for each character, as Java counts them.
+func javaString(text string) []uint16 {
+	if !utf8.ValidString(text) {
+		text, _ = charmap.Windows1252.NewDecoder().String(text) // every byte decodes
+	}
+	return utf16.Encode([]rune(pennSimEscapes.Replace(text)))
+}

@@ -1,0 +1,41 @@
+package assembler
+
+import (
+	"slices"
+
+	"perf/internal/asm"
+	"perf/internal/guest/lc3/isa"
+)
+
+// Recognize counts the lines that can only be LC-3 code.
+func Recognize(source *asm.Source) int {
+	if source.Object {
+		return 1
+	}
+	count := 0
+	for _, line := range source.Lines() {
+		tokens := scanPennSim(line)
+		if len(tokens) > 0 && !PennSim.isMnemonic(tokens[0]) {
+			tokens = tokens[1:]
+		}
+		if len(tokens) > 0 && PennSim.isMnemonic(tokens[0]) && isOurs(tokens[0].name, tokens[1:]) {
+			count++
+		}
+	}
+	return count
+}
+
+// isOurs leaves out what other guests write too: RET, JSR and .END; GNU's .fill; IN and OUT with operands.
+func isOurs(name string, operands []token) bool {
+	switch name {
+	case orig, blkw, stringz:
+		return true
+	case fill:
+		return len(operands) == 1 && operands[0].name != "" && (operands[0].name[0] == 'X' || operands[0].name[0] == '#')
+	case end, "BR":
+		return false
+	}
+	form := PennSim.forms[name][0]
+	return form.Op == isa.Branch || form.Op == isa.Trap && len(form.Fields)+len(operands) == 0 ||
+		slices.ContainsFunc(operands, func(t token) bool { return t.kind == register && t.value < 8 })
+}

@@ -1,0 +1,127 @@
+package lc3
+
+import (
+	"errors"
+	"time"
+
+	"perf/internal/guest/lc3/isa"
+	"perf/internal/machine"
+)
+
+// The device registers. The timer and the MPR are PennSim's alone, and the PSR is the third edition's.
+const (
+	kbsr       = 0xfe00
+	kbdr       = 0xfe02
+	dsr        = 0xfe04
+	ddr        = 0xfe06
+	tmr        = 0xfe08
+	tmi        = 0xfe0a
+	mprAddress = 0xfe12
+	psr        = 0xfffc
+	mcr        = 0xfffe
+)
+
+const (
+	ready           = 0x8000
+	interruptEnable = 0x4000
+
+	// The timer runs on the cycle count, so that a run is the same every time.
+	cycleTime       = time.Microsecond
+	intervalAtReset = 500 // milliseconds
+	manualTimer     = 1   // this interval makes each manualTick in the input one tick
+	manualTick      = '.'
+)
+
+var errNoInterrupts = errors.New("the program turns on keyboard interrupts, which perf does not have: poll KBSR, or use GETC")
+
+type deviceState struct {
+	words    [isa.MemoryWords - isa.DeviceBase]uint16 // between the registers, this page is ordinary memory
+	key      uint16 // in KBDR
+	keyIsNew bool
+	lastTick uint64
+	pacedTo  uint64
+}
+
+func (s *deviceState) get(address uint32) uint32 { return uint32(s.words[address-isa.DeviceBase]) }
+
+func (s *deviceState) set(address, value uint32) { s.words[address-isa.DeviceBase] = uint16(value) }
+
+// devices is the page from xFE00 up.
+type devices struct{ *processor }
+
+func (d devices) Load(byteAddress uint32, _ uint8) (uint32, error) {
+	pennSim := d.edition == isa.Second
+	switch address := byteAddress / wordBytes; {
+	case address == kbsr:
+		return d.readiness(d.keyReady())
+	case address == kbdr:
+		return d.takeKey()
+	case address == dsr:
+		return ready, nil
+	case address == tmr && pennSim:
+		return d.readiness(d.ticked())
+	case address == mprAddress && pennSim:
+		return d.Regs[mpr], nil
+	case address == psr && !pennSim:
+		return (1-d.Regs[privileged])<<modeBit | d.Regs[priority] | d.Regs[flagN]<<2 | d.Regs[flagZ]<<1 | d.Regs[flagP], nil
+	default:
+		return d.io.get(address), nil
+	}
+}
+
+func (d devices) Store(byteAddress uint32, _ uint8, value uint32) error {
+	address, pennSim := byteAddress/wordBytes, d.edition == isa.Second
+	d.io.set(address, value)
+	switch {
+	case address == ddr && pennSim:
+		return d.Console.Print(string(rune(value)))
+	case address == ddr:
+		return d.Console.Print(string([]byte{byte(value)}))
+	case address == mcr && value&ready == 0:
+		return machine.Halt(0)
+	case address == tmi:
+		d.io.lastTick = d.Cycles()
+	case address == mprAddress && pennSim:
+		d.Regs[mpr] = value
+		return errRightsChanged
+	case address == psr && !pennSim:
+		d.Regs[privileged], d.Regs[priority] = 1-value>>modeBit, value&priorityBits
+		d.Regs[flagN], d.Regs[flagZ], d.Regs[flagP] = value>>2&1, value>>1&1, value&1
+		return errRightsChanged
+	case address == kbsr && !pennSim && value&interruptEnable != 0:
+		return errNoInterrupts
+	}
+	return nil
+}
+
+// readiness is the value of a status register. While a person watches, a wait takes about the time that it would.
+func (d devices) readiness(isReady bool, err error) (uint32, error) {
+	const shortest, longest = time.Millisecond, 20 * time.Millisecond
+	if isReady {
+		return ready, err
+	}
+	if owed := time.Duration(d.Cycles()-d.io.pacedTo) * cycleTime; owed >= shortest {
+		d.io.pacedTo = d.Cycles()
+		d.Console.Sleep(min(owed, longest))
+	}
+	return 0, err
+}
+
+func (d devices) ticked() (bool, error) {
+	switch interval := time.Duration(d.io.get(tmi)); interval {
+	case 0:
+		return false, nil
+	case manualTimer:
+		if err := d.latchKey(false); err != nil || !d.holdsTick() {
+			return false, err
+		}
+		d.io.keyIsNew = false
+		return true, nil
+	default:
+		if time.Duration(d.Cycles()-d.io.lastTick)*cycleTime < interval*time.Millisecond {
+			return false, nil
+		}
+		d.io.lastTick = d.Cycles()
+		return true, nil
+	}
+}

@@ -1,0 +1,164 @@
+// Package isa is the LC-3's instruction set as one table, which assembles, decodes and disassembles.
+package isa
+
+import "strings"
+
+// Edition is a version of the machine, named for the edition of Patt and Patel that describes it.
+type Edition uint8
+
+// The editions.
+const (
+	Second Edition = 1 << iota // with PennSim's additions
+	Third                      // as lc3tools has it
+
+	both = Second | Third
+)
+
+// Op is what an instruction does.
+type Op uint8
+
+// The operations.
+const (
+	Add Op = iota
+	Subtract
+	Multiply
+	And
+	Not
+	LoadAddress
+	Load
+	LoadIndirect
+	Store
+	StoreIndirect
+	Branch
+	Jump
+	JumpToUser
+	Call
+	Trap
+	ReturnFromInterrupt
+
+	// Ops is how many there are.
+	Ops
+)
+
+// The memory map, in words.
+const (
+	ResetAddress = 0x0200
+	UserBase     = 0x3000
+	VideoBase    = 0xc000
+	DeviceBase   = 0xfe00
+	MemoryWords  = 0x10000
+)
+
+// Forms lists every way to write an instruction. A word decodes as the first form that it matches.
+//
+// In a pattern d, s and t are registers, i is a signed number, u an unsigned one, and p an offset from the PC.
+var Forms = []*Form{
+	form("ADD", "0001 ddd sss 000 ttt", Add, both),
+	form("ADD", "0001 ddd sss 1 iiiii", Add, both),
+	form("SUB", "0001 ddd sss 010 ttt", Subtract, Second),
+	form("MUL", "1101 ddd sss 000 ttt", Multiply, Second),
+	form("MUL", "1101 ddd sss 1 iiiii", Multiply, Second),
+	form("AND", "0101 ddd sss 000 ttt", And, both),
+	form("AND", "0101 ddd sss 1 iiiii", And, both),
+	form("NOT", "1001 ddd sss 111111", Not, both),
+
+	form("LEA", "1110 ddd ppppppppp", LoadAddress, both),
+	form("LD", "0010 ddd ppppppppp", Load, both),
+	form("LDR", "0110 ddd sss iiiiii", Load, both),
+	form("LDI", "1010 ddd ppppppppp", LoadIndirect, both),
+	form("ST", "0011 ddd ppppppppp", Store, both),
+	form("STR", "0111 ddd sss iiiiii", Store, both),
+	form("STI", "1011 ddd ppppppppp", StoreIndirect, both),
+
+	form("NOP", "0000 000 000000000", Branch, Third),
+	form("NOP", "0000 000 ppppppppp", Branch, Third),
+	form("BRp", "0000 001 ppppppppp", Branch, both),
+	form("BRz", "0000 010 ppppppppp", Branch, both),
+	form("BRzp", "0000 011 ppppppppp", Branch, both),
+	form("BRn", "0000 100 ppppppppp", Branch, both),
+	form("BRnp", "0000 101 ppppppppp", Branch, both),
+	form("BRnz", "0000 110 ppppppppp", Branch, both),
+	form("BR", "0000 111 ppppppppp", Branch, both),
+	form("BRnzp", "0000 111 ppppppppp", Branch, both),
+
+	form("RET", "1100 000 111 000000", Jump, both),
+	form("JMP", "1100 000 sss 000000", Jump, both),
+	form("RTT", "1100 000 111 000001", JumpToUser, Second),
+	form("JMPT", "1100 000 sss 000001", JumpToUser, Second),
+	form("JSR", "0100 1 ppppppppppp", Call, both),
+	form("JSRR", "0100 000 sss 000000", Call, both),
+	form("RTI", "1000 000000000000", ReturnFromInterrupt, both),
+
+	form("GETC", "1111 0000 00100000", Trap, both),
+	form("OUT", "1111 0000 00100001", Trap, both),
+	form("PUTC", "1111 0000 00100001", Trap, Third),
+	form("PUTS", "1111 0000 00100010", Trap, both),
+	form("IN", "1111 0000 00100011", Trap, both),
+	form("PUTSP", "1111 0000 00100100", Trap, both),
+	form("HALT", "1111 0000 00100101", Trap, both),
+	form("TRAP", "1111 0000 uuuuuuuu", Trap, both),
+}
+
+// Form is a row of the table.
+type Form struct {
+	Name     string
+	Op       Op
+	Editions Edition
+	Bits     uint16  // the word with every field zero
+	Fields   []Field // in the order of the operands
+
+	mask uint16
+}
+
+// Kind is what a field holds.
+type Kind uint8
+
+// The kinds of field.
+const (
+	Register Kind = iota
+	Signed
+	Unsigned
+	Relative
+)
+
+// Field is the place of an operand in a word.
+type Field struct {
+	Kind         Kind
+	Shift, Width uint8
+}
+
+func form(name, pattern string, op Op, editions Edition) *Form {
+	kinds := map[byte]Kind{'d': Register, 's': Register, 't': Register, 'i': Signed, 'u': Unsigned, 'p': Relative}
+	f := &Form{Name: name, Op: op, Editions: editions}
+	letters := strings.ReplaceAll(pattern, " ", "")
+	for i, letter := range []byte(letters) {
+		shift := uint8(15 - i)
+		switch {
+		case letter == '0' || letter == '1':
+			f.mask |= 1 << shift
+			f.Bits |= uint16(letter-'0') << shift
+		case i == strings.LastIndexByte(letters, letter):
+			f.Fields = append(f.Fields, Field{kinds[letter], shift, uint8(strings.Count(letters, string(letter)))})
+		}
+	}
+	return f
+}
+
+// Range returns the least and the greatest value that the field can hold.
+func (f Field) Range() (least, greatest int) {
+	if f.Kind == Signed || f.Kind == Relative {
+		return -1 << (f.Width - 1), 1<<(f.Width-1) - 1
+	}
+	return 0, 1<<f.Width - 1
+}
+
+// Place returns the bits that a value gives a word.
+func (f Field) Place(value int) uint16 { return uint16(value) & (1<<f.Width - 1) << f.Shift }
+
+func (f Field) extract(word uint16) int {
+	value := int(word >> f.Shift & (1<<f.Width - 1))
+	if _, greatest := f.Range(); value > greatest {
+		value -= 1 << f.Width
+	}
+	return value
+}

@@ -1,0 +1,147 @@
+// Package lc3 is the LC-3 guest: PennSim's machine, and the third edition's as lc3tools has it.
+//
+// The instruction set is one table in package isa, and the operating system is LC-3 code in the folder os.
+package lc3
+
+import (
+	"encoding/binary"
+	"fmt"
+	"image/color"
+	"slices"
+
+	"perf/internal/asm"
+	"perf/internal/guest"
+	"perf/internal/guest/lc3/assembler"
+	"perf/internal/guest/lc3/isa"
+	"perf/internal/machine"
+)
+
+// Guest is the LC-3.
+type Guest struct{}
+
+const (
+	osSetting      = "os"
+	latencySetting = "memory-latency"
+)
+
+var info = guest.Info{
+	Name:     "lc3",
+	Title:    "LC-3",
+	Dialects: []string{assembler.PennSim.Name, assembler.LC3Tools.Name},
+	Models:   []string{textbookModel, pennSimModel},
+	Settings: []guest.Setting{
+		{Name: latencySetting, Usage: "the `cycles` that each access to memory takes in the model " + textbookModel + " (default 1)"},
+		{Name: osSetting, Usage: "a course's operating system, as an .obj or .asm `FILE`, to boot in place of ours"},
+	},
+	ObjectFiles: []string{assembler.ObjectFile, assembler.SymbolFile},
+}
+
+// Info describes the guest.
+func (Guest) Info() *guest.Info { return &info }
+
+// Recognize counts the lines that can only be LC-3 code.
+func (Guest) Recognize(source *asm.Source) int { return assembler.Recognize(source) }
+
+// Assemble assembles each source alone, and loads them in order: the operating system, the library's, the user's.
+func (Guest) Assemble(sources []*asm.Source, options guest.Options, log *asm.Log) (*asm.Program, error) {
+	dialect := assembler.Named(options.Dialect)
+	var course *asm.Source
+	if path := options.Settings[osSetting]; path != "" {
+		var err error
+		if course, err = openSystem(path); err != nil {
+			return nil, err
+		}
+		sources = append([]*asm.Source{course}, sources...)
+	}
+	var library, own []*assembler.Unit
+	for _, source := range sources {
+		switch unit := dialect.Assemble(source, log); {
+		case unit == nil:
+		case source == course && !isSystem(unit):
+			return nil, fmt.Errorf("--%s: %s is not an operating system: it must hold the trap vectors, and code at x0200", osSetting, course.Name)
+		case source.Library:
+			library = append(library, unit)
+		default:
+			own = append(own, unit)
+		}
+	}
+	if log.Failed() {
+		return nil, nil
+	}
+	units := slices.Concat(library, own)
+	boots := slices.ContainsFunc(units, isSystem)
+	if !boots {
+		units = slices.Insert(units, 0, ownSystems[dialect.Edition]())
+	}
+	program := assembler.Link(units)
+	program.Dialect = dialect.Name
+	if program.Entry, program.HasEntry = entryOf(program, dialect.Edition); boots {
+		program.Entry, program.HasEntry = isa.ResetAddress, true
+	}
+	return program, nil
+}
+
+// entryOf finds where the user's code starts. PennSim's systems go to x3000 whatever was loaded;
+// a program that lies elsewhere is started by hand there, and at its first word here.
+func entryOf(program *asm.Program, edition isa.Edition) (entry uint32, found bool) {
+	for _, section := range program.Sections {
+		if section.Library {
+			continue
+		}
+		if edition == isa.Second && isa.UserBase-section.Address < uint32(len(section.Bytes)/wordBytes) {
+			return isa.UserBase, true
+		}
+		if section.Code && !found {
+			entry, found = section.Address, true
+		}
+	}
+	return entry, found
+}
+
+// WriteObject returns the .obj and .sym files that PennSim would write for the user's source.
+func (Guest) WriteObject(program *asm.Program) map[string][]byte { return assembler.Write(program) }
+
+const wordBytes = 2
+
+// Boot makes a machine as the operating system hands it to a program, or at its reset if the system is not ours.
+func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, error) {
+	model, title, err := chooseModel(options)
+	if err != nil {
+		return nil, err
+	}
+	p := &processor{program: program, edition: assembler.Named(program.Dialect).Edition, model: model}
+	p.Machine, err = machine.New(machine.Config{
+		Registers: registers, BigEndian: true, Unit: wordBytes, Program: program,
+		Segments: []machine.Segment{
+			{Size: isa.DeviceBase * wordBytes},
+			{Base: isa.DeviceBase * wordBytes, Size: (isa.MemoryWords - isa.DeviceBase) * wordBytes, Device: devices{p}},
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	p.Processor = p
+	p.ReturnTo(hostReturn)
+	p.powerOn()
+	return &guest.System{Machine: p.Machine, Convention: p.convention(), Model: title, Display: &display}, nil
+}
+
+var display = guest.Display{
+	Address: isa.VideoBase * wordBytes, Width: 128, Height: 124, PixelBytes: wordBytes,
+	Color: func(pixel uint32) color.RGBA {
+		channel := func(shift int) uint8 { return uint8(pixel>>shift&31) * 8 }
+		return color.RGBA{R: channel(10), G: channel(5), B: channel(0), A: 0xff}
+	},
+}
+
+// Disassemble shows a word as an instruction of PennSim's, or as data.
+func (Guest) Disassemble(code []byte, address uint32) string {
+	if len(code) < wordBytes {
+		return ""
+	}
+	word := binary.BigEndian.Uint16(code)
+	if in, ok := isa.Decode(word, address, isa.Second); ok {
+		return in.String()
+	}
+	return fmt.Sprintf(".FILL x%04X", word)
+}

@@ -1,0 +1,96 @@
+package lc3
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"perf/internal/guest"
+	"perf/internal/guest/lc3/isa"
+	"perf/internal/ir"
+)
+
+// model charges for an instruction that has just been lifted.
+type model func(*lifter)
+
+const (
+	textbookModel = "patt-patel"
+	pennSimModel  = "pennsim"
+)
+
+func chooseModel(options guest.Options) (m model, title string, err error) {
+	const longest = 1000
+	text := options.Settings[latencySetting]
+	latency, err := strconv.Atoi(cmp.Or(text, "1"))
+	switch {
+	case err != nil || latency < 1 || latency > longest:
+		return nil, "", fmt.Errorf("--%s takes a number from 1 to %d, not %q", latencySetting, longest, text)
+	case options.Model == pennSimModel && latency != 1:
+		return nil, "", fmt.Errorf("--%s belongs to the model %s: PennSim's counter has no such thing", latencySetting, textbookModel)
+	case options.Model == pennSimModel:
+		return pennSimCounter, pennSimModel, nil
+	case latency == 1:
+		return stateMachine(1), textbookModel, nil
+	default:
+		return stateMachine(uint32(latency)), fmt.Sprintf("%s, %s=%d", textbookModel, latencySetting, latency), nil
+	}
+}
+
+// states is a walk through the control unit of Patt and Patel's second edition, appendix C.
+// A state takes one cycle, but one that waits for memory takes the memory's latency.
+type states struct{ plain, waiting uint32 }
+
+var fetchStates = states{3, 1} // 18, 33*, 35, 32
+
+// executeStates has no row of the book's for SUB, MUL and JMPT, which are costed as ADD and JMP.
+var executeStates = [isa.Ops]states{
+	isa.Add:                 {1, 0}, // 1
+	isa.Subtract:            {1, 0},
+	isa.Multiply:            {1, 0},
+	isa.And:                 {1, 0}, // 5
+	isa.Not:                 {1, 0}, // 9
+	isa.LoadAddress:         {1, 0}, // 14
+	isa.Load:                {2, 1}, // 2 or 6, 25*, 27
+	isa.LoadIndirect:        {3, 2}, // 10, 24*, 26, 25*, 27
+	isa.Store:               {2, 1}, // 3 or 7, 23, 16*
+	isa.StoreIndirect:       {3, 2}, // 11, 29*, 31, 23, 16*
+	isa.Branch:              {1, 0}, // 0, and 22 if taken
+	isa.Jump:                {1, 0}, // 12
+	isa.JumpToUser:          {1, 0},
+	isa.Call:                {2, 0}, // 4, 21 or 20
+	isa.Trap:                {2, 1}, // 15, 28*, 30
+	isa.ReturnFromInterrupt: {6, 2}, // 8, 36*, 38, 39, 40*, 42, 34, 51 or 59
+}
+
+func stateMachine(latency uint32) model {
+	return func(l *lifter) {
+		execute := executeStates[l.in.Op]
+		l.Charge("fetch and decode", fetchStates.plain+fetchStates.waiting*latency)
+		l.Charge("execute", execute.plain)
+		l.Charge("memory access", execute.waiting*latency)
+		if l.in.Op == isa.Branch && l.Instruction().Transfer != ir.FallThrough {
+			l.ChargeWhen(ir.IfTaken, "branch taken", 1)
+		}
+	}
+}
+
+// predictorEntries each hold an instruction's address in the upper half, and where it last went in the lower.
+const predictorEntries = 8
+
+// pennSimCounter is a cycle for each instruction, and two more if the address after it was not the one predicted.
+func pennSimCounter(l *lifter) {
+	const penalty = 2
+	in := l.Instruction()
+	next := l.Const(in.Next)
+	actual := cmp.Or(in.Target, next)
+	if in.Condition != ir.None {
+		actual = l.Select(in.Condition, in.Target, next)
+	}
+	reg := predictor + ir.Reg(in.Address%predictorEntries)
+	entry := l.Get(reg)
+	known := l.CompareConst(ir.Equal, 4, l.Shr(entry, l.Const(16)), in.Address)
+	missed := l.Compare(ir.NotEqual, wordBytes, l.Select(known, entry, next), actual)
+	l.Put(reg, l.Select(missed, l.Or(l.Const(in.Address<<16), actual), entry))
+	l.Charge("base", 1)
+	l.ChargeValue("misprediction", l.Mul(missed, l.Const(penalty)), penalty)
+}

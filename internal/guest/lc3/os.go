@@ -1,0 +1,76 @@
+package lc3
+
+import (
+	_ "embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"perf/internal/asm"
+	"perf/internal/guest/lc3/assembler"
+	"perf/internal/guest/lc3/isa"
+)
+
+var (
+	//go:embed os/second.asm
+	secondSystem string
+	//go:embed os/third.asm
+	thirdSystem string
+)
+
+// ownSystems holds our operating system for each edition.
+var ownSystems = map[isa.Edition]func() *assembler.Unit{
+	isa.Second: ownSystem(assembler.PennSim, secondSystem, "HALT", map[int]string{
+		0x20: "GETC", 0x21: "OUT", 0x22: "PUTS", 0x23: "IN", 0x24: "PUTSP", 0x30: "PRINTN",
+	}),
+	isa.Third: ownSystem(assembler.LC3Tools, thirdSystem, "UNDEFINED", map[int]string{
+		0x20: "GETC", 0x21: "OUT", 0x22: "PUTS", 0x23: "IN", 0x24: "PUTSP", 0x25: "HALT",
+	}),
+}
+
+// ownSystem puts the table of 256 trap vectors, which no one would want to read, in front of the routines.
+func ownSystem(dialect *assembler.Dialect, routines, otherwise string, traps map[int]string) func() *assembler.Unit {
+	return sync.OnceValue(func() *assembler.Unit {
+		const vectors = 0x100
+		var table strings.Builder
+		table.WriteString(".ORIG x0000\n")
+		for vector := range vectors {
+			name, ok := traps[vector]
+			if !ok {
+				name = otherwise
+			}
+			fmt.Fprintf(&table, "        .FILL TRAP_%s\n", name)
+		}
+		fmt.Fprintf(&table, "        .BLKW x%X", isa.ResetAddress-vectors)
+
+		var log asm.Log
+		unit := dialect.Assemble(asm.NewLibrary("lc3-os.asm", strings.Replace(routines, ".ORIG x0200", table.String(), 1)), &log)
+		if unit == nil {
+			panic("BUG: " + log.String())
+		}
+		return unit
+	})
+}
+
+// isSystem reports whether a unit has what an operating system has: trap vectors, and code for the reset.
+func isSystem(unit *assembler.Unit) bool {
+	const haltVector = 0x25
+	return unit.Covers(haltVector) && unit.Covers(isa.ResetAddress)
+}
+
+// openSystem reads a course's operating system, as source or as an object file.
+func openSystem(path string) (*asm.Source, error) {
+	open := asm.Open
+	if strings.EqualFold(filepath.Ext(path), assembler.ObjectFile) {
+		open = asm.OpenObject
+	}
+	name := filepath.Base(path)
+	source, err := open(os.DirFS(filepath.Dir(path)), name, name)
+	if err != nil {
+		return nil, fmt.Errorf("--%s: %w", osSetting, err)
+	}
+	source.Library = true
+	return source, nil
+}

@@ -1,0 +1,157 @@
+package lc3
+
+import (
+	"errors"
+	"fmt"
+
+	"perf/internal/asm"
+	"perf/internal/guest"
+	"perf/internal/guest/lc3/isa"
+	"perf/internal/ir"
+	"perf/internal/machine"
+)
+
+const (
+	r0 ir.Reg = iota
+	r1
+	_
+	_
+	_
+	_
+	r6
+	r7
+	flagP // the condition codes, in the order of their bits
+	flagZ
+	flagN
+	privileged
+	mpr        // PennSim's: a bit for each 4,096 words that user mode may touch
+	priority   // the third edition's, in its place in the PSR
+	otherStack // the third edition's R6 of the mode that is not running
+	predictor  // the first of predictorEntries
+)
+
+var registers = func() []ir.Register {
+	var all []ir.Register
+	for reg := r0; reg <= r7; reg++ {
+		all = append(all, ir.Register{Name: fmt.Sprint("R", uint8(reg))})
+	}
+	for _, name := range []string{"P", "Z", "N"} {
+		all = append(all, ir.Register{Name: name, Kind: ir.Flag})
+	}
+	for _, name := range []string{"privileged", "MPR", "priority", "other R6"} {
+		all = append(all, ir.Register{Name: name, Kind: ir.Hidden})
+	}
+	for entry := range predictorEntries {
+		all = append(all, ir.Register{Name: fmt.Sprint("predictor ", entry), Kind: ir.Hidden})
+	}
+	return all
+}()
+
+// The modes of a key. Nearly all programs may touch all of memory, and pay nothing for protection.
+const (
+	unguarded = iota
+	guarded   // in user mode with some memory out of bounds: every access is checked
+	undecided // the privilege or the MPR may have changed, so this instruction looks at them
+)
+
+const (
+	everyPage  = 0xffff
+	hostReturn = 0xfeed // among the devices, where no code can be
+)
+
+type processor struct {
+	*machine.Machine
+	program *asm.Program
+	edition isa.Edition
+	model   model
+	io      deviceState
+}
+
+func (p *processor) powerOn() {
+	regs, entry := p.Regs, p.program.Entry
+	p.io.set(mcr, ready)
+	switch {
+	case p.edition == isa.Third && entry < isa.UserBase:
+		regs[flagZ], regs[privileged], regs[r6] = 1, 1, isa.UserBase
+	case p.edition == isa.Third:
+		regs[flagZ], regs[otherStack] = 1, isa.UserBase
+	case entry == isa.ResetAddress:
+		regs[flagZ], regs[privileged] = 1, 1
+		p.io.set(tmi, intervalAtReset)
+	default: // as p3os leaves it
+		regs[flagP], regs[mpr], regs[r6], regs[r7] = 1, everyPage, isa.VideoBase, isa.UserBase
+	}
+	p.Start(ir.Key{PC: entry, Mode: undecided})
+}
+
+// convention asks nothing of a subroutine but to return: courses differ on which registers it must keep.
+func (p *processor) convention() *guest.Convention {
+	c := &guest.Convention{Name: "lc3", StackPointer: r6, Result: r0, WordBytes: wordBytes}
+	for reg := r0; reg <= r7; reg++ {
+		c.Scratch = append(c.Scratch, reg)
+	}
+	c.Call = func(entry uint32, arguments []guest.Argument) (uint32, error) {
+		if len(arguments) > int(r6) {
+			return 0, fmt.Errorf("an LC-3 subroutine takes its arguments in R0 to R5, and %d are too many", len(arguments))
+		}
+		for i, argument := range arguments {
+			p.Regs[i] = argument.Value & wordMask
+		}
+		p.Regs[r7] = hostReturn
+		p.Start(ir.Key{PC: entry, Mode: undecided})
+		return p.Regs[r6], nil
+	}
+	c.Argument = func(b *ir.Builder, _ []uint8, index int) ir.Value { return b.GetPart(ir.Reg(index), 0, wordBytes) }
+	return c
+}
+
+func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
+	if at.PC >= isa.DeviceBase {
+		return fmt.Errorf("the program went to x%04X, among the device registers", at.PC)
+	}
+	word, err := p.Fetch(at.PC*wordBytes, wordBytes)
+	if err != nil {
+		return err
+	}
+	in, legal := isa.Decode(uint16(word), at.PC, p.edition)
+	if legal && (word != 0 || p.loadsAnythingFrom(at.PC)) {
+		l := lifter{Builder: b, in: in, edition: p.edition, mode: at.Mode}
+		l.run(p.model)
+		return nil
+	}
+	span, known := p.program.SpanAt(at.PC)
+	if !known || span.Pos.Source.Library {
+		return strayedTo(at.PC, word)
+	}
+	b.Describe(at.PC+1, ir.Other)
+	b.Fail(notAnInstruction(word, span))
+	return nil
+}
+
+// loadsAnythingFrom matters in the third edition, where empty memory is a run of NOPs.
+// With nothing ahead of it, the run can only end among the devices, far from the mistake.
+func (p *processor) loadsAnythingFrom(address uint32) bool {
+	for _, section := range p.program.Sections {
+		if address < section.Address+uint32(len(section.Bytes)/wordBytes) {
+			return true
+		}
+	}
+	return false
+}
+
+// errRightsChanged is how a device register sends the next instruction to look at the privilege and the MPR again.
+// Being a fault, it costs no other store anything.
+var errRightsChanged = errors.New("the rights to memory have changed")
+
+func (p *processor) Recover(at ir.Key, fault error) (ir.Key, error) {
+	if errors.Is(fault, errRightsChanged) {
+		return ir.Key{PC: at.PC + 1, Mode: undecided}, nil
+	}
+	return ir.Key{}, explain(fault)
+}
+
+func (p *processor) Snapshot() (restore func()) {
+	saved := p.io
+	saved.lastTick, saved.pacedTo = 0, 0 // a reset starts the clock again
+	return func() { p.io = saved }
+}

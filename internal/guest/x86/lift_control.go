@@ -63,6 +63,8 @@ func (l *lifter) ret() {
 	l.chargeLanding(target)
 	if routine := l.p.runtime.Routine(l.pc); routine != nil {
 		l.Invoke(routine)
+		// Failing here, with the call still on the stack, blames that call rather than the library.
+		l.FailIf(l.CompareConst(ir.Equal, 4, target, l.p.codeEnd()), errPastTheEnd)
 	}
 	popped := int32(4)
 	if len(l.Args) > 0 {

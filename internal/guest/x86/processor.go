@@ -48,16 +48,26 @@ func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
 
 // codeAt returns how many bytes of code there are from an address on. As under Windows, data cannot be run.
 func (p *processor) codeAt(address uint32) (uint32, error) {
-	err := error(&machine.AccessError{Access: machine.Execute, Address: address})
 	for _, section := range p.program.Sections {
-		switch offset, size := address-section.Address, uint32(len(section.Bytes)); {
-		case section.Code && offset < size:
+		if offset, size := address-section.Address, uint32(len(section.Bytes)); section.Code && offset < size {
 			return size - offset, nil
-		case section.Code && offset == size:
-			err = errPastTheEnd
 		}
 	}
-	return 0, err
+	if address == p.codeEnd() {
+		return 0, errPastTheEnd
+	}
+	return 0, &machine.AccessError{Access: machine.Execute, Address: address}
+}
+
+// codeEnd returns the address after the program's last instruction, or that of an entry with none.
+func (p *processor) codeEnd() uint32 {
+	end := p.program.Entry
+	for _, section := range p.program.Sections {
+		if section.Code {
+			end = max(end, section.Address+uint32(len(section.Bytes)))
+		}
+	}
+	return end
 }
 
 func (p *processor) Snapshot() (restore func()) {

@@ -10,10 +10,11 @@ import (
 
 // clock is the time of day, and the random numbers that follow from it.
 type clock struct {
-	seed    uint64
-	random  uint32
-	waited  time.Duration // for input
-	started time.Time     // really, once an interactive run has asked
+	seed       uint64
+	random     uint32
+	randomized bool
+	waited     time.Duration // for input
+	started    time.Time     // really, once an interactive run has asked
 }
 
 const (
@@ -53,8 +54,15 @@ func (r *Runtime) sleep(milliseconds uint32) {
 func (r *Runtime) delay()       { r.sleep(r.get(reg.EAX)) }
 func (r *Runtime) getMseconds() { r.set(reg.EAX, r.milliseconds()) }
 func (r *Runtime) getDateTime() { r.storeFileTime(r.argument(0), r.now()) }
-func (r *Runtime) randomize()   { r.random = r.milliseconds() % 1000 }
 func (r *Runtime) random32()    { r.set(reg.EAX, r.nextRandom()) }
+
+// randomize takes the clock's milliseconds. The first time they are those of the start, so that a seed names one game.
+func (r *Runtime) randomize() {
+	if r.random = uint32(r.seed % 1000); r.randomized {
+		r.random = r.milliseconds() % 1000
+	}
+	r.randomized = true
+}
 
 func (r *Runtime) nextRandom() uint32 {
 	r.random = r.random*0x343FD + 0x269EC3

@@ -1,7 +1,6 @@
 package irvine
 
 import (
-	"bytes"
 	"strings"
 
 	"perf/internal/guest/x86/reg"
@@ -10,6 +9,7 @@ import (
 type keyboard struct {
 	mode    uint32 // of SetConsoleMode
 	pending string // the end of a line that a read had no room for
+	peeked  *key
 }
 
 const (
@@ -65,8 +65,8 @@ func keyOf(c byte) key {
 }
 
 func (r *Runtime) keyReady() bool {
-	if r.err != nil {
-		return false
+	if r.err != nil || r.peeked != nil {
+		return r.err == nil
 	}
 	ready, err := r.m.Console.KeyReady()
 	r.fail(err)
@@ -98,6 +98,10 @@ func (r *Runtime) follows(some string) (byte, bool) {
 // nextKey waits for a key.
 func (r *Runtime) nextKey() key {
 	const terminalsBackspace = 0x7F
+	if k := r.peeked; k != nil {
+		r.peeked = nil
+		return *k
+	}
 	c := r.nextByte()
 	switch c {
 	case '\n':
@@ -156,7 +160,7 @@ func (r *Runtime) readConsole(size uint32) string {
 	default:
 		line, err := r.m.Console.ReadLine()
 		if r.fail(err); err == nil {
-			r.pending = string(bytes.Clone(line)) + crlf
+			r.pending = string(line) + crlf
 		}
 		r.waited += typingTime
 		r.advance('\n')

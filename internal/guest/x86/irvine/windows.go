@@ -24,6 +24,7 @@ var declaredCalls = []windowsCall{
 	{"ReadConsoleA", 5, transfer((*Runtime).readHandle)},
 	{"WriteConsoleA", 5, transfer((*Runtime).writeHandle)},
 	{"ReadConsoleInputA", 4, (*Runtime).readConsoleInput},
+	{"PeekConsoleInputA", 4, (*Runtime).peekConsoleInput},
 	{"GetNumberOfConsoleInputEvents", 2, func(r *Runtime, a []uint32) uint32 { r.store(a[1], 4, ir.Bit(r.keyReady())); return 1 }},
 	{"FlushConsoleInputBuffer", 1, giving(1)},
 	{"GetKeyState", 1, giving(0)},
@@ -64,7 +65,7 @@ var declaredCalls = []windowsCall{
 	{"HeapSize", 3, func(r *Runtime, a []uint32) uint32 { return r.sizeOf(a[2]) }},
 
 	{"FileTimeToDosDateTime", 3, nil}, {"FormatMessageA", 7, nil}, {"GetCommandLineA", 0, nil}, {"GetFileTime", 4, nil},
-	{"LocalFree", 1, nil}, {"PeekConsoleInputA", 4, nil}, {"SetLocalTime", 1, nil}, {"printf", 1, nil}, {"scanf", 1, nil},
+	{"LocalFree", 1, nil}, {"SetLocalTime", 1, nil}, {"printf", 1, nil}, {"scanf", 1, nil},
 }
 
 // otherCalls are those that a program declares for itself.
@@ -141,10 +142,21 @@ func (r *Runtime) setConsoleMode(a []uint32) uint32 {
 	return 1
 }
 
-// readConsoleInput gives one INPUT_RECORD: the press of a key.
-func (r *Runtime) readConsoleInput(a []uint32) uint32 {
+func (r *Runtime) readConsoleInput(a []uint32) uint32 { return r.storeKeyEvent(a, r.awaitKey()) }
+
+func (r *Runtime) peekConsoleInput(a []uint32) uint32 {
+	if !r.keyReady() {
+		r.storeCount(a[3], 0)
+		return 1
+	}
+	k := r.nextKey()
+	r.peeked = &k
+	return r.storeKeyEvent(a, k)
+}
+
+// storeKeyEvent gives one INPUT_RECORD: the press of a key.
+func (r *Runtime) storeKeyEvent(a []uint32, k key) uint32 {
 	const keyEvent, pressed, times = 1, 1, 1
-	k := r.awaitKey()
 	r.store(a[1], 4, keyEvent, pressed, uint32(k.virtual)<<16|times, uint32(k.character)<<16|uint32(k.scanCode), k.modifiers)
 	r.storeCount(a[3], 1)
 	return 1

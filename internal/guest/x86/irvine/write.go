@@ -77,11 +77,11 @@ func (r *Runtime) dumpMem() {
 	r.print(crlf)
 }
 
-func (r *Runtime) writeStackFrame()     { r.stackFrame("") }
-func (r *Runtime) writeStackFrameName() { r.stackFrame(r.text(r.argument(3))) }
+func (r *Runtime) writeStackFrame()     { r.stackFrame("", 3) }
+func (r *Runtime) writeStackFrameName() { r.stackFrame(r.text(r.argument(3)), 4) }
 
 // stackFrame shows the caller's frame, given its numbers of parameters, local variables and saved registers.
-func (r *Runtime) stackFrame(name string) {
+func (r *Runtime) stackFrame(name string, arguments uint32) {
 	parameters, locals, saved := int64(r.argument(0)), int64(r.argument(1)), int64(r.argument(2))
 	if name != "" {
 		name = "for " + name
@@ -90,6 +90,10 @@ func (r *Runtime) stackFrame(name string) {
 	savedAbove := int64(0)
 	if parameters == 0 && locals == 0 { // then MASM made no frame, and the procedure pushed EBP after its USES
 		savedAbove, saved = saved, 0
+	}
+	if savedAbove > 0 && r.get(reg.EBP) != r.get(reg.ESP)+4+4*arguments {
+		r.print("The stack frame is invalid" + crlf)
+		return
 	}
 	for slot := 1 + savedAbove + parameters; slot >= -locals-saved && r.err == nil; slot-- {
 		var meaning string
@@ -108,7 +112,7 @@ func (r *Runtime) stackFrame(name string) {
 		if slot == -locals-saved {
 			meaning += " <--- esp" + crlf
 		}
-		r.print(fmt.Sprintf("%08X ebp%+d %s"+crlf, r.load(r.get(reg.EBP)+uint32(4*slot), 4), 4*slot, meaning))
+		r.print(fmt.Sprintf("%08X  ebp%+d %s"+crlf, r.load(r.get(reg.EBP)+uint32(4*slot), 4), 4*slot, meaning))
 	}
 }
 

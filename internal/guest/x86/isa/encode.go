@@ -73,8 +73,8 @@ func (s slot) holds(o Operand, size int) bool {
 		return o.Value == int64(s.number)
 	case !Fits(o.Value, size):
 		return false
-	default:
-		return !s.extended || signExtend(o.Value, size) == signExtend(o.Value, 1)
+	default: // DWORD PTR asks for all four bytes
+		return !s.extended || o.Size != 4 && signExtend(o.Value, size) == signExtend(o.Value, 1)
 	}
 }
 

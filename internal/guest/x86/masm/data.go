@@ -59,6 +59,9 @@ func (p *parser) item(image []byte, typ *dataType) ([]byte, extent) {
 		p.a.spend(0, typ.size)
 		return append(image, make([]byte, typ.size)...), extent{1, 1}
 	case typ.structure != nil && p.acceptAny("<", "{"):
+		if p.a.section != nil { // the textbook's linked list relies on $ meaning the last label here
+			p.a.ahead = p.a.section.labelled - len(p.a.section.bytes)
+		}
 		return p.instance(image, typ), extent{1, 1}
 	case typ.size == 1 && first.kind == stringToken && p.itemEndsAt(1):
 		p.characters(p.take())
@@ -123,7 +126,8 @@ func (a *assembler) appendReal(image []byte, typ *dataType, at token, digits str
 			return f.AppendBytes(image)
 		}
 	default:
-		panic(a.errorf(at, "a %s cannot hold a number with a decimal point", typ.name).WithHint("use REAL4 or REAL8"))
+		a.log.Warnf(a.place(), "a %s cannot hold %.40s, so 0 is stored", typ.name, digits).WithHint("a number with a decimal point needs REAL4 or REAL8")
+		ok = true
 	}
 	if !ok {
 		panic(a.errorf(at, "%.40s is not a number that a %s can hold", digits, typ.name))

@@ -194,7 +194,7 @@ func (p *parser) postfix() value {
 	v := p.primary()
 	for {
 		switch next := p.peek(); {
-		case next.key == "[" && !v.isRegister, next.key == "(" && v.memory:
+		case (next.key == "[" || next.key == "(") && !v.isRegister: // either kind of bracket adds
 			v = p.a.add(next, v, p.primary(), 1)
 		case p.accept("."):
 			v = p.field(v, p.name())

@@ -88,7 +88,7 @@ func (f *file) physical() line {
 	var noBreakSpace int
 	if l.tokens, noBreakSpace = lex(l.text); noBreakSpace >= 0 && l.key(0) != "title" && !f.a.warnedOfSpace {
 		f.a.warnedOfSpace = true
-		f.a.log.Warnf(l.locate(token{at: int32(noBreakSpace)}), "this is a no-break space, which Microsoft's assembler refuses").
+		f.a.log.Warnf(l.locate(token{at: int32(noBreakSpace)}), "this is a no-break or other special space, which Microsoft's assembler refuses").
 			WithHint("retype the spaces in lines pasted from a handout")
 	}
 	return l
@@ -104,25 +104,51 @@ func (f *file) checkLength(l line, length int) {
 // continued joins the lines that follow a final comma, brace or backslash.
 func (f *file) continued(first line) line {
 	var joined strings.Builder
-	for l := first; ; l = f.physical() {
-		if len(l.tokens) == 0 && f.read < len(f.source.Lines()) {
+	for l := first; ; {
+		last := l.tokens[len(l.tokens)-1]
+		next, continues := line{}, last.key == "," || last.key == `\` || last.key == "{"
+		if continues {
+			next, continues = f.continuation()
+		}
+		switch {
+		case !continues && last.key == ",":
+			f.a.log.Warnf(l.locate(last), "nothing follows this comma").WithHint("remove it")
+			joined.WriteString(l.text[:last.at])
+		case !continues && l.pos == first.pos:
+			return first
+		case !continues:
+			joined.WriteString(l.text)
+		default:
+			joined.WriteString(strings.TrimSuffix(l.text[:last.end()], `\`) + " ")
+			f.checkLength(first, joined.Len())
+			l = next
 			continue
 		}
-		var last token
-		if len(l.tokens) > 0 {
-			last = l.tokens[len(l.tokens)-1]
-		}
-		if last.key != "," && last.key != `\` && last.key != "{" || f.read == len(f.source.Lines()) {
-			if l.pos == first.pos {
-				return first
-			}
-			first.more = l.pos.Line - first.pos.Line
-			return first.with(joined.String() + l.text)
-		}
-		joined.WriteString(strings.TrimSuffix(l.text[:last.end()], `\`))
-		joined.WriteByte(' ')
-		f.checkLength(first, joined.Len())
+		first.more = l.pos.Line - first.pos.Line
+		return first.with(joined.String())
 	}
+}
+
+// continuation takes the next line that is not blank, unless it is plainly a new statement after a gap.
+func (f *file) continuation() (line, bool) {
+	for start := f.read; f.read < len(f.source.Lines()); {
+		switch l := f.physical(); {
+		case len(l.tokens) == 0:
+		case f.read > start+1 && f.a.startsStatement(l):
+			f.read--
+			return line{}, false
+		default:
+			return l, true
+		}
+	}
+	return line{}, false
+}
+
+func (a *assembler) startsStatement(l line) bool {
+	p := a.parse(l)
+	first := p.take()
+	return isMnemonic(first.key) && first.key != "not" || directives[first.key] != nil || definitions[l.key(1)] != nil ||
+		a.definesData(p) || l.key(1) == ":" && (len(l.tokens) == 2 || isMnemonic(l.key(2)))
 }
 
 func (f *file) skipComment(l line) {

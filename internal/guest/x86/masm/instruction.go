@@ -110,6 +110,9 @@ func (a *assembler) encode(code []byte, at token, mnemonic string, args ...argum
 			code = append(code, arg.segment)
 		}
 	}
+	if len(args) == 2 && args[0].memory && args[0].typ == nil && operands[1].Kind == isa.Immediate {
+		operands[0].Size = operands[1].Size // mov [esi],BYTE PTR 0
+	}
 	if mnemonic == "lea" && len(args) == 2 && args[1].addresses > 0 && !args[1].memory {
 		operands[1] = a.address(args[1]) // a code label, or OFFSET
 	}

@@ -2,6 +2,7 @@ package masm
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -57,7 +58,7 @@ func lex(text string) (tokens []token, noBreakSpace int) {
 		}
 		kind, end := scan(text, at, tokens)
 		switch t := (token{text: text[at:end], at: int32(at), kind: kind}); {
-		case t.text == "\u00a0" || t.text == "\xa0":
+		case kind == strayToken && isOddSpace(t.text):
 			if noBreakSpace < 0 {
 				noBreakSpace = at
 			}
@@ -70,6 +71,12 @@ func lex(text string) (tokens []token, noBreakSpace int) {
 		at = end
 	}
 	return tokens, noBreakSpace
+}
+
+// isOddSpace knows the no-break space, in UTF-8 and in Windows-1252, and the others that pasting brings along.
+func isOddSpace(text string) bool {
+	character, _ := utf8.DecodeRuneInString(text)
+	return text == "\xa0" || unicode.In(character, unicode.Zs, unicode.Cf)
 }
 
 func scan(text string, at int, before []token) (kind tokenKind, end int) {

@@ -52,6 +52,7 @@ type procedure struct {
 	pos   asm.Pos
 	names scope
 	saved []isa.Operand
+	outer *procedure
 
 	parameterBytes, localBytes int
 	entered                    bool // its prologue is out
@@ -104,21 +105,24 @@ func (a *assembler) checkDeclaration(name token, proto *prototype) {
 	switch {
 	case declared == nil || declared.prototype == nil || declared.prototype.agrees(proto):
 	case declared.pos.Source.Library:
-		a.redefined(name, declared.pos)
+		a.errorf(name, "%s is already declared by %s, with other parameters", name.text, declared.pos.File()).
+			WithHint("remove this declaration, or choose another name for a procedure of your own")
 	default:
 		a.errorf(name, "the parameters of %s differ from those of its PROTO", name.text).WithNote(declared.pos, "this is the PROTO")
 	}
 }
 
 func (a *assembler) procedure(name token, p *parser) {
-	a.closeProcedure()
+	if a.closeBlocks(); a.proc != nil && (a.proc.framed() || a.proc.saved != nil) { // only plain procedures may hold others
+		a.closeProcedure()
+	}
 	a.attempt(func() { a.needCode(name) })
 	key := a.keyOf(name)
 	if a.module.procs[key] == nil {
 		a.module.procs[key] = scope{}
 	}
 	p.acceptAny("near", "near32", "far")
-	proc := &procedure{prototype: &prototype{language: cmp.Or(p.language(), a.language)}, name: name, pos: a.place(), names: a.module.procs[key]}
+	proc := &procedure{prototype: &prototype{language: cmp.Or(p.language(), a.language)}, name: name, pos: a.place(), names: a.module.procs[key], outer: a.proc}
 	defer func() { a.proc = proc }() // even after an error, so that its ENDP is no further one
 	a.defineLabel(a.module.names, name).prototype = proc.prototype
 	if p.acceptAny("public", "export") || !p.accept("private") && !a.private {
@@ -225,19 +229,15 @@ func (a *assembler) endProcedure(name token, _ *parser) {
 	if proc == nil {
 		panic(a.errorf(name, "there is no open PROC for this ENDP"))
 	}
-	if a.section != nil && a.section.kind == codeSection {
-		a.enterBody()
-	}
 	a.closeBlocks()
-	if a.proc = nil; name.key != proc.name.key {
+	if a.proc = proc.outer; name.key != proc.name.key {
 		panic(a.errorf(name, "this ENDP names %s, but the open procedure is %s", name.text, proc.name.text))
 	}
 }
 
 // closeProcedure reports what is still open where nothing may be.
 func (a *assembler) closeProcedure() {
-	if a.closeBlocks(); a.proc != nil {
+	for a.closeBlocks(); a.proc != nil; a.proc = a.proc.outer {
 		a.log.Errorf(a.proc.pos, "the procedure %s has no ENDP", a.proc.name.text).WithHint("put %s ENDP after its last instruction", a.proc.name.text)
-		a.proc = nil
 	}
 }

@@ -38,6 +38,8 @@ type section struct {
 	kind  sectionKind
 	base  uint32
 	bytes []byte
+
+	labelled int // the offset of the latest label
 }
 
 func (s *section) end() uint32 { return s.base + uint32(len(s.bytes)) }

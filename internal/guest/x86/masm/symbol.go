@@ -155,7 +155,7 @@ func (a *assembler) defineLabel(names scope, name token) *symbol {
 	s := a.define(names, name, labelSymbol)
 	s.section, s.listed = section.kind, !strings.ContainsAny(name.text, " ") && !strings.HasPrefix(name.text, "??")
 	s.value = value{n: int64(section.end()), addresses: 1, label: s}
-	a.labels = append(a.labels, s)
+	a.labels, section.labelled = append(a.labels, s), len(section.bytes)
 	return s
 }
 

@@ -57,7 +57,9 @@ func (a *assembler) storageNamed(name token) *dataType {
 
 // dataType parses a type as it is written after a colon.
 func (p *parser) dataType() *dataType {
-	p.acceptAny("near", "near32")
+	if p.acceptAny("near", "near32") && p.peek().key != "ptr" {
+		return dwordType
+	}
 	if !p.accept("ptr") {
 		name := p.take()
 		if typ := p.a.typeNamed(name); typ != nil {

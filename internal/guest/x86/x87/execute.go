@@ -27,6 +27,9 @@ func Prepare(inst isa.Inst) Operation {
 		return op
 	}
 	op := prepareNumeric(inst)
+	if op.SetsFlags {
+		return op
+	}
 	run := op.Run
 	op.Run = func(u *FPU, data []byte) {
 		u.status &^= c1

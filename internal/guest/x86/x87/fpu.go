@@ -52,7 +52,7 @@ func (u *FPU) Peek(i uint8) (Float, bool) { return u.registers[u.physical(i)], u
 func (u *FPU) get(i uint8) Float {
 	f, ok := u.Peek(i)
 	if !ok {
-		u.status |= stackFault
+		u.status = u.status&^c1 | stackFault
 		return u.fail()
 	}
 	return f

@@ -10,8 +10,9 @@ import (
 // Addresses and sizes are in the guest's own unit: words on the LC-3, bytes elsewhere.
 // Nothing changes a program once it is assembled, so machines may share one.
 type Program struct {
-	Dialect string
-	ABI     string // the calling convention that the sources' own marks show, or ""
+	Dialect  string
+	ABI      string // the calling convention, where a guest has several
+	Compiler string // its version and level, if any source was compiled
 
 	Sections []Section // loaded in order; a later one may overwrite an earlier one
 	Symbols  []Symbol

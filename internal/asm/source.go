@@ -15,6 +15,9 @@ type Source struct {
 	// Library marks code that we or a lab supply. Its cycles are never the student's.
 	Library bool
 
+	// ABI, if set, is the only calling convention under which a library source is linked.
+	ABI string
+
 	// Object marks machine code, which OpenObject read.
 	Object bool
 

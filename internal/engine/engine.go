@@ -24,20 +24,27 @@ var Names = []string{Auto, Interp, JIT}
 // about when the interpreting has cost as much as the compiling will.
 const hotAfter = 500
 
-// Attach sets a machine's engines, and returns the name that the result should report.
-func Attach(m *machine.Machine, name string) (string, error) {
+// Reported returns the name that a result gives for a choice.
+func Reported(name string) string {
+	if name == Interp || name == Auto && !jit.Available() {
+		return Interp
+	}
+	return JIT
+}
+
+// Attach sets a machine's engines.
+func Attach(m *machine.Machine, name string) error {
 	switch {
-	case name == Interp, name == Auto && !jit.Available():
+	case Reported(name) == Interp:
 		m.Use(0, interp.New(m))
-		return Interp, nil
 	case name == Auto:
 		m.Use(hotAfter, interp.New(m), jit.New(m))
 	case name != JIT:
-		return "", fmt.Errorf("there is no engine %q", name)
+		return fmt.Errorf("there is no engine %q", name)
 	case !jit.Available():
-		return "", errors.New("this computer has no JIT: use --engine interp, which gives the same results")
+		return errors.New("this computer has no JIT: use --engine interp, which gives the same results")
 	default:
 		m.Use(0, jit.New(m))
 	}
-	return JIT, nil
+	return nil
 }

@@ -54,6 +54,7 @@ type Setting struct {
 type Options struct {
 	Dialect  string
 	ABI      string
+	UsualABI string // for sources that do not show theirs; empty for the guest's first
 	Model    string
 	Settings map[string]string
 }

@@ -89,14 +89,15 @@ func (b *Builder) InvokeIf(condition Value, helper *Helper, args ...Value) Value
 	return b.emit(Op{Code: Invoke, Imm: uint32(len(b.in.Calls) - 1), Args: [3]Value{condition}})
 }
 
-const failName = "fail"
+// Failing is the name of a helper that always returns an error, and so leaves nothing to undo.
+const Failing = "fail"
 
 // Fail ends the instruction with an error.
 func (b *Builder) Fail(err error) { b.FailIf(None, err) }
 
 // FailIf ends the instruction with an error if condition is not 0.
 func (b *Builder) FailIf(condition Value, err error) {
-	b.InvokeIf(condition, &Helper{Name: failName, Run: func(_, _, _ uint32) (uint32, error) { return 0, err }})
+	b.InvokeIf(condition, &Helper{Name: Failing, Run: func(_, _, _ uint32) (uint32, error) { return 0, err }})
 }
 
 // RetryIf drops the instruction, at no cost, if condition is not 0, and runs it as lifted in another mode.

@@ -25,7 +25,7 @@ func (in *Instruction) Verify() error {
 			return fmt.Errorf("instruction at %#x, v%d (%s): %w", in.Address, v, op.Code, err)
 		}
 		stored = stored || op.Code == Store
-		invoked = invoked || op.Code == Invoke && in.Calls[op.Imm].Helper.Name != failName
+		invoked = invoked || op.Code == Invoke && in.Calls[op.Imm].Helper.Name != Failing
 	}
 	if (in.Transfer == FallThrough) != (in.Target == None) || in.Transfer == FallThrough && in.Condition != None {
 		return fmt.Errorf("instruction at %#x: its transfer, target and condition disagree", in.Address)

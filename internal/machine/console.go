@@ -36,6 +36,7 @@ type Console struct {
 
 	typed     []byte
 	ended     bool
+	listened  bool
 	idlePolls int
 	unflushed []byte
 	written   int
@@ -62,6 +63,7 @@ func (c *Console) fill(want Want) error {
 		return err
 	}
 	more, err := c.Keyboard.More(want)
+	c.listened = true
 	c.Type(more)
 	if c.ended = errors.Is(err, io.EOF); c.ended {
 		return nil
@@ -163,3 +165,13 @@ func (c *Console) Sleep(duration time.Duration) {
 
 // Slept returns the sum of all sleeps.
 func (c *Console) Slept() time.Duration { return c.slept }
+
+// Pending returns the input that has been typed but not read.
+func (c *Console) Pending() string { return string(c.typed) }
+
+// Listened reports whether the program has turned to the keyboard since this was last asked.
+func (c *Console) Listened() bool {
+	listened := c.listened
+	c.listened = false
+	return listened
+}

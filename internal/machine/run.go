@@ -17,7 +17,7 @@ func (m *Machine) Run(ctx context.Context, budget uint64) (*Stop, error) {
 	}
 	m.setBudget(budget)
 	stop, err := m.dispatch(ctx)
-	if stop != nil && errors.Is(stop.Cause, errBudget) {
+	if stop != nil && stop.OutOfBudget() {
 		stop.Status = Limit
 		stop.Message = fmt.Sprintf("still running after the limit of %d cycles: is this an endless loop?", budget)
 	}
@@ -52,7 +52,7 @@ func (m *Machine) dispatch(ctx context.Context) (*Stop, error) {
 		}
 		if m.fuel() <= e.worst {
 			if ctx.Err() != nil {
-				return m.stopHere(&Stop{Status: Limit, Message: "interrupted"}), nil
+				return m.stopHere(ErrInterrupted), nil
 			}
 			if m.refuel(); m.fuel() < e.worst {
 				return m.finish(), nil

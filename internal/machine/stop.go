@@ -1,6 +1,9 @@
 package machine
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // Status says how a run ended, in the words of the result format.
 type Status string
@@ -29,6 +32,12 @@ type Stop struct {
 }
 
 func (s *Stop) Error() string { return s.Message }
+
+// OutOfBudget reports whether the run could go on, given more cycles.
+func (s *Stop) OutOfBudget() bool { return errors.Is(s.Cause, errBudget) }
+
+// ErrInterrupted ends a run at Ctrl-C.
+var ErrInterrupted = &Stop{Status: Limit, Message: "interrupted"}
 
 // Halt is the error that ends a run normally.
 func Halt(code int) error { return &Stop{Status: OK, Message: "the program ended", Code: code} }

@@ -86,14 +86,14 @@ func Attach(t testing.TB, m *machine.Machine, name string) {
 	if name == SlowPath {
 		return
 	}
-	if _, err := engine.Attach(m, name); err != nil {
+	if err := engine.Attach(m, name); err != nil {
 		t.Fatal(err)
 	}
 }
 
 // Outcome is what a run left behind.
 type Outcome struct {
-	*machine.Stop
+	machine.Stop
 	machine.Totals
 	Output string
 }
@@ -113,7 +113,7 @@ func Run(t testing.TB, m *machine.Machine, input string, budget uint64) Outcome 
 	if counted, clocked := totals.Own.Cycles+totals.Library.Cycles, m.Cycles()-started; counted != clocked || budget > 0 && clocked > budget {
 		t.Fatalf("%d cycles were counted and %d clocked, on a budget of %d", counted, clocked, budget)
 	}
-	return Outcome{stop, totals, output.String()}
+	return Outcome{*stop, totals, output.String()}
 }
 
 // Agree runs the same thing on the slow path and on every engine, and fails unless all end with the same status,

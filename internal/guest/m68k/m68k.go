@@ -45,11 +45,11 @@ func (Guest) Recognize(source *asm.Source) int {
 func (Guest) Assemble(sources []*asm.Source, options guest.Options, log *asm.Log) (*asm.Program, error) {
 	program, err := cc.Build(sources, cc.Options{
 		Compiler: options.Settings["cc"], Optimize: options.Settings["optimize"], Dialect: options.Dialect,
+		ABI: options.ABI, UsualABI: cmp.Or(options.UsualABI, abiPalm),
 	}, log)
 	if program == nil {
 		return nil, err
 	}
-	program.ABI = cmp.Or(options.ABI, program.ABI, abiPalm)
 	for _, name := range []string{"main", "_start", "start"} {
 		if symbol, ok := program.Lookup(name, false); ok && !program.HasEntry {
 			program.Entry, program.HasEntry = symbol.Address, true

@@ -2,9 +2,11 @@
 package cc
 
 import (
+	"cmp"
 	_ "embed"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"perf/internal/asm"
@@ -16,6 +18,9 @@ type Options struct {
 	Compiler string // a name or a path; if empty, the first m68k gcc on PATH
 	Optimize string // "0", "1", "2", "3" or "s"; if empty, DefaultOptimize
 	Dialect  string // of the assembly: see gnu.Options
+
+	// The calling convention is ABI, or else that of the compiler whose marks a source has, or else UsualABI.
+	ABI, UsualABI string
 }
 
 // DefaultOptimize is the level used when none is asked for.
@@ -26,7 +31,7 @@ const DefaultOptimize = "2"
 func Build(sources []*asm.Source, options Options, log *asm.Log) (*asm.Program, error) {
 	assembling := gnu.Options{Dialect: options.Dialect, FromC: map[*asm.Source]gnu.LineMap{}}
 	var assembly []*asm.Source
-	helpers := linuxHelpers
+	var marks, compiler string
 	for _, source := range sources {
 		if IsC(source) {
 			output, err := Compile(source, options, log)
@@ -37,16 +42,26 @@ func Build(sources []*asm.Source, options Options, log *asm.Log) (*asm.Program, 
 				continue // the other files' errors are worth seeing too
 			}
 			source, assembling.FromC[output.Assembly] = output.Assembly, output.Lines
+			compiler = output.Version + " -O" + cmp.Or(options.Optimize, DefaultOptimize)
 		}
-		if !source.Library && gnu.Marks(source) == "palm" {
-			helpers = palmHelpers
+		if !source.Library && marks == "" {
+			marks = gnu.Marks(source)
 		}
 		assembly = append(assembly, source)
 	}
 	if log.Failed() {
 		return nil, nil
 	}
-	return gnu.Assemble(append(assembly, helpers), assembling, log), nil
+	helpers, abi := linuxHelpers, cmp.Or(options.ABI, marks, options.UsualABI)
+	if marks == "palm" {
+		helpers = palmHelpers
+	}
+	assembly = slices.DeleteFunc(assembly, func(s *asm.Source) bool { return s.ABI != "" && s.ABI != abi })
+	program := gnu.Assemble(append(assembly, helpers), assembling, log)
+	if program != nil {
+		program.ABI, program.Compiler = abi, compiler
+	}
+	return program, nil
 }
 
 //go:embed runtime/helpers.s

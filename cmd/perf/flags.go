@@ -1,0 +1,107 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"perf/internal/engine"
+	"perf/internal/guest"
+	"perf/internal/guest/all"
+	"perf/internal/lab"
+	"perf/internal/limits"
+	"perf/internal/run"
+	"perf/reports"
+)
+
+// programFlags say how to assemble and run a program. Several commands share them.
+type programFlags struct {
+	set       *pflag.FlagSet
+	request   run.Request
+	lab       string
+	input     string
+	maxCycles uint64
+}
+
+func newProgramFlags() *programFlags {
+	f := &programFlags{set: pflag.NewFlagSet("", pflag.ContinueOnError)}
+	r := &f.request
+	f.set.StringVar(&r.ISA, "isa", "", "the instruction set's `NAME`: "+strings.Join(run.ISAs(), ", ")+" (default: told from the text)")
+	f.set.StringVar(&r.Options.Dialect, "dialect", "", "the `NAME` of the assembler whose rules apply: "+choices(func(i *guest.Info) []string { return i.Dialects }))
+	f.set.StringVar(&r.Options.ABI, "abi", "", "the calling convention's `NAME`: "+choices(func(i *guest.Info) []string { return i.ABIs }))
+	f.set.StringVar(&r.Options.Model, "model", "", "the cycle model's `NAME`: "+choices(func(i *guest.Info) []string { return i.Models }))
+	f.set.StringVar(&f.lab, "lab", "", "run the cases of a `LAB`: a folder, or "+strings.Join(lab.Builtins(), ", "))
+	for _, g := range all.Guests {
+		for _, setting := range g.Info().Settings {
+			f.set.StringP(setting.Name, setting.Short, "", g.Info().Name+": "+setting.Usage)
+			if setting.Switch {
+				f.set.Lookup(setting.Name).NoOptDefVal = "true"
+			}
+		}
+	}
+	return f
+}
+
+// withRunning adds the flags that matter only if the program is run.
+func (f *programFlags) withRunning() *programFlags {
+	r := &f.request
+	f.set.StringVar(&r.Engine, "engine", engine.Auto, "the engine's `NAME`: "+strings.Join(engine.Names, ", ")+"; results never depend on it")
+	f.set.StringVar(&r.Case, "case", "", "run only this `CASE` of the lab, by name or as a literal input")
+	f.set.StringVar(&r.Call, "call", "", "call this `SYMBOL`, and stop when it returns")
+	f.set.StringArrayVar(&r.Set, "set", nil, "start with `REG=VALUE`; may be repeated")
+	f.set.StringVar(&f.input, "input", "", "the `FILE` that is the program's keyboard (default: standard input)")
+	f.set.Uint64Var(&r.Seed, "seed", 1, "the `NUMBER` behind the program's random numbers and clock")
+	f.set.Uint64Var(&f.maxCycles, "max-cycles", 0,
+		fmt.Sprintf("stop before passing `N` cycles; 0 is no limit (default %d, or the lab's for each case)", limits.DefaultCycles))
+	return f
+}
+
+// choices lists each guest's, the default first.
+func choices(of func(*guest.Info) []string) string {
+	var lists []string
+	for _, g := range all.Guests {
+		if names := of(g.Info()); len(names) > 0 {
+			lists = append(lists, fmt.Sprintf("%s (%s)", strings.Join(names, ", "), g.Info().Name))
+		}
+	}
+	return strings.Join(lists, "; ")
+}
+
+// requestFor opens the files and the lab.
+func (f *programFlags) requestFor(files []string) (request run.Request, err error) {
+	request = f.request
+	request.Options.Settings = map[string]string{}
+	for _, g := range all.Guests {
+		for _, setting := range g.Info().Settings {
+			if flag := f.set.Lookup(setting.Name); flag.Changed {
+				request.Options.Settings[setting.Name] = flag.Value.String()
+			}
+		}
+	}
+	if f.set.Changed("max-cycles") {
+		request.MaxCycles = &f.maxCycles
+	}
+	if f.lab != "" {
+		if request.Lab, err = lab.Open(f.lab); err != nil {
+			return request, err
+		}
+	}
+	request.Sources, err = run.OpenFiles(files)
+	return request, err
+}
+
+// replayCommand is the command that runs the same files in the same way, less the choice of case.
+func (f *programFlags) replayCommand(files []string) string {
+	words := slices.Concat([]string{ownName(), "run"}, files)
+	f.set.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed && flag.Name != "case" {
+			words = append(words, "--"+flag.Name+"="+flag.Value.String())
+		}
+	})
+	for i, word := range words {
+		words[i] = reports.Quote(word)
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"perf/internal/asm"
+	"perf/internal/safefile"
+)
+
+// namedAfterSource is the value of a bare --report.
+const namedAfterSource = "default"
+
+func addReportFlag(command *cobra.Command, report *string, usual string) {
+	command.Flags().StringVar(report, "report", "", "write a web page to this `FILE`, by default "+usual)
+	command.Flags().Lookup("report").NoOptDefVal = namedAfterSource
+}
+
+func reportPath(flag, source, suffix string) string {
+	if flag != namedAfterSource {
+		return flag
+	}
+	name := filepath.Base(source)
+	return strings.TrimSuffix(name, filepath.Ext(name)) + suffix
+}
+
+// write makes an output that the user may not have asked for. "-" is standard output.
+func write(path string, fill func(io.Writer) error) error {
+	switch path {
+	case "":
+		return nil
+	case "-":
+		return fill(os.Stdout)
+	default:
+		return safefile.Write(path, fill)
+	}
+}
+
+func writeReport(path string, fill func(io.Writer) error) error {
+	err := write(path, fill)
+	if err == nil && path != "" {
+		fmt.Fprintf(os.Stderr, "\nReport: %s\n", asm.Printable(path))
+	}
+	return err
+}
+
+// refuseOverwriting keeps a slip such as "--json win.s" from costing a student their program.
+func refuseOverwriting(inputs []string, outputs ...string) error {
+	for _, output := range outputs {
+		existing, err := os.Stat(output)
+		if err != nil {
+			continue
+		}
+		for _, input := range inputs {
+			if source, err := os.Stat(input); err == nil && os.SameFile(source, existing) {
+				return fmt.Errorf("%s is an input, and an output would overwrite it", output)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image/png"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"perf/internal/machine"
+	"perf/internal/result"
+	"perf/internal/run"
+	"perf/internal/terminal"
+	"perf/reports"
+)
+
+func runCommand() *cobra.Command {
+	flags := newProgramFlags().withRunning()
+	var report, json, pprof, callgrind, screen string
+	command := &cobra.Command{
+		Use:   "run FILE... [flags]",
+		Short: "Run a program, or a lab's cases against it, and show where the cycles went",
+		Example: `  perf run win.s --report
+  perf run win.c -O0 --case four_corners
+  perf run sum.s --call sum --set d0=100 --json sum.json
+  perf run tic.asm block.asm --input moves.txt --screen board.png`,
+		Args: needFiles(1),
+		RunE: func(command *cobra.Command, files []string) error {
+			request, err := flags.requestFor(files)
+			if err != nil {
+				return err
+			}
+			report = reportPath(report, files[0], ".report.html")
+			if err := refuseOverwriting(files, report, json, pprof, callgrind, screen); err != nil {
+				return err
+			}
+			request.Detailed = report != ""
+			r, err := runAtConsole(command.Context(), request, flags.input, files[0])
+			if err != nil {
+				return err
+			}
+			r.Replay = flags.replayCommand(files)
+			if err := errors.Join(
+				reports.Summary(terminalOf(os.Stderr), r),
+				write(json, func(w io.Writer) error { return result.WriteJSON(w, r) }),
+				write(pprof, func(w io.Writer) error { return r.Profile.WritePprof(w, filepath.Base(files[0])) }),
+				write(callgrind, r.Profile.WriteCallgrind),
+				writeScreen(screen, r),
+				writeReport(report, func(w io.Writer) error { return reports.Page(w, r) }),
+			); err != nil {
+				return err
+			}
+			return statusOf(r)
+		},
+	}
+	command.Flags().AddFlagSet(flags.set)
+	addReportFlag(command, &report, "win.report.html for win.s")
+	command.Flags().StringVar(&json, "json", "", "write the result to this `FILE`")
+	command.Flags().StringVar(&pprof, "pprof", "", "write a pprof profile to this `FILE`")
+	command.Flags().StringVar(&callgrind, "callgrind", "", "write a callgrind profile to this `FILE`")
+	command.Flags().StringVar(&screen, "screen", "", "write the guest's display to this `FILE.png`")
+	return command
+}
+
+// runAtConsole gives the program our own input and output, and the folder of its first file.
+func runAtConsole(ctx context.Context, request run.Request, input, firstFile string) (r *result.Result, err error) {
+	keyboard := os.Stdin
+	if input != "" && input != "-" {
+		if keyboard, err = os.Open(input); err != nil {
+			return nil, fmt.Errorf("--input: %w", err)
+		}
+		defer keyboard.Close()
+	}
+	if request.Folder, err = os.OpenRoot(filepath.Dir(firstFile)); err != nil {
+		return nil, err
+	}
+	console, ctx := terminal.Open(ctx, keyboard, os.Stdout)
+	defer func() { err = errors.Join(err, console.Close(), request.Folder.Close()) }()
+	request.Keyboard, request.Screen, request.Interactive = console, console, terminal.Is(keyboard) && terminal.Is(os.Stdout)
+	return run.Execute(ctx, request)
+}
+
+func writeScreen(path string, r *result.Result) error {
+	if r.Status == machine.AsmError {
+		return nil
+	}
+	return write(path, func(w io.Writer) error {
+		if r.Screen == nil {
+			return errors.New("this machine has no display")
+		}
+		return png.Encode(w, r.Screen.Picture)
+	})
+}
+
+func statusOf(results ...*result.Result) error {
+	for _, r := range results {
+		if r.Status != machine.OK {
+			return errProgramAtFault
+		}
+	}
+	return nil
+}

@@ -1,0 +1,252 @@
+package lab
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"perf/internal/asm"
+	"perf/internal/ir"
+)
+
+// firstUnmet returns what is wrong with the first expectation that a run does not meet, or "".
+func (s *Session) firstUnmet(c *Case) (string, error) {
+	if s.run.subroutine != "" && c.ends == nil && !s.run.stop.Returned && !s.run.filled {
+		return s.run.subroutine + " ended the program instead of returning", nil
+	}
+	if c.untilFill != nil && !s.run.filled {
+		return "the run ended before every pixel had been written in the colour wanted", nil
+	}
+	for _, check := range [...]func(*Session, *expectation) (string, error){
+		(*Session).checkRegisters, (*Session).checkCalls, (*Session).checkMemory, (*Session).checkOutput,
+		(*Session).checkScreen, (*Session).checkStrayWrites, (*Session).checkConvention,
+	} {
+		if problem, err := check(s, c.expect); problem != "" || err != nil {
+			return problem, err
+		}
+	}
+	return "", nil
+}
+
+func (s *Session) checkRegisters(e *expectation) (string, error) {
+	if problem, err := s.mismatch(s.Convention.Result, e.returns); problem != "" || err != nil {
+		return cmp.Or(s.run.subroutine, "the program") + " returned " + problem, err
+	}
+	for _, register := range e.registers {
+		reg, err := s.Register(register.key)
+		if err != nil {
+			return "", err
+		}
+		if problem, err := s.mismatch(reg, register.value); problem != "" || err != nil {
+			return register.key + " is " + problem, err
+		}
+	}
+	return "", nil
+}
+
+func (s *Session) mismatch(reg ir.Reg, options []wanted) (string, error) {
+	var given string
+	var expected []string
+	for _, option := range options {
+		size := cmp.Or(option.size, s.Convention.WordBytes)
+		want, err := s.resolve(option.scalar)
+		got := s.Regs[reg] & ir.Mask(size)
+		if option.truth {
+			got = ir.Bit(got != 0)
+		}
+		if err != nil || got == want&ir.Mask(size) {
+			return "", err
+		}
+		show := func(v uint32) string {
+			if option.truth {
+				return fmt.Sprint(v != 0)
+			}
+			return describeNumber(size, v)
+		}
+		given, expected = show(got), append(expected, show(want&ir.Mask(size)))
+	}
+	if given == "" {
+		return "", nil
+	}
+	return fmt.Sprintf("%s, expected %s", given, strings.Join(expected, " or ")), nil
+}
+
+func describeNumber(size uint8, v uint32) string {
+	if v < 10 {
+		return fmt.Sprint(v)
+	}
+	return fmt.Sprintf("%d (%#x)", int32(ir.Signed(size, v)), v)
+}
+
+func (s *Session) callsTo(name string) (calls [][]uint32, err error) {
+	if !slices.ContainsFunc(s.lab.stubs, func(declared *stub) bool { return declared.name == name && declared.record }) {
+		return nil, fmt.Errorf("there is no stub %s with record = True", name)
+	}
+	for _, call := range s.run.calls {
+		if call.name == name {
+			calls = append(calls, call.values[:len(call.parameters)])
+		}
+	}
+	return calls, nil
+}
+
+func (s *Session) checkCalls(e *expectation) (string, error) {
+	for _, pattern := range e.calls {
+		calls, err := s.callsTo(pattern.key)
+		if err != nil {
+			return "", err
+		}
+		var made []arguments
+		for _, values := range calls {
+			made = append(made, argumentsOf(values))
+		}
+		if !pattern.value.allows(made) {
+			return fmt.Sprintf("the calls to %s were %s, expected %s", pattern.key, describeCalls(made), pattern.value), nil
+		}
+	}
+	return "", nil
+}
+
+func (s *Session) readData(where scalar, size uint8, count int) ([]uint32, error) {
+	address, err := s.byteAddress(where)
+	if err != nil {
+		return nil, err
+	}
+	memory := s.Peek(address, uint32(min(count, mostElements))*uint32(size))
+	if len(memory) != count*int(size) {
+		return nil, fmt.Errorf("there are no %d bytes of memory at %s", count*int(size), where)
+	}
+	values := make([]uint32, count)
+	for i := range values {
+		values[i] = s.Decode(memory[i*int(size):][:size])
+	}
+	return values, nil
+}
+
+func (v scalar) String() string { return cmp.Or(v.label, fmt.Sprintf("%#x", v.value)) }
+
+func (s *Session) checkMemory(e *expectation) (string, error) {
+	for _, contents := range e.memory {
+		want := contents.value
+		got, err := s.readData(contents.key, want.size, len(want.values))
+		if err != nil {
+			return "", err
+		}
+		if wrong := differing(got, want.values); len(wrong) > 0 {
+			i := wrong[0]
+			return fmt.Sprintf("%s[%d] is %s, expected %s (%d of its %d values are wrong)", contents.key, i,
+				describeNumber(want.size, got[i]), describeNumber(want.size, want.values[i]), len(wrong), len(got)), nil
+		}
+	}
+	return "", nil
+}
+
+func (s *Session) checkOutput(e *expectation) (string, error) {
+	if len(e.output) == 0 {
+		return "", nil
+	}
+	got := s.run.output.String()
+	if slices.Contains(e.output, got) {
+		return "", nil
+	}
+	const context = 30
+	want, same := e.output[0], 0
+	for same < min(len(got), len(want)) && got[same] == want[same] {
+		same++
+	}
+	from := max(0, same-context)
+	excerpt := func(text string) string { return text[from:min(len(text), same+context)] }
+	return fmt.Sprintf("line %d of the output has %q, expected %q", 1+strings.Count(got[:same], "\n"), excerpt(got), excerpt(want)), nil
+}
+
+func (s *Session) checkScreen(e *expectation) (string, error) {
+	if e.screen == nil {
+		return "", nil
+	}
+	if err := e.screen.fits(s.Display); err != nil {
+		return "", err
+	}
+	got := s.Pixels()
+	wrong := differing(got, e.screen.pixels)
+	if len(wrong) <= e.tolerance {
+		return "", nil
+	}
+	s.run.wrongPicture = e.screen
+	first := wrong[0]
+	return fmt.Sprintf("wrong pixels: %d; the first, at (%d, %d), is %#x, expected %#x",
+		len(wrong), first%e.screen.width, first/e.screen.width, got[first], e.screen.pixels[first]), nil
+}
+
+// changed lists the guest's addresses that the run changed, other than in the program's own sections and its stack.
+func (s *Session) changed() []uint32 {
+	const stackBytes = 1 << 20
+	unit := s.Config().Unit
+	var addresses []uint32
+	note := func(address uint32) {
+		inSection := func(section asm.Section) bool { return address-section.Address*unit < uint32(len(section.Bytes)) }
+		inStack := s.Convention.KeepsStack && s.run.stackTop*unit-1-address < stackBytes
+		if !inStack && !slices.ContainsFunc(s.Config().Program.Sections, inSection) {
+			addresses = append(addresses, address/unit)
+		}
+	}
+	for address := range s.Changes() {
+		if !slices.ContainsFunc(s.run.setup, func(w written) bool { return w.covers(address) }) {
+			note(address)
+		}
+	}
+	for i, w := range s.run.setup {
+		now := s.Peek(w.address, uint32(len(w.bytes)))
+		if bytes.Equal(now, w.bytes) {
+			continue
+		}
+		for offset := range now {
+			address := w.address + uint32(offset)
+			if now[offset] != w.bytes[offset] && !slices.ContainsFunc(s.run.setup[i+1:], func(later written) bool { return later.covers(address) }) {
+				note(address)
+			}
+		}
+	}
+	slices.Sort(addresses)
+	return slices.Compact(addresses)
+}
+
+func (w written) covers(address uint32) bool { return address-w.address < uint32(len(w.bytes)) }
+
+func (s *Session) checkStrayWrites(e *expectation) (string, error) {
+	if !e.guardsMemory {
+		return "", nil
+	}
+	stray := s.changed()
+	for _, allowed := range e.mayWrite {
+		start, err := s.resolve(allowed.key)
+		if err != nil {
+			return "", err
+		}
+		stray = slices.DeleteFunc(stray, func(address uint32) bool { return address-start < allowed.value })
+	}
+	if len(stray) == 0 {
+		return "", nil
+	}
+	return fmt.Sprintf("it changed memory that is not its own, at %#x (addresses changed: %d)", stray[0], len(stray)), nil
+}
+
+func (s *Session) checkConvention(e *expectation) (string, error) {
+	if !s.run.stop.Returned || s.run.subroutine == "" {
+		return "", nil
+	}
+	var changed []string
+	for i, reg := range s.Convention.Preserved {
+		if e.preserved && s.Regs[reg] != s.run.preserved[i] {
+			changed = append(changed, s.Config().Registers[reg].Name)
+		}
+	}
+	if len(changed) > 0 {
+		return fmt.Sprintf("%s did not restore %s, which its caller relies on", s.run.subroutine, strings.Join(changed, ", ")), nil
+	}
+	if moved := int32(s.Regs[s.Convention.StackPointer] - s.run.stack); moved != 0 && s.Convention.KeepsStack {
+		return fmt.Sprintf("%s returned with the stack pointer off by %+d", s.run.subroutine, moved), nil
+	}
+	return "", nil
+}

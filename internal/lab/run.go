@@ -1,0 +1,124 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"perf/internal/machine"
+	"perf/internal/result"
+)
+
+// caseRun is what is known of the case in hand.
+type caseRun struct {
+	terminal
+	subroutine      string
+	entry           uint32
+	stackTop, stack uint32 // before the arguments, and as it should be after the return
+	buffers         []pair[string, uint32]
+	setup           []written
+	preserved       []uint32
+	calls           []recordedCall
+	filled          bool
+	stop            *machine.Stop
+	wrongPicture    *canvas // the right one
+}
+
+func (s *Session) runCase(ctx context.Context, c *Case, outcome *result.Case) error {
+	s.run = caseRun{
+		terminal: terminal{session: s, dialogue: c.dialogue}, subroutine: s.subroutine(c), entry: s.Config().Program.Entry,
+		setup: s.run.setup[:0], preserved: s.run.preserved[:0], calls: s.run.calls[:0],
+	}
+	problem, err := s.attempt(ctx, c, outcome)
+	if missing, ok := errors.AsType[missingLabel](err); ok {
+		problem, err = missing.Error(), nil
+	}
+	if err != nil {
+		return err
+	}
+	if c.dialogue != nil || problem != "" {
+		outcome.Transcript = s.run.transcript.String()
+	}
+	if outcome.Passed = problem == ""; outcome.Passed {
+		outcome.Status = machine.OK
+		return nil
+	}
+	outcome.Message = problem
+	return s.explain(c, outcome)
+}
+
+// attempt runs a case, and returns what was wrong with it, or "".
+func (s *Session) attempt(ctx context.Context, c *Case, outcome *result.Case) (problem string, err error) {
+	if err := s.setUp(c); err != nil {
+		return "", s.blameLab(err)
+	}
+	if c.untilFill != nil {
+		stopWatching, err := s.watchFill(*c.untilFill)
+		if err != nil {
+			return "", s.blameLab(err)
+		}
+		defer stopWatching()
+	}
+	s.Console.Keyboard, s.Console.Screen = &s.run.terminal, &s.run.terminal
+	s.Console.Type([]byte(c.input))
+	budget := cmp.Or(c.maxCycles, s.lab.maxCycles)
+	if s.MaxCycles != nil {
+		budget = *s.MaxCycles
+	}
+	if s.Measure != nil {
+		defer s.Measure()()
+	}
+	if s.run.stop, err = s.Run(ctx, budget); err != nil || s.run.err != nil {
+		return "", cmp.Or(err, s.run.err)
+	}
+	totals := s.Totals()
+	work := totals.Since(s.totals)
+	s.totals, outcome.Work, outcome.Library = totals, work.Own, work.Library
+
+	if !s.endedWell(c) {
+		problem, outcome.Status = s.run.stop.Message, s.run.stop.Status
+	} else if problem, err = s.firstUnmet(c); err != nil {
+		return "", s.blameLab(err)
+	}
+	if c.check != nil {
+		verdict, err := s.askScript(c, outcome)
+		return cmp.Or(problem, verdict), err
+	}
+	return problem, nil
+}
+
+func (s *Session) endedWell(c *Case) bool {
+	status := s.run.stop.Status
+	return status == machine.OK && c.ends == nil || slices.Contains(c.ends, status)
+}
+
+// explain says where a case went wrong and, for the first few, shows it.
+func (s *Session) explain(c *Case, outcome *result.Case) error {
+	const mostShown = 24
+	if outcome.Status == "" || outcome.Status == machine.OK {
+		outcome.Status = machine.Failed
+		span, _ := s.Config().Program.SpanAt(s.run.entry)
+		outcome.Error = &result.Problem{Place: result.At(span.Pos), Message: outcome.Message, Whole: true}
+	} else {
+		outcome.Error = result.Blame(s.System, s.run.stop.At, outcome.Message)
+	}
+	if s.shown++; s.shown > mostShown {
+		outcome.Transcript = ""
+		return nil
+	}
+	if s.run.wrongPicture != nil {
+		outcome.Pictures = s.run.wrongPicture.compare(s.Display, s.Pixels())
+	}
+	shown := c.about
+	if s.lab.show != nil && shown != nil {
+		var err error
+		if shown, err = s.lab.callScript(s.lab.show, shown); err != nil {
+			return err
+		}
+	}
+	outcome.Shown, _ = starlark.AsString(shown)
+	return nil
+}

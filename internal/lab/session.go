@@ -1,0 +1,83 @@
+package lab
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+
+	"go.starlark.net/starlark"
+
+	"perf/internal/guest"
+	"perf/internal/machine"
+	"perf/internal/result"
+)
+
+// Session is a lab bound to one booted program.
+type Session struct {
+	*guest.System
+
+	// MaxCycles, if set, replaces every case's budget.
+	MaxCycles *uint64
+
+	// Measure, if set, is called when a case has been set up, and its result when the case has run.
+	Measure func() (done func())
+
+	lab    *Lab
+	stubs  []linkedStub
+	labels map[label]uint32
+	run    caseRun
+	totals machine.Totals
+	notes  map[*result.Case]starlark.Value
+	shown  int // failures that have been given their pictures
+}
+
+// Bind prepares a machine that has not run yet.
+func (l *Lab) Bind(system *guest.System) (*Session, error) {
+	s := &Session{System: system, lab: l, labels: map[label]uint32{}, notes: map[*result.Case]starlark.Value{}}
+	if err := s.linkStubs(); err != nil {
+		return nil, s.blameLab(err)
+	}
+	// The program may open the lab's data files, and nothing else of it.
+	system.Files.Folder, _ = fs.Sub(l.Folder, "files") // the name is valid
+	system.Snapshot()
+	return s, nil
+}
+
+func (s *Session) blameLab(err error) error {
+	return fmt.Errorf("%s: %w", s.lab.pathOf(scriptName), err)
+}
+
+// RunCases runs cases in order. Once three of a subroutine's have ended at a limit or a fault, the rest of its fail unrun,
+// so an endless loop costs little. An error is the lab's fault or ours, never the program's.
+func (s *Session) RunCases(ctx context.Context, cases []*Case) ([]*result.Case, error) {
+	const patience = 3
+	outcomes := make([]*result.Case, len(cases))
+	all := make([]result.Case, len(cases))
+	crashes := map[string]int{}
+	for i, c := range cases {
+		outcome, subroutine := &all[i], s.subroutine(c)
+		*outcome = result.Case{Name: c.Name, Group: c.Group, Measured: c.Measured, Hidden: c.Hidden, Size: c.size}
+		outcomes[i] = outcome
+		if crashes[subroutine] >= patience || ctx.Err() != nil {
+			outcome.Status, outcome.Unrun = machine.Failed, true
+			outcome.Message = "not run, since earlier cases ended at a limit or a fault"
+			continue
+		}
+		if err := s.runCase(ctx, c, outcome); err != nil {
+			return nil, fmt.Errorf("%w (in the case %s)", err, c.Name)
+		}
+		if outcome.Status == machine.Limit || outcome.Status == machine.Fault {
+			crashes[subroutine]++
+		}
+	}
+	return outcomes, nil
+}
+
+// subroutine is what a case calls, or "" for the whole program.
+func (s *Session) subroutine(c *Case) string {
+	if c.call == nil {
+		return s.lab.Call
+	}
+	name, _ := starlark.AsString(c.call)
+	return name
+}

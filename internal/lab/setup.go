@@ -1,0 +1,194 @@
+package lab
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"perf/internal/guest"
+	"perf/internal/ir"
+	"perf/internal/machine"
+)
+
+type label struct {
+	name    string
+	library bool
+}
+
+// written is memory that a case set up.
+type written struct {
+	address uint32
+	bytes   []byte
+}
+
+// missingLabel is the program's fault, where any other error in setting up is the lab's.
+type missingLabel string
+
+func (m missingLabel) Error() string { return "the program has no label " + string(m) }
+
+func (s *Session) lookup(l label) (uint32, bool) {
+	if address, ok := s.labels[l]; ok {
+		return address, true
+	}
+	symbol, ok := s.Config().Program.Lookup(l.name, l.library)
+	if ok {
+		s.labels[l] = symbol.Address
+	}
+	return symbol.Address, ok
+}
+
+// resolve finds a label among the case's buffers, in the library, or in the program, in that order.
+func (s *Session) resolve(v scalar) (uint32, error) {
+	if v.label == "" {
+		return v.value, nil
+	}
+	if i := slices.IndexFunc(s.run.buffers, func(b pair[string, uint32]) bool { return b.key == v.label }); i >= 0 {
+		return s.run.buffers[i].value, nil
+	}
+	for _, library := range []bool{true, false} {
+		if address, ok := s.lookup(label{v.label, library}); ok {
+			return address, nil
+		}
+	}
+	return 0, missingLabel(v.label)
+}
+
+func (s *Session) byteAddress(v scalar) (uint32, error) {
+	address, err := s.resolve(v)
+	return address * s.Config().Unit, err
+}
+
+func (s *Session) encode(d *data) []byte {
+	bytes := make([]byte, len(d.values)*int(d.size))
+	for i, value := range d.values {
+		s.Encode(bytes[i*int(d.size):][:d.size], value)
+	}
+	return bytes
+}
+
+func (s *Session) write(address uint32, d *data) error {
+	bytes := s.encode(d)
+	s.run.setup = append(s.run.setup, written{address, bytes})
+	return s.Poke(address, bytes)
+}
+
+func (s *Session) setUp(c *Case) error {
+	s.Reset()
+	if s.Seed != nil {
+		s.Seed(c.seed)
+	}
+	if s.run.subroutine != "" {
+		s.scramble()
+	}
+	if err := errors.Join(s.placeBuffers(c), s.setMemory(c)); err != nil {
+		return err
+	}
+	if s.run.subroutine != "" {
+		if err := s.enter(c); err != nil {
+			return err
+		}
+	} else if !s.Config().Program.HasEntry {
+		return missingLabel("at which to start")
+	}
+	for _, setting := range c.registers {
+		reg, err := s.Register(setting.key)
+		if err != nil {
+			return err
+		}
+		value, err := s.resolve(setting.value)
+		if err != nil {
+			return err
+		}
+		s.Regs[reg] = s.Fit(reg, value)
+	}
+	for _, reg := range s.Convention.Preserved {
+		s.run.preserved = append(s.run.preserved, s.Regs[reg])
+	}
+	return nil
+}
+
+// scramble makes sure that a subroutine cannot rely on what it finds in a register.
+func (s *Session) scramble() {
+	for _, regs := range [][]ir.Reg{s.Convention.Scratch, s.Convention.Preserved} {
+		for _, reg := range regs {
+			if !slices.Contains(s.Convention.Fixed, reg) {
+				s.Regs[reg] = s.Fit(reg, junk(reg))
+			}
+		}
+	}
+}
+
+// placeBuffers puts data where a caller's local variables would be.
+func (s *Session) placeBuffers(c *Case) error {
+	if len(c.buffers) > 0 && (!s.Convention.KeepsStack || s.run.subroutine == "") {
+		return errors.New("buffers need a subroutine and a stack: use memory, with an address")
+	}
+	top := &s.Regs[s.Convention.StackPointer]
+	for _, buffer := range c.buffers {
+		*top = (*top - uint32(len(buffer.value.values))*uint32(buffer.value.size)) &^ 7
+		s.run.buffers = append(s.run.buffers, pair[string, uint32]{buffer.key, *top})
+		if err := s.write(*top, buffer.value); err != nil {
+			return err
+		}
+	}
+	s.run.stackTop = *top
+	return nil
+}
+
+func (s *Session) setMemory(c *Case) error {
+	if c.screen != nil {
+		if err := c.screen.fits(s.Display); err != nil {
+			return err
+		}
+		if err := s.write(s.Display.Address, &data{uint8(s.Display.PixelBytes), c.screen.pixels}); err != nil {
+			return err
+		}
+	}
+	for _, contents := range c.memory {
+		address, err := s.byteAddress(contents.key)
+		if err == nil {
+			err = s.write(address, contents.value)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Session) enter(c *Case) (err error) {
+	var ok bool
+	if s.run.entry, ok = s.lookup(label{name: s.run.subroutine}); !ok {
+		return missingLabel(s.run.subroutine)
+	}
+	var arguments []guest.Argument
+	for _, argument := range c.arguments {
+		value, err := s.resolve(argument)
+		if err != nil {
+			return err
+		}
+		arguments = append(arguments, guest.Argument{Size: cmp.Or(argument.size, s.Convention.WordBytes), Value: value})
+	}
+	s.run.stack, err = s.Convention.Call(s.run.entry, arguments)
+	return err
+}
+
+// watchFill ends the run once every pixel has been written in one colour.
+func (s *Session) watchFill(fill uint32) (stop func(), err error) {
+	display := s.Display
+	if display == nil {
+		return nil, errors.New("until_filled needs a screen")
+	}
+	done := make([]bool, display.Width*display.Height)
+	left := len(done)
+	return s.Watch(display.Address, display.Bytes(), func(address uint32, _ uint8, value uint32) error {
+		if i := int(address-display.Address) / display.PixelBytes; value == fill && i < len(done) && !done[i] {
+			done[i] = true
+			left--
+		}
+		if s.run.filled = left == 0; s.run.filled {
+			return machine.Halt(0)
+		}
+		return nil
+	}), nil
+}

@@ -1,0 +1,171 @@
+package lab
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"sync"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/starlarkstruct"
+)
+
+// opaque is a Go value that a script makes and passes on, but cannot look into.
+type opaque struct {
+	kind  string
+	value any
+	holds starlark.Tuple // the script's values inside it
+}
+
+func wrap(c call, value any, holds ...starlark.Value) starlark.Value {
+	return &opaque{c.name, value, holds}
+}
+
+func (o *opaque) String() string        { return o.kind + "(...)" }
+func (o *opaque) Type() string          { return o.kind }
+func (*opaque) Truth() starlark.Bool    { return true }
+func (o *opaque) Hash() (uint32, error) { return 0, fmt.Errorf("unhashable: %s", o.kind) }
+
+func (o *opaque) Freeze() {
+	for _, held := range o.holds {
+		if held != nil {
+			held.Freeze()
+		}
+	}
+}
+
+func unwrap[T any](v starlark.Value) (value T, ok bool) {
+	if o, isOpaque := v.(*opaque); isOpaque {
+		value, ok = o.value.(T)
+	}
+	return value, ok
+}
+
+func absent(v starlark.Value) bool { return v == nil || v == starlark.None }
+
+// each converts the elements of a list or tuple. An absent one is empty.
+func each[T any](v starlark.Value, what string, convert func(starlark.Value) (T, error)) ([]T, error) {
+	if absent(v) {
+		return nil, nil
+	}
+	iterable, ok := v.(starlark.Iterable)
+	if !ok {
+		return nil, fmt.Errorf("%s must be a list, not %s", what, v.Type())
+	}
+	converted := make([]T, 0, min(max(starlark.Len(v), 0), mostElements))
+	for element := range starlark.Elements(iterable) {
+		one, err := convert(element)
+		if err == nil && len(converted) == mostElements {
+			err = fmt.Errorf("there are more than %d", mostElements)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("in %s: %w", what, err)
+		}
+		converted = append(converted, one)
+	}
+	return converted, nil
+}
+
+const mostElements = 1 << 22
+
+func listOf[T any](v starlark.Value, what string) ([]T, error) {
+	return each(v, what, func(element starlark.Value) (T, error) {
+		value, ok := unwrap[T](element)
+		if !ok {
+			return value, fmt.Errorf("%s does not belong here", element)
+		}
+		return value, nil
+	})
+}
+
+// pair is an entry of a script's dict, whose order is kept.
+type pair[K, V any] struct {
+	key   K
+	value V
+}
+
+func pairs[K, V any](d *starlark.Dict, what string, key func(starlark.Value) (K, error), value func(starlark.Value) (V, error)) ([]pair[K, V], error) {
+	if d == nil {
+		return nil, nil
+	}
+	var converted []pair[K, V]
+	for k, v := range d.Entries() {
+		var p pair[K, V]
+		var err error
+		if p.key, err = key(k); err == nil {
+			p.value, err = value(v)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("in %s, at %s: %w", what, k, err)
+		}
+		converted = append(converted, p)
+	}
+	return converted, nil
+}
+
+func asText(v starlark.Value) (string, error) {
+	text, ok := starlark.AsString(v)
+	if !ok {
+		return "", fmt.Errorf("%s is not a string", v)
+	}
+	return text, nil
+}
+
+// asWord takes a signed or an unsigned number of 32 bits.
+func asWord(v starlark.Value) (uint32, error) {
+	var n int64
+	if err := starlark.AsInt(v, &n); err != nil || n < math.MinInt32 || n > math.MaxUint32 {
+		return 0, fmt.Errorf("%s is not a number of 32 bits", v)
+	}
+	return uint32(n), nil
+}
+
+func numbers(values []uint32) *starlark.List {
+	elements := make([]starlark.Value, len(values))
+	for i, value := range values {
+		elements[i] = starlark.MakeUint(uint(value))
+	}
+	return starlark.NewList(elements)
+}
+
+func texts(values []string) *starlark.List {
+	elements := make([]starlark.Value, len(values))
+	for i, value := range values {
+		elements[i] = starlark.String(value)
+	}
+	return starlark.NewList(elements)
+}
+
+func record(name string, fields starlark.StringDict) starlark.Value {
+	return starlarkstruct.FromStringDict(starlark.String(name), fields)
+}
+
+var compiled sync.Map // of *regexp.Regexp, by pattern
+
+// findAll gives each match of a pattern as a record of its text, groups, start and end.
+func findAll(c call) (starlark.Value, error) {
+	var pattern, text string
+	if err := c.unpack("pattern", &pattern, "text", &text); err != nil {
+		return nil, err
+	}
+	cached, _ := compiled.Load(pattern)
+	expression, ok := cached.(*regexp.Regexp)
+	if !ok {
+		var err error
+		if expression, err = regexp.Compile(pattern); err != nil {
+			return nil, err
+		}
+		compiled.Store(pattern, expression)
+	}
+	var matches []starlark.Value
+	for _, at := range expression.FindAllStringSubmatchIndex(text, -1) {
+		var groups []string
+		for i := 0; i < len(at); i += 2 {
+			groups = append(groups, text[max(at[i], 0):max(at[i+1], 0)])
+		}
+		matches = append(matches, record("match", starlark.StringDict{
+			"text": starlark.String(groups[0]), "groups": texts(groups[1:]), "start": starlark.MakeInt(at[0]), "end": starlark.MakeInt(at[1]),
+		}))
+	}
+	return starlark.NewList(matches), nil
+}

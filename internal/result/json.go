@@ -1,0 +1,30 @@
+package result
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+)
+
+// WriteJSON writes a value as every JSON file of ours is written.
+func WriteJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// Parse reads a saved result.
+func Parse(text []byte) (*Result, error) {
+	var r Result
+	switch err := json.Unmarshal(text, &r); {
+	case err != nil:
+		return nil, fmt.Errorf("it is not a result of perf: %w", err)
+	case r.Schema == 0 || r.Status == "":
+		return nil, errors.New(`it is not a result of "perf run --json": it has no schema or no status`)
+	case r.Schema > Schema:
+		return nil, fmt.Errorf("it has schema %d, and this perf reads up to %d: get a newer one", r.Schema, Schema)
+	}
+	return &r, nil
+}

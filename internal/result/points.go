@@ -1,0 +1,32 @@
+package result
+
+import (
+	"math"
+	"strconv"
+)
+
+// Points is a mark in hundredths, so that sums are exact and the same on every host.
+type Points int64
+
+// Point is one whole point.
+const Point Points = 100
+
+// Share returns part/whole of p, to the nearest hundredth.
+func (p Points) Share(part, whole int64) Points {
+	return Points((2*int64(p)*part + whole) / (2 * whole))
+}
+
+// PointsOf rounds a number to hundredths.
+func PointsOf(number float64) Points { return Points(math.Round(number * float64(Point))) }
+
+func (p Points) String() string { return strconv.FormatFloat(float64(p)/float64(Point), 'f', -1, 64) }
+
+// MarshalJSON writes a plain number.
+func (p Points) MarshalJSON() ([]byte, error) { return []byte(p.String()), nil }
+
+// UnmarshalJSON reads one.
+func (p *Points) UnmarshalJSON(text []byte) error {
+	number, err := strconv.ParseFloat(string(text), 64)
+	*p = PointsOf(number)
+	return err
+}

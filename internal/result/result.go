@@ -1,0 +1,173 @@
+// Package result is the outcome of a run: what --json writes, and all that reports know.
+// docs/result.md describes it to users. Fields may be added, but never removed or given a new meaning.
+package result
+
+import (
+	"image"
+	"slices"
+
+	"perf/internal/asm"
+	"perf/internal/guest"
+	"perf/internal/machine"
+	"perf/profile"
+)
+
+// Schema is the version of the format.
+const Schema = 1
+
+// Result is one program's run, or its run of a lab's cases.
+type Result struct {
+	Schema   int      `json:"schema"`
+	ISA      string   `json:"isa"`
+	Model    string   `json:"model"`
+	Engine   string   `json:"engine"`
+	Files    []string `json:"files"`
+	Dialect  string   `json:"dialect,omitempty"`
+	ABI      string   `json:"abi,omitempty"`
+	Compiler string   `json:"compiler,omitempty"`
+
+	Status   machine.Status `json:"status"`
+	Error    *Problem       `json:"error,omitempty"`
+	Warnings []Problem      `json:"warnings,omitempty"`
+	Notes    []string       `json:"notes,omitempty"`
+
+	machine.Work
+	Library      machine.Work `json:"library"`
+	CodeBytes    int          `json:"code_bytes"`
+	Returned     *uint32      `json:"result,omitempty"`
+	ExitCode     int          `json:"exit_code,omitempty"`
+	ScreenSHA256 string       `json:"screen_sha256,omitempty"`
+
+	Lines     []*profile.Line     `json:"lines"`
+	Functions []*profile.Function `json:"functions"`
+	Loops     []*profile.Loop     `json:"loops,omitempty"`
+	Classes   []profile.Class     `json:"classes,omitempty"`
+
+	Lab     *Lab     `json:"lab,omitempty"`
+	Cases   []*Case  `json:"cases,omitempty"`
+	Metric  *Metric  `json:"metric,omitempty"`
+	Figures []Figure `json:"figures,omitempty"`
+	Rubric  []Mark   `json:"rubric,omitempty"`
+
+	// Details are lost in a saved result.
+	Details `json:"-"`
+}
+
+// New returns the result of a program that has not run yet.
+func New(info *guest.Info, model string) *Result {
+	return &Result{
+		Schema: Schema, ISA: info.Name, Model: model, Status: machine.OK, Details: Details{Title: info.Title, Profile: &profile.Profile{}},
+		Lines: []*profile.Line{}, Functions: []*profile.Function{},
+	}
+}
+
+// SetProfile fills in where the cycles went.
+func (r *Result) SetProfile(p *profile.Profile) {
+	r.Profile, r.Loops, r.Classes = p, p.Loops, p.Classes
+	r.Lines, r.Functions = append(r.Lines, p.Lines...), append(r.Functions, p.Functions...)
+}
+
+// Failures returns the cases that did not pass.
+func (r *Result) Failures() []*Case {
+	return slices.DeleteFunc(slices.Clone(r.Cases), func(c *Case) bool { return c.Passed })
+}
+
+// Details is what reports show beyond the stored format.
+type Details struct {
+	Title      string // the guest's
+	Log        asm.Log
+	Profile    *profile.Profile // empty if nothing ran
+	Output     string           // the start of what the program printed
+	Screen     *Screen
+	StackBytes int    // the deepest that the stack got, if that was measured
+	Replay     string // the command, to which a case's name is added
+}
+
+// Problem is an error or a warning, and where it is.
+type Problem struct {
+	Place
+	Message string  `json:"message"`
+	Callers []Place `json:"callers,omitempty"` // innermost first
+
+	// Whole says that the line is only where a subroutine starts, whose answer was wrong.
+	Whole bool `json:"-"`
+}
+
+// Place is a line of the user's. Line 0 is unknown.
+type Place struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Text string `json:"-"`
+}
+
+// At returns the place of a position.
+func At(pos asm.Pos) Place { return Place{pos.File(), pos.Line, asm.Printable(pos.Text())} }
+
+// Lab says which lab ran.
+type Lab struct {
+	Name    string `json:"name"`
+	Title   string `json:"title"`
+	Version int    `json:"version"`
+
+	Reference string `json:"-"` // what --lab takes
+}
+
+// Case is the outcome of one of a lab's cases.
+type Case struct {
+	Name     string `json:"name"`
+	Passed   bool   `json:"passed"`
+	Measured bool   `json:"measured"`
+	machine.Work
+	Message string         `json:"message"`
+	Library machine.Work   `json:"library"`
+	Status  machine.Status `json:"status"`
+	Group   string         `json:"group,omitempty"`
+	Size    int            `json:"size,omitempty"`   // of its input, if the lab says
+	Unsure  bool           `json:"unsure,omitempty"` // it did not fail, but a person must judge it
+	Unrun   bool           `json:"unrun,omitempty"`
+
+	Hidden     bool        `json:"-"`
+	Error      *Problem    `json:"-"`
+	Shown      string      `json:"-"` // its input, as the lab draws it
+	Transcript string      `json:"-"`
+	Pictures   *Comparison `json:"-"`
+}
+
+// AllCycles returns the case's cycles, the library's included.
+func (c *Case) AllCycles() uint64 { return c.Cycles + c.Library.Cycles }
+
+// Metric is a lab's figure of efficiency.
+type Metric struct {
+	Name  string  `json:"name"`
+	Value float64 `json:"value"`
+	Cases int     `json:"cases"`
+	Title string  `json:"title"`
+}
+
+// Figure is the mean cycles of one group of cases, given only if they all passed.
+type Figure struct {
+	Name    string  `json:"name"`
+	Cycles  float64 `json:"cycles"`
+	Unit    string  `json:"unit,omitempty"`
+	PerUnit float64 `json:"per_unit,omitempty"`
+}
+
+// Mark is the outcome of one item of a rubric.
+type Mark struct {
+	Name      string `json:"name"`
+	Points    Points `json:"points"`
+	MaxPoints Points `json:"max_points"`
+	ForPerson bool   `json:"for_person,omitempty"` // Points then means nothing
+	Message   string `json:"message,omitempty"`
+}
+
+// Screen is the guest's display at the end of a run.
+type Screen struct {
+	Picture *image.RGBA
+	Writes  []uint32 // how often each pixel was written, if that was measured
+}
+
+// Comparison is a wrong picture beside the right one.
+type Comparison struct {
+	Expected, Actual, Difference *image.RGBA
+}

@@ -1,0 +1,101 @@
+package run
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"perf/internal/asm"
+	"perf/internal/guest"
+	"perf/internal/lab"
+	"perf/internal/machine"
+	"perf/internal/result"
+)
+
+// Assembly is a program with all that is known before it runs.
+type Assembly struct {
+	Guest   guest.Guest
+	Options guest.Options
+	Program *asm.Program // nil if it does not assemble; Result then says why
+	Result  *result.Result
+}
+
+// Assemble does the first half of a run.
+func Assemble(request Request) (*Assembly, error) {
+	j, err := request.settle()
+	if err != nil {
+		return nil, err
+	}
+	return j.assembleForLab()
+}
+
+// assembleForLab gives a file with no entry point of its own the built-in lab that it fits, if there is one.
+func (j *job) assembleForLab() (*Assembly, error) {
+	if j.Lab != nil || j.Call != "" {
+		return j.assemble()
+	}
+	for _, name := range lab.Builtins() {
+		candidate, err := lab.OpenFitting(name, j.guest.Info().Name)
+		if err != nil {
+			return nil, err
+		}
+		if candidate == nil || !j.mentions(candidate.Call) {
+			continue
+		}
+		trial := *j
+		trial.adopt(candidate)
+		a, err := trial.assemble()
+		if err != nil || a.Program == nil {
+			return a, err // without the lab, its stubs would be reported as undefined too
+		}
+		if _, defined := a.Program.Lookup(candidate.Call, false); defined && !a.Program.HasEntry {
+			*j = trial
+			a.Result.Notes = append(a.Result.Notes, fmt.Sprintf(
+				"The lab %s was chosen because the program defines %s and has no entry point of its own.", name, candidate.Call))
+			return a, nil
+		}
+	}
+	return j.assemble()
+}
+
+func (j *job) mentions(name string) bool {
+	word := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`)
+	return slices.ContainsFunc(j.Sources, func(s *asm.Source) bool { return word.MatchString(s.Text) })
+}
+
+func (j *job) assemble() (*Assembly, error) {
+	a := &Assembly{Guest: j.guest, Options: j.options()}
+	r := result.New(j.guest.Info(), a.Options.Model)
+	a.Result = r
+	for _, source := range j.Sources {
+		r.Files = append(r.Files, source.Name)
+		if source.Repair != "" {
+			r.Log.Warnf(asm.Pos{Source: source}, "%s, which the course's own tool may refuse", source.Repair).
+				WithHint("save it as plain ASCII, or as UTF-8 without a byte-order mark")
+		}
+	}
+	sources := j.Sources
+	if j.Lab != nil {
+		sources = slices.Concat(sources, j.Lab.Library)
+	}
+	var err error
+	if a.Program, err = j.guest.Assemble(sources, a.Options, &r.Log); err != nil {
+		return nil, err
+	}
+	for _, warning := range r.Log.Warnings {
+		r.Warnings = append(r.Warnings, result.Problem{Place: result.At(warning.Pos), Message: asm.Printable(warning.Message)})
+	}
+	if a.Program == nil {
+		a.reject()
+		return a, nil
+	}
+	r.Dialect, r.ABI, r.Compiler = a.Program.Dialect, a.Program.ABI, a.Program.Compiler
+	return a, nil
+}
+
+// reject makes the log's first error the result's.
+func (a *Assembly) reject() {
+	first := a.Result.Log.Errors[0]
+	a.Program, a.Result.Status = nil, machine.AsmError
+	a.Result.Error = &result.Problem{Place: result.At(first.Pos), Message: asm.Printable(first.Message)}
+}

@@ -1,0 +1,137 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"perf/internal/asm"
+	"perf/internal/guest"
+	"perf/internal/limits"
+	"perf/internal/machine"
+	"perf/internal/result"
+)
+
+// runProgram runs the whole program, or one subroutine, once.
+func (j *job) runProgram(ctx context.Context, s *guest.System, g *gauges, r *result.Result) error {
+	if err := j.enter(s); err != nil {
+		return err
+	}
+	if s.Seed != nil {
+		s.Seed(j.Seed)
+	}
+	output := &excerpt{next: j.Screen}
+	*s.Console = machine.Console{Keyboard: j.Keyboard, Screen: output, Interactive: j.Interactive}
+	if j.Folder != nil {
+		s.Files.Folder = j.Folder.FS()
+	}
+	budget := uint64(limits.DefaultCycles)
+	if j.MaxCycles != nil {
+		budget = *j.MaxCycles
+	}
+	done := g.measure()
+	stop, err := s.Run(ctx, budget)
+	// A game burns cycles while it waits for its player, so the default budget does not end one that is listening.
+	for err == nil && j.Interactive && j.MaxCycles == nil && stop.OutOfBudget() && s.Console.Listened() {
+		stop, err = s.Run(ctx, budget)
+	}
+	done()
+	if err != nil {
+		return err
+	}
+	r.Status, r.ExitCode, r.Output = stop.Status, stop.Code, output.String()
+	if stop.Status != machine.OK {
+		r.Error = result.Blame(s, stop.At, stop.Message)
+	} else if j.Call != "" || stop.Returned {
+		r.Returned = new(s.Regs[s.Convention.Result])
+	}
+	j.saveFiles(s.Files.Written(), r)
+	return nil
+}
+
+func (j *job) enter(s *guest.System) error {
+	program := s.Config().Program
+	if j.Call != "" {
+		symbol, ok := program.Lookup(j.Call, false)
+		if !ok {
+			return fmt.Errorf("--call %s: the program has no such label%s", j.Call, suggestLabel(program, j.Call))
+		}
+		if _, err := s.Convention.Call(symbol.Address, nil); err != nil {
+			return err
+		}
+	}
+	for _, setting := range j.Set {
+		name, text, _ := strings.Cut(setting, "=")
+		reg, err := s.Register(name)
+		if err != nil {
+			return fmt.Errorf("--set %s: %w", setting, err)
+		}
+		value, ok := parseValue(program, text)
+		if !ok {
+			return fmt.Errorf("--set %s: the value must be a label, or a number of 32 bits such as 45, -1 or 0x2d", setting)
+		}
+		s.Regs[reg] = s.Fit(reg, value)
+	}
+	return nil
+}
+
+func suggestLabel(program *asm.Program, name string) string {
+	var labels []string
+	for _, symbol := range program.Symbols {
+		if !symbol.Library {
+			labels = append(labels, symbol.Name)
+		}
+	}
+	if closest := asm.Closest(name, slices.Values(labels)); closest != "" {
+		return "; did you mean " + closest + "?"
+	}
+	return ""
+}
+
+// parseValue takes a label, or a number as any of our guests' assemblers would write it.
+func parseValue(program *asm.Program, text string) (uint32, bool) {
+	if symbol, ok := program.Lookup(text, false); ok {
+		return symbol.Address, true
+	}
+	digits, base := strings.TrimPrefix(strings.ToLower(text), "#"), 10
+	for _, prefix := range []string{"0x", "x", "$"} {
+		if rest, ok := strings.CutPrefix(digits, prefix); ok {
+			digits, base = rest, 16
+		}
+	}
+	if rest, ok := strings.CutSuffix(digits, "h"); ok {
+		digits, base = rest, 16
+	}
+	n, err := strconv.ParseInt(digits, base, 64)
+	return uint32(n), err == nil && n >= -1<<31 && n < 1<<32
+}
+
+func (j *job) saveFiles(files map[string][]byte, r *result.Result) {
+	if j.Folder == nil {
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if err := j.Folder.WriteFile(name, files[name], 0o666); err != nil {
+			r.Log.Warnf(asm.Pos{}, "the program wrote a file that could not be saved: %v", err)
+		}
+	}
+}
+
+// excerpt passes output on, and keeps its start for the report.
+type excerpt struct {
+	strings.Builder
+	next io.Writer
+}
+
+func (e *excerpt) Write(text []byte) (int, error) {
+	const kept = 16 << 10
+	e.Builder.Write(text[:min(len(text), kept-e.Len())])
+	if e.next == nil {
+		return len(text), nil
+	}
+	return e.next.Write(text)
+}

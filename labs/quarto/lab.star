@@ -1,0 +1,56 @@
+# Quarto: write Boolean win(void), in C or in 68000 assembly.
+#
+# The game supplies UInt8 get(UInt8 row, UInt8 col) and void highlight(UInt8 row, UInt8 col).
+# get gives 0 for an empty square, else 16 + the piece, whose four bits are its features.
+# win returns true exactly when some group wins, and highlights the squares of one or more winning groups.
+
+load("rules.star", "draw", "winning_groups")
+load("boards.star", "NAMED", "near_misses", "played", "several_wins", "single_wins")
+
+PLAYED_POSITIONS = 1000
+
+def board_case(name, cells, group = "literal", measured = False):
+    wins = [[(square // 4, square % 4) for square in squares] for squares in winning_groups(cells)]
+    return case(
+        name,
+        memory = {"board": u8(cells)},
+        expect = expect(returns = truth(wins, size = 1), calls = {"highlight": unions_of(wins)}),
+        group = group,
+        measured = measured,
+        about = cells,
+    )
+
+def cases(random):
+    made = []
+    for group, boards in [
+        ("named", NAMED),
+        ("single_wins", single_wins(random)),
+        ("near_misses", near_misses(random)),
+        ("several_wins", several_wins(random)),
+        ("play", played(random, PLAYED_POSITIONS)),
+    ]:
+        made += [board_case(name, cells, group, measured = group == "play") for name, cells in boards.items()]
+    return made
+
+def parse(text):
+    cells = [int(number.text) for number in find_all(r"\d+", text)]
+    pieces = [cell for cell in cells if cell != 0]
+    if len(cells) != 16 or len(set(pieces)) != len(pieces) or any([piece // 16 != 1 for piece in pieces]):
+        return "a board is 16 numbers, row by row: 0 for an empty square, else a piece from 16 to 31, each at most once"
+    return board_case(",".join([str(cell) for cell in cells]), cells)
+
+SQUARE = [argument("row", size = 1, most = 3), argument("col", size = 1, most = 3)]
+
+lab(
+    name = "quarto",
+    title = "Quarto: win()",
+    isa = "m68k",
+    call = "win",
+    abi = "palm",
+    library = {"palm": ["game_palm.s"], "gcc": ["game_gcc.s"]},
+    stubs = [stub("get", SQUARE, returns = 1), stub("highlight", SQUARE, record = True)],
+    max_cycles = 500000,
+    cases = cases,
+    parse = parse,
+    show = draw,
+)

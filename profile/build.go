@@ -1,0 +1,181 @@
+package profile
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"perf/internal/asm"
+	"perf/internal/ir"
+	"perf/internal/machine"
+)
+
+type builder struct {
+	*Profile
+	machine     *machine.Machine
+	program     *asm.Program
+	disassemble func(code []byte, address uint32) string
+
+	names        map[uint32]asm.Symbol
+	instructions map[*ir.Site]*Instruction
+	functions    map[uint32]*Function
+	contexts     map[*machine.Context]*Context
+	flows        map[*Function]flow
+}
+
+// Build makes the profile of all that a machine has run.
+func Build(m *machine.Machine, disassemble func(code []byte, address uint32) string) *Profile {
+	b := &builder{
+		Profile: &Profile{}, machine: m, program: m.Config().Program, disassemble: disassemble,
+		names:        map[uint32]asm.Symbol{},
+		instructions: map[*ir.Site]*Instruction{},
+		functions:    map[uint32]*Function{},
+		contexts:     map[*machine.Context]*Context{},
+		flows:        map[*Function]flow{},
+	}
+	for _, symbol := range b.program.Symbols {
+		if known, ok := b.names[symbol.Address]; !ok || symbol.Global && !known.Global {
+			b.names[symbol.Address] = symbol
+		}
+	}
+	counted := slices.DeleteFunc(slices.Clone(m.Contexts()), func(c *machine.Context) bool { return c.Calls == 0 && len(c.Counts) == 0 })
+	for _, context := range counted {
+		b.addContext(context)
+	}
+	for _, context := range counted {
+		b.addCounts(context)
+	}
+	for _, root := range b.Roots {
+		root.sum()
+	}
+	b.Instructions = slices.SortedFunc(maps.Values(b.instructions), func(x, y *Instruction) int {
+		return cmp.Or(cmp.Compare(x.Address, y.Address), cmp.Compare(x.Class, y.Class), cmp.Compare(x.Cycles, y.Cycles))
+	})
+	b.Functions = slices.SortedFunc(maps.Values(b.functions), func(x, y *Function) int {
+		return cmp.Or(cmp.Compare(y.Total, x.Total), cmp.Compare(x.Address, y.Address))
+	})
+	b.addFiles()
+	b.addLines()
+	b.addClasses()
+	b.addLoops()
+	return b.Profile
+}
+
+func (b *builder) function(address uint32) *Function {
+	if f := b.functions[address]; f != nil {
+		return f
+	}
+	f := &Function{Address: address, Name: fmt.Sprintf("%#x", address)}
+	span, _ := b.program.SpanAt(address)
+	if f.Library = span.Pos.Source != nil && span.Pos.Source.Library; !f.Library {
+		f.File, f.Line = span.Pos.File(), span.Pos.Line
+	}
+	if symbol, ok := b.names[address]; ok {
+		f.Name, f.Library = asm.Printable(symbol.Name), f.Library || symbol.Library
+	} else if b.program.HasEntry && address == b.program.Entry {
+		f.Name = "(program)"
+	}
+	b.functions[address] = f
+	return f
+}
+
+func (b *builder) instruction(site *ir.Site) *Instruction {
+	if in := b.instructions[site]; in != nil {
+		return in
+	}
+	unit := b.machine.Config().Unit
+	const longest = 16
+	in := &Instruction{Address: site.Address, Class: site.Class.String(), Library: site.Library}
+	in.Bytes = bytes.Clone(b.machine.Peek(b.machine.OnBus(site.Address*unit), min(site.Next-site.Address, longest)*unit))
+	if len(in.Bytes) > 0 {
+		in.Text = b.disassemble(in.Bytes, site.Address)
+	}
+	if span, ok := b.program.SpanAt(site.Address); ok && span.Pos.Source != nil && span.Pos.Source.Library == site.Library {
+		in.File, in.Line = span.Pos.File(), span.Pos.Line
+	}
+	b.instructions[site] = in
+	return in
+}
+
+func (b *builder) addContext(counted *machine.Context) {
+	context := &Context{Function: b.function(counted.Function), Parent: b.contexts[counted.Parent]}
+	context.Function.Calls += counted.Calls
+	b.contexts[counted] = context
+	if context.Parent == nil {
+		b.Roots = append(b.Roots, context)
+		return
+	}
+	context.CalledAt = b.instruction(counted.CalledAt)
+	context.Parent.Children = append(context.Parent.Children, context)
+}
+
+func (b *builder) addCounts(counted *machine.Context) {
+	sites := slices.SortedFunc(maps.Keys(counted.Counts), func(x, y *ir.Site) int {
+		return cmp.Or(cmp.Compare(x.Address, y.Address), cmp.Compare(x.Class, y.Class), cmp.Compare(x.Next, y.Next))
+	})
+	for _, site := range sites {
+		count, in, context := counted.Counts[site], b.instruction(site), b.contexts[counted]
+		in.add(count)
+		first := len(context.Calls)
+		for callee, n := range count.Callees {
+			context.Calls = append(context.Calls, Call{in, b.contexts[callee], n})
+		}
+		slices.SortFunc(context.Calls[first:], func(x, y Call) int { return cmp.Compare(x.To.Function.Address, y.To.Function.Address) })
+		if in.Library != context.Function.Library {
+			context = b.guestOf(context, in, count.Instructions)
+		}
+		context.Samples = append(context.Samples, Sample{in, count.Instructions, count.Cycles})
+		if !in.Library {
+			b.addFlow(context.Function, site, count)
+		}
+	}
+}
+
+// guestOf gives a context of its own to code that was jumped to across the line between user and library,
+// so that neither's cycles count as the other's.
+func (b *builder) guestOf(host *Context, in *Instruction, runs uint64) *Context {
+	start, found := in.Address, false
+	for address, symbol := range b.names {
+		if symbol.Library == in.Library && symbol.Global && address <= in.Address && (!found || address > start) {
+			start, found = address, true
+		}
+	}
+	isGuest := func(c *Context) bool { return c.CalledAt == nil && (!found || c.Function.Address == start) }
+	if i := slices.IndexFunc(host.Children, isGuest); i >= 0 {
+		return host.Children[i]
+	}
+	guest := &Context{Function: b.function(start), Parent: host}
+	guest.Function.Calls += runs
+	host.Children = append(host.Children, guest)
+	return guest
+}
+
+func (in *Instruction) add(count *machine.Count) {
+	in.Count += count.Instructions
+	in.Cycles += count.Cycles
+	for _, spent := range count.Spent {
+		i := slices.IndexFunc(in.Causes, func(c Cause) bool { return c.Name == spent.Cause })
+		if i < 0 {
+			i, in.Causes = len(in.Causes), append(in.Causes, Cause{Name: spent.Cause})
+		}
+		in.Causes[i].Cycles += spent.Cycles
+	}
+	slices.SortFunc(in.Causes, func(x, y Cause) int { return cmp.Or(cmp.Compare(y.Cycles, x.Cycles), cmp.Compare(x.Name, y.Name)) })
+}
+
+func (c *Context) sum() {
+	for _, sample := range c.Samples {
+		c.Self += sample.Cycles
+		c.instructions += sample.Count
+	}
+	c.Total = c.Self
+	for _, child := range c.Children {
+		child.sum()
+		c.Total += child.Total
+		c.instructions += child.instructions
+	}
+	c.Function.Self += c.Self
+	c.Function.Total += c.Total
+}

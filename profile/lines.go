@@ -1,0 +1,83 @@
+package profile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"perf/internal/asm"
+)
+
+func (b *builder) addFiles() {
+	files := map[*asm.Source]*File{}
+	for _, source := range b.program.Sources {
+		if source.Library || source.Object {
+			continue
+		}
+		// A file that is included twice is read twice.
+		if files[source] = b.File(source.Name); files[source] == nil {
+			files[source] = &File{Name: source.Name, Text: source.Lines(), Code: make([]bool, len(source.Lines()))}
+			b.Files = append(b.Files, files[source])
+		}
+	}
+	for _, span := range b.program.Spans {
+		if file := files[span.Pos.Source]; file != nil && span.Code && span.Pos.Line >= 1 && span.Pos.Line <= len(file.Code) {
+			file.Code[span.Pos.Line-1] = true
+		}
+	}
+}
+
+// File finds one of the user's sources by name.
+func (p *Profile) File(name string) *File {
+	if i := slices.IndexFunc(p.Files, func(f *File) bool { return f.Name == name }); i >= 0 {
+		return p.Files[i]
+	}
+	return nil
+}
+
+func (b *builder) addLines() {
+	type place struct {
+		file string
+		line int
+	}
+	lines := map[place]*Line{}
+	for _, in := range b.Instructions {
+		if in.Library {
+			continue
+		}
+		at := place{in.File, in.Line}
+		if in.Line == 0 {
+			at.file = ""
+		}
+		line := lines[at]
+		if line == nil {
+			line = &Line{File: at.file, Line: at.line}
+			if file := b.File(at.file); file != nil && at.line >= 1 && at.line <= len(file.Text) {
+				line.Text = asm.Printable(file.Text[at.line-1])
+			}
+			lines[at] = line
+		}
+		line.Count = max(line.Count, in.Count)
+		line.Instructions += in.Count
+		line.Cycles += in.Cycles
+		line.Code = append(line.Code, in)
+	}
+	b.Lines = slices.SortedFunc(maps.Values(lines), func(x, y *Line) int {
+		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line))
+	})
+}
+
+func (b *builder) addClasses() {
+	for _, in := range b.Instructions {
+		if in.Library {
+			continue
+		}
+		i := slices.IndexFunc(b.Classes, func(c Class) bool { return c.Name == in.Class })
+		if i < 0 {
+			i, b.Classes = len(b.Classes), append(b.Classes, Class{Name: in.Class})
+		}
+		b.Classes[i].Instructions += in.Count
+		b.Classes[i].Cycles += in.Cycles
+	}
+	slices.SortStableFunc(b.Classes, func(x, y Class) int { return cmp.Compare(y.Cycles, x.Cycles) })
+}

@@ -1,0 +1,141 @@
+package profile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/graph/topo"
+
+	"perf/internal/ir"
+	"perf/internal/machine"
+)
+
+// A loop is a strongly connected part of the flow that really ran. That finds a compiler's rotated loops and
+// a student's tangled ones alike, and is not fooled by a backward jump that never comes round.
+
+// flow is one function's instructions, by address.
+type flow map[uint32]*step
+
+type step struct {
+	*Instruction
+	cycles uint64 // in this function, with what it calls
+	runs   uint64
+	to     map[uint32]uint64
+	from   map[uint32]uint64
+}
+
+func (b *builder) addFlow(f *Function, site *ir.Site, count *machine.Count) {
+	if b.flows[f] == nil {
+		b.flows[f] = flow{}
+	}
+	s := b.flows[f][site.Address]
+	if s == nil {
+		s = &step{Instruction: b.instruction(site), to: map[uint32]uint64{}, from: map[uint32]uint64{}}
+		b.flows[f][site.Address] = s
+	}
+	s.cycles += count.Cycles
+	s.runs += count.Onward
+	if count.Onward > 0 {
+		s.to[site.Next] += count.Onward
+	}
+	for target, n := range count.Jumps {
+		s.to[target] += n
+		s.runs += n
+	}
+}
+
+func (b *builder) addLoops() {
+	walk(b.Roots, func(c *Context) {
+		if c.CalledAt == nil {
+			return
+		}
+		if s := b.flows[c.Parent.Function][c.CalledAt.Address]; s != nil {
+			s.cycles += c.Total
+		}
+	})
+	for _, function := range b.Functions {
+		f := b.flows[function]
+		for address, s := range f {
+			for target, n := range s.to {
+				if next := f[target]; next != nil {
+					next.from[address] += n
+				}
+			}
+		}
+		b.findLoops(function, f, nil, 1)
+	}
+	slices.SortFunc(b.Loops, func(x, y *Loop) int {
+		return cmp.Or(cmp.Compare(y.Cycles, x.Cycles), cmp.Compare(x.Depth, y.Depth), cmp.Compare(x.Function, y.Function),
+			cmp.Compare(x.FirstLine, y.FirstLine), cmp.Compare(x.LastLine, y.LastLine), cmp.Compare(x.Iterations, y.Iterations))
+	})
+}
+
+// findLoops adds the loops among some steps, leaving out the edges into the head of the loop that they make up.
+func (b *builder) findLoops(function *Function, steps flow, outerHead *step, depth int) {
+	const deepest = 8
+	graph := simple.NewDirectedGraph()
+	for address := range steps {
+		graph.AddNode(simple.Node(address))
+	}
+	for address, s := range steps {
+		for target := range s.to {
+			if next := steps[target]; next != nil && next != outerHead && next != s {
+				graph.SetEdge(simple.Edge{F: simple.Node(address), T: simple.Node(target)})
+			}
+		}
+	}
+	for _, component := range topo.TarjanSCC(graph) {
+		if first := steps[uint32(component[0].ID())]; len(component) == 1 && (first == outerHead || first.to[first.Address] == 0) {
+			continue
+		}
+		body := flow{}
+		for _, node := range component {
+			body[uint32(node.ID())] = steps[uint32(node.ID())]
+		}
+		loop, head := describeLoop(function, body)
+		loop.Depth = depth
+		b.Loops = append(b.Loops, loop)
+		if depth < deepest {
+			b.findLoops(function, body, head, depth+1)
+		}
+	}
+}
+
+func describeLoop(function *Function, body flow) (loop *Loop, head *step) {
+	loop = &Loop{Function: function.Name}
+	addresses := slices.Sorted(maps.Keys(body))
+	var mostEntries uint64
+	for _, address := range addresses {
+		s := body[address]
+		var entries uint64
+		if address == function.Address {
+			entries = function.Calls
+		}
+		for source, n := range s.from {
+			if body[source] == nil {
+				entries += n
+			}
+		}
+		if head == nil || entries > mostEntries {
+			head, mostEntries = s, entries
+		}
+		loop.Entries += entries
+		loop.Cycles += s.cycles
+	}
+	// Counting at the foot is right wherever the test is: the head of a "while" runs once more than its body.
+	for source := range head.from {
+		if foot := body[source]; foot != nil {
+			loop.Iterations += foot.runs
+		}
+	}
+	loop.Iterations = min(loop.Iterations, head.runs)
+	loop.File, loop.FirstLine, loop.LastLine = head.File, head.Line, head.Line
+	for _, s := range body {
+		if s.File == head.File && s.Line > 0 {
+			loop.FirstLine, loop.LastLine = min(loop.FirstLine, s.Line), max(loop.LastLine, s.Line)
+		}
+	}
+	return loop, head
+}

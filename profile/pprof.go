@@ -1,0 +1,86 @@
+package profile
+
+import (
+	"encoding/hex"
+	"fmt"
+	"io"
+
+	pprof "github.com/google/pprof/profile"
+)
+
+// WritePprof writes the profile in pprof's format: a sample for each instruction in each context.
+// Comments carry the disassembly, which the format has no place for; pprof shows none that starts with '#'.
+func (p *Profile) WritePprof(w io.Writer, name string) error {
+	mapping := &pprof.Mapping{ID: 1, Limit: 1 << 32, File: name, HasFunctions: true, HasFilenames: true, HasLineNumbers: true}
+	out := &pprofWriter{
+		Profile: &pprof.Profile{
+			SampleType:        []*pprof.ValueType{{Type: "instructions", Unit: "count"}, {Type: "cycles", Unit: "count"}},
+			DefaultSampleType: "cycles",
+			Mapping:           []*pprof.Mapping{mapping},
+		},
+		functions: map[functionInFile]*pprof.Function{},
+		locations: map[instructionIn]*pprof.Location{},
+	}
+	walk(p.Roots, out.addSamples)
+	for _, in := range p.Instructions {
+		out.Comments = append(out.Comments, fmt.Sprintf("#code %x %s %s", in.Address, hex.EncodeToString(in.Bytes), in.Text))
+	}
+	if err := out.CheckValid(); err != nil {
+		return err
+	}
+	return out.Write(w)
+}
+
+type pprofWriter struct {
+	*pprof.Profile
+	functions map[functionInFile]*pprof.Function
+	locations map[instructionIn]*pprof.Location
+}
+
+// In pprof the file belongs to the function, so one that spans files is several.
+type functionInFile struct {
+	*Function
+	file string
+}
+
+type instructionIn struct {
+	*Instruction
+	function *Function
+}
+
+func (w *pprofWriter) addSamples(context *Context) {
+	var callers []*pprof.Location
+	for c := context; c.Parent != nil; c = c.Parent {
+		site := c.CalledAt
+		if site == nil { // it was jumped to
+			site = &Instruction{Address: c.Parent.Function.Address, File: c.Parent.Function.File, Line: c.Parent.Function.Line}
+		}
+		callers = append(callers, w.location(site, c.Parent.Function))
+	}
+	for _, sample := range context.Samples {
+		w.Sample = append(w.Sample, &pprof.Sample{
+			Location: append([]*pprof.Location{w.location(sample.Instruction, context.Function)}, callers...),
+			Value:    []int64{int64(sample.Count), int64(sample.Cycles)},
+		})
+	}
+}
+
+func (w *pprofWriter) location(in *Instruction, f *Function) *pprof.Location {
+	if known := w.locations[instructionIn{in, f}]; known != nil {
+		return known
+	}
+	function := w.functions[functionInFile{f, in.File}]
+	if function == nil {
+		function = &pprof.Function{ID: uint64(len(w.Function) + 1), Name: f.Name, Filename: in.File}
+		if in.File == f.File {
+			function.StartLine = int64(f.Line)
+		}
+		w.functions[functionInFile{f, in.File}], w.Function = function, append(w.Function, function)
+	}
+	location := &pprof.Location{
+		ID: uint64(len(w.Location) + 1), Mapping: w.Mapping[0], Address: uint64(in.Address),
+		Line: []pprof.Line{{Function: function, Line: int64(in.Line)}},
+	}
+	w.locations[instructionIn{in, f}], w.Location = location, append(w.Location, location)
+	return location
+}

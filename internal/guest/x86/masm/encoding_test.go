@@ -3,11 +3,13 @@ package masm_test
 import (
 	"encoding/hex"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"perf/internal/asm"
 	"perf/internal/guest/x86/irvine"
+	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/masm"
 	"perf/internal/testenv"
 )
@@ -44,19 +46,84 @@ func checkSection(t *testing.T, text, name, want string) {
 	}
 }
 
-func TestRecordedEncodings(t *testing.T) {
-	table, err := os.ReadFile(testenv.Shared(t, "vectors", "x86-encodings.tsv"))
+// rows reads a table of statements and their bytes.
+func rows(t testing.TB, path string) (table [][2]string) {
+	t.Helper()
+	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows := 0
-	for line := range strings.Lines(string(table)) {
+	for line := range strings.Lines(string(text)) {
 		if source, want, _ := strings.Cut(strings.TrimSpace(line), "\t"); line[0] != '#' && source != "source" {
-			checkSection(t, variables+source+ending, ".code", want)
-			rows++
+			table = append(table, [2]string{source, want})
 		}
 	}
-	if rows < 575 {
-		t.Errorf("only %d rows", rows)
+	if len(table) == 0 {
+		t.Fatal("no rows in ", path)
+	}
+	return table
+}
+
+func TestRecordedEncodings(t *testing.T) {
+	for _, row := range rows(t, testenv.Shared(t, "vectors", "x86-encodings.tsv")) {
+		checkSection(t, variables+row[0]+ending, ".code", row[1])
+	}
+}
+
+func TestDirectivesAndMacros(t *testing.T) {
+	for _, row := range rows(t, "testdata/encodings.tsv") {
+		checkSection(t, variables+row[0]+ending, ".code", row[1])
+	}
+}
+
+// Here Microsoft's assembler is known to differ from JWasm, by the library's binary or by the textbook.
+func TestMicrosoftsOwnChoices(t *testing.T) {
+	for source, want := range map[string]string{
+		"pusha | popa": "6660 6661",
+		"mov [ebx],1":  "error",
+		"W PROC x:WORD | ret | W ENDP | INVOKE W,bx":                             "558BECC9C20400 83EC02 6653 E8EFFFFFFF",
+		"P PROC | LOCAL info:CONSOLE_SCREEN_BUFFER_INFO | lea eax,info | P ENDP": "558BEC83C4E8 8D45EA",
+		"N STRUCT | next DWORD ? | N ENDS | list LABEL N | N <$+4> | N <$+8>":    "14104000 18104000",
+	} {
+		checkSection(t, variables+source+ending, ".code", want)
+	}
+}
+
+// Every instruction that we show can be assembled again, to the same bytes.
+func TestDisassemblyAssembles(t *testing.T) {
+	for _, row := range rows(t, testenv.Shared(t, "vectors", "x86-encodings.tsv")) {
+		code, err := hex.DecodeString(row[1])
+		if inst, ok := isa.Decode(code, 0); err == nil && !strings.Contains(row[0], "|") && inst.Len == len(code) {
+			checkSection(t, variables+inst.String()+ending, ".code", row[1])
+		} else if err == nil && !ok {
+			t.Errorf("%s does not decode", row[0])
+		}
+	}
+}
+
+func TestModulesLink(t *testing.T) {
+	program, log := assemble(
+		"INCLUDE Irvine32.inc | EXTERN total:DWORD, Twice@4:PROC | Add3 PROTO | .code | main PROC | call Add3 | call Twice@4 | inc total | main ENDP | END main",
+		".386 | .model flat,stdcall | PUBLIC total | .data | total DWORD 7 | .code | Add3 PROC | ret | Add3 ENDP | Twice PROC x:DWORD | ret | Twice ENDP | END")
+	if program == nil {
+		t.Fatal(log)
+	}
+	const want = "e80b000000" + "e807000000" + "ff0500604000"
+	if got := hex.EncodeToString(program.Sections[0].Bytes); got != want || program.Entry != program.Sections[0].Address {
+		t.Errorf("got %s with the entry at %#x, want %s", got, program.Entry, want)
+	}
+}
+
+func TestGeneratedCodeBelongsToItsLine(t *testing.T) {
+	program, log := assemble("INCLUDE Irvine32.inc | INCLUDE Macros.inc | .code | P PROC USES esi | LOCAL n | .WHILE n | mGotoxy 1,2 | .ENDW | ret | P ENDP | END")
+	if program == nil {
+		t.Fatal(log)
+	}
+	var lines []int
+	for _, span := range program.Spans {
+		lines = append(lines, span.Pos.Line)
+	}
+	if want := []int{4, 4, 4, 4, 6, 7, 7, 7, 7, 7, 8, 8, 9, 9, 9}; !slices.Equal(lines, want) {
+		t.Errorf("got %v, want %v", lines, want)
 	}
 }

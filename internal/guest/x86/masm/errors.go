@@ -126,7 +126,7 @@ func (a *assembler) unexpected(t token, wanted string) *asm.Diagnostic {
 		return a.errorf(t, "the character %#U may appear only in strings and comments", character)
 	}
 	d := a.errorf(t, "expected %s, not %.40s", wanted, t.text)
-	if t.key == "#" || strings.HasPrefix(a.line.text[min(int(t.at), len(a.line.text)):], "//") {
+	if t.key == "#" || t.key == "/" && strings.Contains(a.line.text, "//") {
 		d.Hint = "a comment starts with a semicolon"
 	}
 	return d

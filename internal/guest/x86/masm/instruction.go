@@ -163,7 +163,7 @@ func (a *assembler) operand(arg argument) isa.Operand {
 func (a *assembler) address(arg argument) isa.Operand {
 	o := isa.Operand{Kind: isa.Memory, Base: isa.NoReg, Index: isa.NoReg, Scale: 1, Size: arg.size(), Value: arg.n, Relocated: arg.addresses > 0}
 	index, base := arg.terms[0], arg.terms[1]
-	if base.scale != 0 || index.scale == 0 && (!base.used || index.frame || index.reg == isa.ESP) {
+	if base.scale != 0 || index.scale == 0 && (!base.used || index.reg == isa.ESP) {
 		index, base = base, index
 	}
 	switch {

@@ -78,7 +78,7 @@ func (a *assembler) readBody(opener token) *macro {
 			return m
 		case first == "endm":
 			depth--
-		case repeatBlocks[first] || l.key(1) == "macro":
+		case repeatBlocks[first] || definesMacro(l):
 			depth++
 		case first == "exitm" && depth == 0 && len(l.tokens) > 1:
 			m.function = true
@@ -86,6 +86,15 @@ func (a *assembler) readBody(opener token) *macro {
 		l.tokens = nil
 		m.body = append(m.body, l)
 	}
+}
+
+// definesMacro allows for a name that & puts together.
+func definesMacro(l line) bool {
+	i := 1
+	for l.key(i) == "&" {
+		i += 2
+	}
+	return l.key(i) == "macro"
 }
 
 func (a *assembler) strayEndm(p *parser) {

@@ -1,0 +1,2 @@
+INCLUDE Irvin32.inc
+END

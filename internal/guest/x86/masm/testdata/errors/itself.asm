@@ -1,0 +1,2 @@
+INCLUDE itself.asm
+END

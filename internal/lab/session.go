@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"go.starlark.net/starlark"
 
@@ -53,12 +54,12 @@ func (s *Session) RunCases(ctx context.Context, cases []*Case) ([]*result.Case, 
 	const patience = 3
 	outcomes := make([]*result.Case, len(cases))
 	all := make([]result.Case, len(cases))
-	crashes := map[string]int{}
+	crashes := map[[2]string]int{}
 	for i, c := range cases {
-		outcome, subroutine := &all[i], s.subroutine(c)
+		outcome, part := &all[i], s.part(c)
 		*outcome = result.Case{Name: c.Name, Group: c.Group, Measured: c.Measured, Hidden: c.Hidden, Size: c.size}
 		outcomes[i] = outcome
-		if crashes[subroutine] >= patience || ctx.Err() != nil {
+		if crashes[part] >= patience || ctx.Err() != nil {
 			outcome.Status, outcome.Unrun = machine.Failed, true
 			outcome.Message = "not run, since earlier cases ended at a limit or a fault"
 			continue
@@ -67,10 +68,18 @@ func (s *Session) RunCases(ctx context.Context, cases []*Case) ([]*result.Case, 
 			return nil, fmt.Errorf("%w (in the case %s)", err, c.Name)
 		}
 		if outcome.Status == machine.Limit || outcome.Status == machine.Fault {
-			crashes[subroutine]++
+			crashes[part]++
 		}
 	}
 	return outcomes, nil
+}
+
+// part names the cases that share their patience. A crash in what one item of a rubric tests must not cost another's points.
+func (s *Session) part(c *Case) [2]string {
+	if slices.ContainsFunc(s.lab.rubric, func(it *item) bool { return slices.Contains(it.groups, c.Group) }) {
+		return [2]string{s.subroutine(c), c.Group}
+	}
+	return [2]string{s.subroutine(c)}
 }
 
 // subroutine is what a case calls, or "" for the whole program.

@@ -102,8 +102,12 @@ func (a *assembly) afterEnd() string {
 // explainLine reports a line with no mnemonic where one should be. The tokens are those after any label.
 func (a *assembly) explainLine(s *statement, tokens []token) {
 	culprit := tokens[0]
+	if culprit.kind == quoted {
+		a.errorf(s, culprit, "this string belongs to nothing").WithHint("put .STRINGZ before it")
+		return
+	}
 	if !s.label.present() && (len(tokens) == 1 || a.isMnemonic(tokens[1])) {
-		a.errorf(s, culprit, "%s cannot be a label: it %s", culprit.shown(), a.reading(culprit)).WithHint("choose another name")
+		a.errorf(s, culprit, "%s cannot be a label: it %s", strings.TrimSuffix(culprit.shown(), ":"), a.reading(culprit)).WithHint("choose another name")
 		return
 	}
 	if len(tokens) > 1 && a.isMnemonic(tokens[1]) && a.isReference(culprit) {
@@ -118,8 +122,6 @@ func (a *assembly) explainLine(s *statement, tokens []token) {
 	d := a.errorf(s, culprit, "%s is not an instruction", culprit.shown())
 	if d.Hint = cmp.Or(a.afterEnd(), a.advise(culprit)); d.Hint == "" && len(tokens) == 1 && tokens[0].kind == number {
 		d.WithHint("to give it a value, write %s .FILL %s", culprit.shown(), tokens[0].shown())
-	} else if d.Hint == "" && len(tokens) == 1 && tokens[0].kind == quoted {
-		d.WithHint("put .STRINGZ before the string")
 	}
 }
 

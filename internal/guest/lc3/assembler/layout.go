@@ -71,7 +71,7 @@ func (a *assembly) define(s *statement) {
 		a.errorf(s, s.label, "the label %s lies past xFFFF, the end of memory", s.label.shown())
 	}
 	earlier := a.labels[name]
-	if earlier == nil || earlier.address == nowhere {
+	if earlier == nil || earlier.address == nowhere && a.Dialect == PennSim {
 		a.labels[name] = &label{statement: s}
 		return
 	}

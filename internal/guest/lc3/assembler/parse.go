@@ -2,7 +2,6 @@ package assembler
 
 import (
 	"slices"
-	"strings"
 
 	"perf/internal/guest/lc3/isa"
 )
@@ -45,9 +44,12 @@ func (a *assembly) parse() {
 }
 
 func (a *assembly) parseStatement(s *statement, tokens []token) bool {
-	first := tokens[0]
-	hasColon := strings.HasSuffix(first.text, ":")
-	if first.kind == word && (hasColon || !a.isMnemonic(first)) && a.isLabel(first.name) && first.name[0] != '.' {
+	switch first := tokens[0]; {
+	case first.hasColon() && len(tokens) > 1 && a.isMnemonic(first) && a.match(&statement{mnemonic: first}):
+		a.warnf(s, first, "%s is an instruction, so PennSim assembles it here and defines no label", first.name).WithHint("choose another name")
+		bare := &statement{line: s.line, mnemonic: first, form: a.forms[first.name][0]}
+		a.statements, tokens = append(a.statements, bare), tokens[1:]
+	case first.hasColon() && len(tokens) == 1, a.isReference(first) && a.isLabel(first.name) && first.name[0] != '.':
 		s.label, tokens = first, tokens[1:]
 	}
 	if len(tokens) == 0 {
@@ -77,7 +79,7 @@ func (a *assembly) isNonsense(t token) bool {
 // takesPlaceOfLabel reports a line such as "SUB ADD R0, R0, R1".
 func (a *assembly) takesPlaceOfLabel(s *statement, tokens []token) bool {
 	wantsLabel := slices.ContainsFunc(a.forms[tokens[0].name], func(f *isa.Form) bool { return f.Op == isa.Branch || f.Op == isa.Call })
-	return !s.label.present() && a.isMnemonic(tokens[1]) && !wantsLabel && tokens[0].name[0] != '.'
+	return tokens[0].hasColon() || !s.label.present() && a.isMnemonic(tokens[1]) && !wantsLabel && tokens[0].name[0] != '.'
 }
 
 // match reports whether the operands are of the kinds that the mnemonic takes, and chooses its form.

@@ -31,11 +31,10 @@ func splitPennSim(tokens []token, line string, at int) []token {
 			return tokens
 		}
 		t := newToken(line, from, to)
-		if len(tokens) == 0 && strings.HasSuffix(t.name, ":") && isWord(t.name[:len(t.name)-1]) {
-			t.name = t.name[:len(t.name)-1] // a label, whatever else it looks like
-		} else {
-			t.kind, t.value = classifyPennSim(t.name)
+		if name := strings.TrimSuffix(t.name, ":"); len(tokens) == 0 && isWord(name) {
+			t.name = name
 		}
+		t.kind, t.value = classifyPennSim(t.name)
 		tokens, at = append(tokens, t), to
 	}
 }

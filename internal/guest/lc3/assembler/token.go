@@ -26,6 +26,9 @@ type token struct {
 
 func (t token) present() bool { return t.column > 0 }
 
+// hasColon reports a first word that PennSim has taken a colon from.
+func (t token) hasColon() bool { return strings.HasSuffix(t.text, ":") && isWord(t.name) }
+
 // shown is the token's text, short enough for a message.
 func (t token) shown() string {
 	const longest = 40

@@ -33,7 +33,7 @@ var bareMnemonics = []string{"HALT", "RET", "GETC", "OUT", "PUTS", "PUTSP"}
 // strayWord returns advice if a label is alone on its line and looks like an attempt at an instruction.
 func (a *assembly) strayWord(s *statement) string {
 	name := s.label.name
-	if s.mnemonic.present() || s.broken || strings.HasSuffix(s.label.text, ":") || strings.ContainsAny(name, "0123456789_") {
+	if s.mnemonic.present() || s.broken || s.label.hasColon() || strings.ContainsAny(name, "0123456789_") {
 		return ""
 	}
 	if name == "NOP" || name == "PUTC" || name == "RTS" {

@@ -1,0 +1,60 @@
+# Tic-tac-toe on PennSim's display: a game for two, and its subroutines GETMOV, DRAWH, DRAWV and DRAWB.
+#
+# Tolerances and budgets are in settings.star.
+
+load("settings.star", "FILE_NAME")
+load("screen.star", "BLOCK", "HEIGHT", "WIDTH")
+load("subroutines.star", "subroutine_cases")
+load("games.star", "game_cases")
+
+SUBROUTINES = ["DRAWH", "DRAWV", "DRAWB", "GETMOV"]
+
+def named(submission):
+    if FILE_NAME in submission.files:
+        return mark(submission.points)
+    return mark(0, "the file must be named " + FILE_NAME)
+
+def assembles(submission):
+    if not submission.assembled:
+        return mark(0, "the program does not assemble")
+    for warning in submission.warnings:
+        if warning.endswith(" refuse"):  # we read some files that PennSim does not
+            return mark(0, warning)
+    for outcome in submission.cases:
+        if outcome.message.startswith("the program has no label"):
+            return for_person("it assembles, but %s: is it a complete attempt?" % outcome.message)
+    return mark(submission.points)
+
+def style(submission):
+    if not submission.assembled:
+        return mark(0, "grading stops if the program does not assemble")
+    return for_person("style, comments, and a header with a name and a description")
+
+FEATURES = [
+    ("the board", "board"),
+    ("players alternate", "alternate"),
+    ("marks in the right squares", "squares"),
+    ("an illegal move repeats the turn", "illegal"),
+    ("q quits", "quit"),
+    ("an occupied square repeats the turn", "occupied"),
+]
+
+lab(
+    name = "lc3-tic",
+    title = "Tic-tac-toe on the LC-3",
+    isa = "lc3",
+    dialect = "pennsim",
+    cases = lambda random: subroutine_cases(random) + game_cases(),
+    figures = [
+        figure("DRAWB", ["DRAWB"], per = BLOCK * BLOCK, unit = "pixel"),
+        figure("clearing the screen", ["clear"], per = WIDTH * HEIGHT, unit = "pixel"),
+    ],
+    rubric = [
+        item("a plain text file named " + FILE_NAME, 10, judge = named),
+        item("assembles in PennSim", 10, groups = SUBROUTINES, judge = assembles),
+        item("style", 10, judge = style),
+    ] + [item(name, 10, groups = [name]) for name in SUBROUTINES] + [
+        item(name, 5, groups = [group], partial = False)
+        for name, group in FEATURES
+    ],
+)

@@ -1,0 +1,21 @@
+# What an instructor may want to change. Edit these in a copy of the lab.
+
+FILE_NAME = "tic.asm"
+
+# How many pixels of a picture may be wrong.
+LINE_TOLERANCE = 0  # in each call of DRAWH or DRAWV
+BLOCK_TOLERANCE = 0  # in each call of DRAWB
+BOARD_TOLERANCE = 0  # in the empty board
+MARK_TOLERANCE = 0  # in all the marks of a game
+
+# How closely the console must follow the handout:
+#   "exact"    character for character
+#   "spacing"  apart from spaces and empty lines
+#   "player"   a prompt need only name X or O, and may follow a message
+CONSOLE = "spacing"
+
+# Budgets in cycles. Each allows an address to be multiplied out, by repeated adding, for every pixel.
+GETMOV_CYCLES = 50000
+LINE_CYCLES = 500000
+BLOCK_CYCLES = 3000000
+GAME_CYCLES = 40000000

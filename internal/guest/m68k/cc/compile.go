@@ -48,7 +48,15 @@ func Compile(source *asm.Source, options Options, log *asm.Log) (*Output, error)
 	if err := w.gatherHeaders(run); err != nil {
 		return nil, w.blame(err)
 	}
-	text, messages, err := run("-S", "-o", "-")
+	toAssembly := []string{"-S", "-o", "-"}
+	if c.major >= 5 {
+		toAssembly = append(toAssembly, dumpFlag)
+	}
+	text, messages, err := run(toAssembly...)
+	if err == nil && w.wrongOffsets() != nil {
+		text, messages, err = run(append(toAssembly, fewerOffsets)...)
+		w.warnOfOffsets()
+	}
 	if _, failed := errors.AsType[*exec.ExitError](err); err != nil && !failed {
 		return nil, w.blame(err)
 	}

@@ -185,7 +185,9 @@ func (s *Session) changed() []uint32 {
 	unit := s.Config().Unit
 	var addresses []uint32
 	note := func(address uint32) {
-		inSection := func(section asm.Section) bool { return address-section.Address*unit < uint32(len(section.Bytes)) }
+		inSection := func(section asm.Section) bool {
+			return address-section.Address*unit < uint32(len(section.Bytes)) && (!section.Library || s.run.usedLibrary)
+		}
 		inStack := s.Convention.KeepsStack && s.run.stackTop*unit-1-address < stackBytes
 		if !inStack && !slices.ContainsFunc(s.Config().Program.Sections, inSection) {
 			addresses = append(addresses, address/unit)

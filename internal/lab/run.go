@@ -23,6 +23,7 @@ type caseRun struct {
 	preserved       []uint32
 	calls           []recordedCall
 	filled          bool
+	usedLibrary     bool // which may then have changed its own data
 	stop            *machine.Stop
 	wrongPicture    *canvas // the right one
 }
@@ -77,6 +78,7 @@ func (s *Session) attempt(ctx context.Context, c *Case, outcome *result.Case) (p
 	totals := s.Totals()
 	work := totals.Since(s.totals)
 	s.totals, outcome.Work, outcome.Library = totals, work.Own, work.Library
+	s.run.usedLibrary = work.Library.Instructions > 0
 
 	if !s.endedWell(c) {
 		problem, outcome.Status = s.run.stop.Message, s.run.stop.Status

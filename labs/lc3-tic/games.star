@@ -7,6 +7,12 @@ load("screen.star", "board", "corner", "dirty", "mistakes", "shown", "with_block
 
 MEMORY = {ADDRESSES[player]: u16(PATTERNS[player]) for player in PATTERNS}
 
+def without_echo(output, typed):
+    """Whatever there is of the echo, that is: a poor one is GETMOV's mistake."""
+    for character in typed.elems():
+        output = output.removeprefix(character)
+    return output
+
 def game(name, group, lines, check, screen = None):
     """check gets the run, and what was printed before each line and after the last, without the echo."""
 
@@ -14,7 +20,7 @@ def game(name, group, lines, check, screen = None):
         said = turn.state.setdefault("said", [])
         if len(said) > len(lines):
             return None
-        said.append(turn.output.removeprefix(lines[len(said) - 1] + "\n") if said else turn.output)
+        said.append(without_echo(turn.output, lines[len(said) - 1] + "\n") if said else turn.output)
         return lines[len(said) - 1] + "\n" if len(said) <= len(lines) else None
 
     return case(name, group = group, memory = MEMORY, screen = screen, dialogue = answer, ends = ["ok", "no-input"],

@@ -36,7 +36,7 @@ var errNoInterrupts = errors.New("the program turns on keyboard interrupts, whic
 
 type deviceState struct {
 	words    [isa.MemoryWords - isa.DeviceBase]uint16 // between the registers, this page is ordinary memory
-	key      uint16 // in KBDR
+	key      uint16                                   // in KBDR
 	keyIsNew bool
 	lastTick uint64
 	pacedTo  uint64

@@ -171,7 +171,10 @@ func (a *assembly) advise(t token) string {
 		}, "nzp")
 		return "the conditions go in the order n, z, p: write BR" + ordered
 	}
-	if near := a.forms[asm.Closest(t.name, maps.Keys(a.forms))]; near != nil && missing[t.name] == "" {
+	// LRD is as near to LD as to LDR, but a swap is the likelier slip.
+	sameLength := slices.DeleteFunc(slices.Collect(maps.Keys(a.forms)), func(name string) bool { return len(name) != len(t.name) })
+	nearest := cmp.Or(asm.Closest(t.name, slices.Values(sameLength)), asm.Closest(t.name, maps.Keys(a.forms)))
+	if near := a.forms[nearest]; near != nil && missing[t.name] == "" {
 		return suggest(near[0].Name)
 	}
 	return missing[t.name]

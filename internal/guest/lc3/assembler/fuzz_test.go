@@ -1,0 +1,74 @@
+package assembler
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"perf/internal/asm"
+	"perf/internal/guest/lc3/isa"
+)
+
+// checkSound fails unless a source gives errors, or a program that lies within memory.
+func checkSound(t *testing.T, dialect *Dialect, source *asm.Source) {
+	t.Helper()
+	var log asm.Log
+	Recognize(source)
+	unit := dialect.Assemble(source, &log)
+	if shown := log.String(); (unit == nil) != log.Failed() {
+		t.Fatalf("unit %v, but log %s", unit, shown)
+	}
+	if unit == nil {
+		return
+	}
+	program := Link([]*Unit{unit})
+	Write(program)
+	for _, span := range program.Spans {
+		if span.Address+span.Size > isa.DeviceBase || span.Pos.Line < 1 || span.Pos.Line > len(source.Lines()) {
+			t.Fatalf("bad span %+v", span)
+		}
+	}
+}
+
+func FuzzAssemble(f *testing.F) {
+	for _, lines := range []string{
+		inBlock(`L: ADD R0, R1, #-1|BRnz L|LD R0, S|S .STRINGZ "a\"\n;"|.BLKW 3|.FILL L|TRAP x25`),
+		inBlock("HALT: RET|HLAT|A:B|'a' x-1 “|JSR #1|.END|.ORIG xFDFF|.BLKW -2|NOP"),
+		`RET|"|L .ORIG 70000|.FILL L`,
+	} {
+		f.Add(source(lines).Text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		checkSound(t, PennSim, asm.NewSource("a.asm", text))
+		checkSound(t, LC3Tools, asm.NewSource("a.asm", text))
+	})
+}
+
+func FuzzObject(f *testing.F) {
+	f.Add("\x30\x00\xf0\x25")
+	f.Add(lc3ToolsHeader + "\x00\x30\x01\x02\x00\x00\x00hi\xff\x0f\x00\x00\x00\x00\x00")
+	f.Add(symbolHeader + "//\tLOOP 3000\n")
+	f.Fuzz(func(t *testing.T, data string) {
+		for _, name := range []string{"a.obj", "a.sym"} {
+			checkSound(t, PennSim, &asm.Source{Name: name, Text: data, Object: true})
+		}
+	})
+}
+
+func BenchmarkAssemble(b *testing.B) {
+	for _, lines := range []int{300, 10_000, 100_000} {
+		var text strings.Builder
+		for i := range lines / 4 {
+			fmt.Fprintf(&text, "L%d|LDR R0, R1, #3 ; a comment|M%[1]d:|BRnz L%[1]d|", i)
+		}
+		file := source(inBlock(text.String()))
+		b.Run(fmt.Sprint(lines), func(b *testing.B) {
+			for b.Loop() {
+				if log := (&asm.Log{}); PennSim.Assemble(file, log) == nil {
+					b.Fatal(log)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*lines), "ns/line")
+		})
+	}
+}

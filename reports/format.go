@@ -5,7 +5,6 @@ package reports
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,25 +14,12 @@ import (
 	"perf/internal/machine"
 	"perf/internal/result"
 	"perf/profile"
+	"perf/reports/internal/chart"
 )
 
-// grouped writes a number with commas between its thousands.
-func grouped[N ~int | ~int64 | ~uint32 | ~uint64](n N) string {
-	digits := fmt.Sprint(n)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func grouped[N ~int | ~uint64](n N) string { return chart.Grouped(fmt.Sprint(n)) }
 
-// decimal is grouped with one decimal place, unless the number is whole.
-func decimal(x float64) string {
-	tenths := int64(math.Round(x * 10))
-	if tenths%10 == 0 {
-		return grouped(tenths / 10)
-	}
-	return fmt.Sprintf("%s.%d", grouped(tenths/10), max(tenths%10, -tenths%10))
-}
+var decimal = chart.Number
 
 func ratio(part, whole uint64) float64 { return float64(part) / float64(max(whole, 1)) }
 

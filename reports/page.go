@@ -1,11 +1,138 @@
 package reports
 
 import (
-	"errors"
+	"cmp"
+	"image"
+	"image/color"
 	"io"
+	"slices"
+	"strings"
 
 	"perf/internal/result"
+	"perf/profile"
+	"perf/reports/internal/chart"
 )
 
-// Page writes the report.
-func Page(io.Writer, *result.Result) error { return errors.ErrUnsupported }
+// page is what the template of a report is given.
+type page struct {
+	*result.Result
+	Messages     string
+	TopLoops     []*profile.Loop
+	TopFunctions []*profile.Function
+	Flames       []flame
+	Kinds        *chart.Chart
+	Spread       *chart.Chart
+	Dearest      []*result.Case
+	Failing      []*result.Case
+	NotShown     int
+	ToJudge      []*result.Case
+	Heat         *heatMap
+	Sources      []sourceView
+}
+
+// Page writes the report: one file that needs no network and no script.
+func Page(w io.Writer, r *result.Result) error {
+	const mostCases = 12
+	p := &page{
+		Result: r, Messages: r.Log.String(), TopLoops: first(r.Loops, 6), TopFunctions: first(r.Functions, 20),
+		Flames: flames(r.Profile.Roots, allCycles(r), allCycles(r)), Failing: first(shownFailures(r), mostCases), Sources: viewSources(r),
+	}
+	p.NotShown = len(r.Failures()) - len(p.Failing)
+	visible := slices.DeleteFunc(slices.Clone(r.Cases), func(c *result.Case) bool { return c.Hidden || c.Unrun })
+	if slices.ContainsFunc(r.Rubric, func(m result.Mark) bool { return m.ForPerson }) {
+		p.ToJudge = slices.DeleteFunc(slices.Clone(visible), func(c *result.Case) bool { return !c.Passed || c.Transcript == "" })
+		slices.SortStableFunc(p.ToJudge, func(x, y *result.Case) int { return cmp.Compare(len(y.Message), len(x.Message)) })
+		p.ToJudge = first(p.ToJudge, mostCases)
+	}
+	slices.SortStableFunc(visible, func(x, y *result.Case) int { return cmp.Compare(y.AllCycles(), x.AllCycles()) })
+	p.Dearest = first(visible, mostCases)
+	if r.Cycles > 0 {
+		p.Kinds = kindsChart(r)
+	}
+	if cycles := measuredCycles(r); len(cycles) > mostCases {
+		p.Spread = chart.Histogram(cycles, nil, "cycles, library included", "measured cases")
+	}
+	if r.Screen != nil && slices.ContainsFunc(r.Screen.Writes, func(n uint32) bool { return n > 0 }) {
+		p.Heat = newHeatMap(r.Screen)
+	}
+	return render(w, "report.html", p)
+}
+
+func kindsChart(r *result.Result) *chart.Chart {
+	var rows []chart.Bar
+	for _, class := range r.Classes {
+		part := chart.Part{Length: float64(class.Cycles)}
+		for _, known := range classColors {
+			if known.name == class.Name {
+				part.Color = chart.Color(known.rgb)
+			}
+		}
+		rows = append(rows, chart.Bar{Label: class.Name, Parts: []chart.Part{part}, Value: grouped(class.Cycles), Note: percent(class.Cycles, r.Cycles)})
+	}
+	return chart.Bars(rows, "cycles of your code")
+}
+
+// flame is a box of the flame graph. Its width is a percentage of its parent's.
+type flame struct {
+	Function *profile.Function
+	Cycles   uint64
+	Width    float64
+	Share    string
+	Children []flame
+}
+
+// flames merges contexts by function, and leaves out those too thin to see.
+func flames(contexts []*profile.Context, parent, whole uint64) []flame {
+	const thinnest = 0.002
+	var boxes []flame
+	callees := map[*profile.Function][]*profile.Context{}
+	for _, context := range contexts {
+		i := slices.IndexFunc(boxes, func(f flame) bool { return f.Function == context.Function })
+		if i < 0 {
+			i, boxes = len(boxes), append(boxes, flame{Function: context.Function})
+		}
+		boxes[i].Cycles += context.Total
+		callees[context.Function] = append(callees[context.Function], context.Children...)
+	}
+	boxes = slices.DeleteFunc(boxes, func(f flame) bool { return ratio(f.Cycles, whole) < thinnest })
+	slices.SortStableFunc(boxes, func(x, y flame) int { return cmp.Compare(y.Cycles, x.Cycles) })
+	for i := range boxes {
+		box := &boxes[i]
+		box.Width, box.Share = 100*ratio(box.Cycles, parent), percent(box.Cycles, whole)
+		box.Children = flames(callees[box.Function], box.Cycles, whole)
+	}
+	return boxes
+}
+
+// heatMap shows how often each pixel was written.
+type heatMap struct {
+	Picture *image.RGBA
+	Pixels  [len(heatColors)]int // how many have each colour
+	Writes  uint64
+}
+
+// For 0, 1, 2, 3 and more writes. Brightness rises with the count, so the order survives any colour blindness.
+var heatColors = [...]color.RGBA{{0x14, 0x14, 0x1e, 0xff}, {0x3b, 0x52, 0x8b, 0xff}, {0x21, 0x91, 0x8c, 0xff}, {0x5e, 0xc9, 0x62, 0xff}, {0xfd, 0xe7, 0x25, 0xff}}
+
+func newHeatMap(screen *result.Screen) *heatMap {
+	h := &heatMap{Picture: image.NewRGBA(screen.Picture.Rect)}
+	width := h.Picture.Rect.Dx()
+	for i, writes := range screen.Writes {
+		level := min(int(writes), len(heatColors)-1)
+		h.Picture.SetRGBA(i%width, i/width, heatColors[level])
+		h.Pixels[level]++
+		h.Writes += uint64(writes)
+	}
+	return h
+}
+
+// Anchor names a line of the source, for links.
+func (p *page) Anchor(file string, line int) string {
+	return anchor(slices.IndexFunc(p.Sources, func(s sourceView) bool { return s.Name == file }), line)
+}
+
+// Transcript is output as a page can show it.
+func (*page) Transcript(text string) string {
+	const longest = 16 << 10
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text[:min(len(text), longest)])
+}

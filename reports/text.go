@@ -53,7 +53,7 @@ func (t *text) indented(block string) {
 
 // table aligns columns, to the left or right as each letter of align says. The first row is the header.
 func (t *text) table(align string, rows [][]string) {
-	const usualWidth = 110
+	const usualWidth, leastRoom = 120, 24
 	widths := make([]int, len(align))
 	for _, row := range rows {
 		for i, cell := range row {
@@ -63,13 +63,15 @@ func (t *text) table(align string, rows [][]string) {
 	for n, row := range rows {
 		line := ""
 		for i, cell := range row {
-			if align[i] == 'l' {
+			if i == len(align)-1 && align[i] == 'l' { // only this column gives way to a narrow window
+				line += "  " + shorten(cell, max(leastRoom, cmp.Or(t.terminal.Width, usualWidth)-utf8.RuneCountInString(line)-2))
+			} else if align[i] == 'l' {
 				line += fmt.Sprintf("  %-*s", widths[i], cell)
 			} else {
 				line += fmt.Sprintf("  %*s", widths[i], cell)
 			}
 		}
-		if line = shorten(strings.TrimRight(line, " "), cmp.Or(t.terminal.Width, usualWidth)); n == 0 {
+		if line = strings.TrimRight(line, " "); n == 0 {
 			t.styled(dim, "%s", line)
 		} else {
 			t.line("%s", line)

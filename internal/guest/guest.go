@@ -28,6 +28,12 @@ type Guest interface {
 	Disassemble(code []byte, address uint32) string
 }
 
+// ObjectWriter is a guest whose own tools load machine code from files.
+type ObjectWriter interface {
+	// WriteObject returns the files for the user's one source, by extension.
+	WriteObject(program *asm.Program) map[string][]byte
+}
+
 // Info describes a guest to the command line. In each list the first is the default.
 type Info struct {
 	Name     string // as --isa has it

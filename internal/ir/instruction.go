@@ -27,6 +27,7 @@ const (
 	Logic // shifts and single bits too
 	Multiply
 	Divide
+	Collect // takes a product or a quotient from its unit, waiting if need be
 	Branch
 	Subroutine // calls, returns and frames
 	Float
@@ -37,7 +38,7 @@ const (
 )
 
 var classNames = [Classes]string{
-	"other", "move", "load and store", "arithmetic", "logic and shift", "multiply", "divide",
+	"other", "move", "load and store", "arithmetic", "logic and shift", "multiply", "divide", "wait for a product or quotient",
 	"branch", "call and return", "floating point", "system",
 }
 

@@ -32,7 +32,7 @@ type Case struct {
 	expect *expectation
 	check  starlark.Callable
 	about  starlark.Value
-	size   int
+	size   *int
 }
 
 // scalar is a number, or the address of a label or buffer.
@@ -52,13 +52,17 @@ func newCase(c call) (starlark.Value, error) {
 	made := &Case{seed: 1}
 	var arguments, screen, fill, ends, expect starlark.Value
 	var registers, buffers, memory *starlark.Dict
+	size := -1
 	if err := c.unpack(
 		"name", &made.Name, "call?", &made.call, "args?", &arguments, "registers?", &registers, "buffers?", &buffers, "memory?", &memory,
 		"screen?", &screen, "input?", &made.input, "seed?", &made.seed, "dialogue??", &made.dialogue, "until_filled?", &fill,
 		"max_cycles?", &made.maxCycles, "ends?", &ends, "expect?", &expect, "check??", &made.check,
-		"group?", &made.Group, "measured?", &made.Measured, "hidden?", &made.Hidden, "about?", &made.about, "size?", &made.size,
+		"group?", &made.Group, "measured?", &made.Measured, "hidden?", &made.Hidden, "about?", &made.about, "size?", &size,
 	); err != nil {
 		return nil, err
+	}
+	if size >= 0 {
+		made.size = &size
 	}
 	var errs [9]error
 	made.arguments, errs[0] = each(arguments, "args", asScalar)

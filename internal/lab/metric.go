@@ -7,7 +7,10 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"perf/internal/ir"
+	"perf/internal/machine"
 	"perf/internal/result"
+	"perf/profile"
 )
 
 // metric is a way to sum up the efficiency of some cases.
@@ -79,21 +82,47 @@ func allPassed(cases []*result.Case) bool {
 	return !slices.ContainsFunc(cases, func(c *result.Case) bool { return !c.Passed })
 }
 
-// measured keeps the cases that are marked so, or all if none is.
-func measured(cases []*result.Case) []*result.Case {
-	if marked := filter(cases, func(c *result.Case) bool { return c.Measured }); len(marked) > 0 {
-		return marked
-	}
-	return cases
-}
-
 // Metric returns the lab's figure of efficiency, or nil if no measured case ran.
-func (l *Lab) Metric(cases []*result.Case) *result.Metric {
-	cases = filter(measured(cases), func(c *result.Case) bool { return !c.Unrun })
+func (s *Session) Metric(cases []*result.Case) *result.Metric {
+	cases = filter(result.Measured(cases), func(c *result.Case) bool { return !c.Unrun })
 	if len(cases) == 0 {
 		return nil
 	}
-	return &result.Metric{Name: l.metric.name, Title: l.metric.title, Value: l.metric.over(cases), Cases: len(cases)}
+	m := s.lab.metric
+	figure := &result.Metric{Name: m.name, Title: m.title, Value: m.over(cases), Cases: len(cases)}
+	if strings.HasSuffix(m.name, "cycles") && !strings.HasPrefix(m.name, "worst") {
+		figure.Classes = s.measured.list(!strings.Contains(m.name, "own"))
+	}
+	return figure
+}
+
+// classWork is work by kind of instruction, with the library's last.
+type classWork [ir.Classes + 1]machine.Work
+
+// tally adds or subtracts all the work so far. Doing so around the measured cases leaves just theirs.
+func (w *classWork) tally(m *machine.Machine, add bool) {
+	sign := uint64(2*int64(ir.Bit(add)) - 1)
+	for _, context := range m.Contexts() {
+		for site, count := range context.Counts {
+			work := &w[site.Class]
+			if site.Library {
+				work = &w[ir.Classes]
+			}
+			work.Instructions += sign * count.Instructions
+			work.Cycles += sign * count.Cycles
+		}
+	}
+}
+
+func (w *classWork) list(withLibrary bool) []profile.Class {
+	var classes []profile.Class
+	for class := range ir.Classes {
+		classes = append(classes, profile.Class{Name: class.String(), Instructions: w[class].Instructions, Cycles: w[class].Cycles})
+	}
+	if library := w[ir.Classes]; withLibrary {
+		classes = append(classes, profile.Class{Name: "library", Instructions: library.Instructions, Cycles: library.Cycles})
+	}
+	return slices.DeleteFunc(classes, func(c profile.Class) bool { return c.Instructions == 0 })
 }
 
 type figure struct {
@@ -120,7 +149,7 @@ func (l *Lab) Figures(cases []*result.Case) []result.Figure {
 		if len(group) == 0 || !allPassed(group) {
 			continue
 		}
-		made := result.Figure{Name: f.name, Cycles: metrics[0].over(measured(group))}
+		made := result.Figure{Name: f.name, Cycles: metrics[0].over(result.Measured(group))}
 		if f.per > 0 {
 			made.Unit, made.PerUnit = f.unit, made.Cycles/float64(f.per)
 		}

@@ -23,13 +23,14 @@ type Session struct {
 	// Measure, if set, is called when a case has been set up, and its result when the case has run.
 	Measure func() (done func())
 
-	lab    *Lab
-	stubs  []linkedStub
-	labels map[label]uint32
-	run    caseRun
-	totals machine.Totals
-	notes  map[*result.Case]starlark.Value
-	shown  int // failures that have been given their pictures
+	lab      *Lab
+	stubs    []linkedStub
+	labels   map[label]uint32
+	run      caseRun
+	totals   machine.Totals
+	measured classWork
+	notes    map[*result.Case]starlark.Value
+	shown    int // failures that have been given their pictures
 }
 
 // Bind prepares a machine that has not run yet.
@@ -55,6 +56,14 @@ func (s *Session) RunCases(ctx context.Context, cases []*Case) ([]*result.Case, 
 	outcomes := make([]*result.Case, len(cases))
 	all := make([]result.Case, len(cases))
 	crashes := map[[2]string]int{}
+	noneMarked, measuring := !slices.ContainsFunc(cases, func(c *Case) bool { return c.Measured }), false
+	measure := func(on bool) {
+		if on != measuring {
+			s.measured.tally(s.Machine, measuring)
+			measuring = on
+		}
+	}
+	defer measure(false)
 	for i, c := range cases {
 		outcome, part := &all[i], s.part(c)
 		*outcome = result.Case{Name: c.Name, Group: c.Group, Measured: c.Measured, Hidden: c.Hidden, Size: c.size}
@@ -64,6 +73,7 @@ func (s *Session) RunCases(ctx context.Context, cases []*Case) ([]*result.Case, 
 			outcome.Message = "not run, since earlier cases ended at a limit or a fault"
 			continue
 		}
+		measure(c.Measured || noneMarked)
 		if err := s.runCase(ctx, c, outcome); err != nil {
 			return nil, fmt.Errorf("%w (in the case %s)", err, c.Name)
 		}

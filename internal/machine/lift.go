@@ -74,6 +74,12 @@ func (m *Machine) lift(at ir.Key) (in *ir.Instruction, stable bool, err error) {
 	return in, true, nil
 }
 
+// Lifted returns the instruction at a key, for a host that wants to look at it.
+func (m *Machine) Lifted(at ir.Key) (*ir.Instruction, error) {
+	in, _, err := m.lift(at)
+	return in, err
+}
+
 // compilable is the optimiser's source of instructions.
 func (m *Machine) compilable(at ir.Key) *ir.Instruction {
 	if m.probes[at.PC] != nil || m.isExit(at.PC) {

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"perf/internal/machine"
+	"perf/profile"
 )
 
 // WriteJSON writes a value as every JSON file of ours is written.
@@ -17,12 +20,14 @@ func WriteJSON(w io.Writer, value any) error {
 
 // Parse reads a saved result.
 func Parse(text []byte) (*Result, error) {
-	var r Result
+	r := Result{Details: Details{Profile: &profile.Profile{}}}
 	switch err := json.Unmarshal(text, &r); {
 	case err != nil:
 		return nil, fmt.Errorf("it is not a result of perf: %w", err)
 	case r.Schema == 0 || r.Status == "":
 		return nil, errors.New(`it is not a result of "perf run --json": it has no schema or no status`)
+	case r.Status != machine.OK && r.Error == nil:
+		return nil, errors.New("it has a status that is not ok, but no error")
 	case r.Schema > Schema:
 		return nil, fmt.Errorf("it has schema %d, and this perf reads up to %d: get a newer one", r.Schema, Schema)
 	}

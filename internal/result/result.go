@@ -36,6 +36,7 @@ type Result struct {
 	CodeBytes    int          `json:"code_bytes"`
 	Returned     *uint32      `json:"result,omitempty"`
 	ExitCode     int          `json:"exit_code,omitempty"`
+	OutputSHA256 string       `json:"output_sha256,omitempty"`
 	ScreenSHA256 string       `json:"screen_sha256,omitempty"`
 
 	Lines     []*profile.Line     `json:"lines"`
@@ -122,7 +123,7 @@ type Case struct {
 	Library machine.Work   `json:"library"`
 	Status  machine.Status `json:"status"`
 	Group   string         `json:"group,omitempty"`
-	Size    int            `json:"size,omitempty"`   // of its input, if the lab says
+	Size    *int           `json:"size,omitempty"`   // of its input, if the lab says
 	Unsure  bool           `json:"unsure,omitempty"` // it did not fail, but a person must judge it
 	Unrun   bool           `json:"unrun,omitempty"`
 
@@ -131,6 +132,14 @@ type Case struct {
 	Shown      string      `json:"-"` // its input, as the lab draws it
 	Transcript string      `json:"-"`
 	Pictures   *Comparison `json:"-"`
+}
+
+// Measured keeps the cases that are marked so, or all if none is.
+func Measured(cases []*Case) []*Case {
+	if marked := slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return !c.Measured }); len(marked) > 0 {
+		return marked
+	}
+	return cases
 }
 
 // AllCycles returns the case's cycles, the library's included.
@@ -142,6 +151,9 @@ type Metric struct {
 	Value float64 `json:"value"`
 	Cases int     `json:"cases"`
 	Title string  `json:"title"`
+
+	// Classes divides the cycles of those cases by kind of instruction, if the metric is a sum or a mean of them.
+	Classes []profile.Class `json:"classes,omitempty"`
 }
 
 // Figure is the mean cycles of one group of cases, given only if they all passed.
@@ -170,4 +182,13 @@ type Screen struct {
 // Comparison is a wrong picture beside the right one.
 type Comparison struct {
 	Expected, Actual, Difference *image.RGBA
+}
+
+// Listed is one instruction, or one statement's data, in a listing.
+type Listed struct {
+	Place
+	Address     uint32
+	Bytes       []byte
+	Instruction string
+	Cost        string
 }

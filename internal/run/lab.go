@@ -22,7 +22,7 @@ func (j *job) runLab(ctx context.Context, a *Assembly) error {
 		if err != nil {
 			return err
 		}
-		r.Metric, r.Figures = j.Lab.Metric(r.Cases), j.Lab.Figures(r.Cases)
+		r.Metric, r.Figures = session.Metric(r.Cases), j.Lab.Figures(r.Cases)
 		if failed := r.Failures(); len(failed) > 0 {
 			r.Status, r.Error = failed[0].Status, failed[0].Error
 			j.tryOtherConventions(ctx, a)

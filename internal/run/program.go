@@ -2,7 +2,10 @@ package run
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
+	"hash"
 	"io"
 	"maps"
 	"slices"
@@ -24,7 +27,7 @@ func (j *job) runProgram(ctx context.Context, s *guest.System, g *gauges, r *res
 	if s.Seed != nil {
 		s.Seed(j.Seed)
 	}
-	output := &excerpt{next: j.Screen}
+	output := &excerpt{next: j.Screen, hash: sha256.New()}
 	*s.Console = machine.Console{Keyboard: j.Keyboard, Screen: output, Interactive: j.Interactive}
 	if j.Folder != nil {
 		s.Files.Folder = j.Folder.FS()
@@ -44,6 +47,9 @@ func (j *job) runProgram(ctx context.Context, s *guest.System, g *gauges, r *res
 		return err
 	}
 	r.Status, r.ExitCode, r.Output = stop.Status, stop.Code, output.String()
+	if r.Output != "" {
+		r.OutputSHA256 = hex.EncodeToString(output.hash.Sum(nil))
+	}
 	if stop.Status != machine.OK {
 		r.Error = result.Blame(s, stop.At, stop.Message)
 	} else if j.Call != "" || stop.Returned {
@@ -121,15 +127,17 @@ func (j *job) saveFiles(files map[string][]byte, r *result.Result) {
 	}
 }
 
-// excerpt passes output on, and keeps its start for the report.
+// excerpt passes output on, and keeps its start and its hash.
 type excerpt struct {
 	strings.Builder
 	next io.Writer
+	hash hash.Hash
 }
 
 func (e *excerpt) Write(text []byte) (int, error) {
 	const kept = 16 << 10
 	e.Builder.Write(text[:min(len(text), kept-e.Len())])
+	e.hash.Write(text)
 	if e.next == nil {
 		return len(text), nil
 	}

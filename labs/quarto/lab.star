@@ -18,6 +18,7 @@ def board_case(name, cells, group = "literal", measured = False):
         group = group,
         measured = measured,
         about = cells,
+        size = len([cell for cell in cells if cell]),
     )
 
 def cases(random):

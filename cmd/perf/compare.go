@@ -1,0 +1,57 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"perf/internal/result"
+	"perf/reports"
+)
+
+func compareCommand() *cobra.Command {
+	var report, json string
+	command := &cobra.Command{
+		Use:   "compare FILE FILE... [flags]",
+		Short: "Run several implementations on the same cases, side by side",
+		Example: `  perf compare divide.s mask.s --report
+  perf compare win.c win.s -O0,2
+  perf compare sort.asm --model pipeline,multicycle --input numbers.txt`,
+		Args: needFiles(1),
+	}
+	flags := addSeriesFlags(command)
+	addReportFlag(command, &report, "compare.report.html")
+	command.Flags().StringVar(&json, "json", "", "write the comparison to this `FILE`")
+	command.RunE = func(command *cobra.Command, files []string) error {
+		report = reportPath(report, "compare", ".report.html")
+		if err := refuseOverwriting(files, report, json); err != nil {
+			return err
+		}
+		series, err := flags.seriesOf(command.Context(), files)
+		if err != nil {
+			return err
+		}
+		if len(series) < 2 {
+			return errors.New("there is nothing to compare it with: name another file, or several levels of -O or values of --model")
+		}
+		comparison, err := reports.Compare(series)
+		if err != nil {
+			return err
+		}
+		summary := os.Stdout
+		if json == "-" {
+			summary = os.Stderr
+		}
+		err = errors.Join(
+			comparison.Summarize(terminalOf(summary)),
+			write(json, func(w io.Writer) error { return result.WriteJSON(w, comparison) }),
+			writeReport(report, comparison.Page))
+		if err == nil && !comparison.AllCorrect() {
+			return errProgramAtFault
+		}
+		return err
+	}
+	return command
+}

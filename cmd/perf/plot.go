@@ -1,0 +1,75 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"perf/reports"
+)
+
+func plotCommand() *cobra.Command {
+	var options reports.PlotOptions
+	var output, csv, reference string
+	command := &cobra.Command{
+		Use:   "plot FILE... -o OUT [flags]",
+		Short: "Draw a lecture figure, from sources or from saved JSON results",
+		Long: `Draw a lecture figure, from sources or from results saved by "perf run --json".
+
+  bars    each implementation's cycles, stacked by kind of instruction
+  lines   the hottest lines
+  spread  the range and quartiles of cycles over a lab's cases
+  growth  cycles against the size of a lab's inputs, with the best fit
+  size    cycles against bytes of code
+  class   a histogram of many submissions, without their names`,
+		Example: `  perf plot divide.s mask.s fast.s -o win.svg --title "Three ways to write win()"
+  perf plot signed.c mask.c --lab remainder -O0,2 --instructions -o remainder.pdf
+  perf plot results/*.json --kind class --reference solution.s -o class.png`,
+		Args: needFiles(1),
+	}
+	flags := addSeriesFlags(command)
+	set := command.Flags()
+	set.StringVarP(&output, "output", "o", "", "the figure's `FILE`: .svg, .png or .pdf")
+	set.StringVar(&csv, "csv", "", "also write its numbers to this `FILE`")
+	set.StringVar(&options.Kind, "kind", reports.PlotKinds()[0], "the `KIND` of figure: "+strings.Join(reports.PlotKinds(), ", "))
+	set.StringVar(&options.Title, "title", "", "the `TEXT` above it")
+	set.StringVar(&options.XLabel, "x-label", "", "the `TEXT` under the horizontal axis")
+	set.StringVar(&options.YLabel, "y-label", "", "the `TEXT` beside the vertical axis")
+	set.BoolVar(&options.Instructions, "instructions", false, "bars: write beside each the instructions that the others lack")
+	set.StringVar(&reference, "reference", "", "class: mark this `FILE`'s cost")
+	set.BoolVar(&options.Names, "names", false, "class: name the best and the worst, and everyone in --csv")
+	command.RunE = func(command *cobra.Command, files []string) error {
+		if output == "" {
+			return errors.New("name the figure with -o, as in -o figure.svg")
+		}
+		format, err := reports.FigureFormat(output)
+		if err = errors.Join(err, refuseOverwriting(files, output, csv)); err != nil {
+			return err
+		}
+		series, err := flags.seriesOf(command.Context(), files)
+		if err != nil {
+			return err
+		}
+		if reference != "" {
+			flags.labels = nil
+			marked, err := flags.seriesOf(command.Context(), []string{reference})
+			if err != nil {
+				return err
+			}
+			options.Reference = &marked[0]
+		}
+		figure, err := reports.Plot(series, options)
+		if err != nil {
+			return err
+		}
+		for _, note := range figure.Omissions {
+			fmt.Fprintln(os.Stderr, note)
+		}
+		return errors.Join(write(output, func(w io.Writer) error { return figure.Write(w, format) }), write(csv, figure.WriteCSV))
+	}
+	return command
+}

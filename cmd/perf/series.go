@@ -1,0 +1,150 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"perf/internal/limits"
+	"perf/internal/machine"
+	"perf/internal/result"
+	"perf/internal/run"
+	"perf/internal/terminal"
+	"perf/reports"
+)
+
+// seriesFlags are for commands that set several implementations side by side.
+type seriesFlags struct {
+	*programFlags
+	with, labels []string
+}
+
+func addSeriesFlags(command *cobra.Command) *seriesFlags {
+	f := &seriesFlags{programFlags: newProgramFlags().withRunning()}
+	for _, name := range []string{"model", "optimize"} {
+		flag := f.set.Lookup(name)
+		flag.Value, flag.Usage = &commaList{flag.Value}, flag.Usage+"; give several, with commas, to compare them"
+	}
+	command.Flags().AddFlagSet(f.set)
+	command.Flags().StringArrayVar(&f.with, "with", nil, "a `FILE` to assemble with each implementation; may be repeated")
+	command.Flags().StringArrayVar(&f.labels, "label", nil, "the `NAME` of the next implementation; may be repeated")
+	return f
+}
+
+// commaList makes a repeated flag add to its value, so that -O0 -O2 is -O0,2.
+type commaList struct{ pflag.Value }
+
+func (l *commaList) Set(text string) error {
+	return l.Value.Set(strings.TrimPrefix(l.String()+","+text, ","))
+}
+
+// seriesOf runs each file in each variant. A saved result stands for itself.
+func (f *seriesFlags) seriesOf(ctx context.Context, files []string) ([]reports.Series, error) {
+	base, err := f.requestFor(f.with)
+	if err != nil {
+		return nil, err
+	}
+	input := sync.OnceValues(f.readInput)
+	var series []reports.Series
+	for _, file := range files {
+		more, err := runVariants(ctx, base, file, input)
+		if err != nil {
+			return nil, err
+		}
+		series = append(series, more...)
+	}
+	if len(f.labels) > len(series) {
+		return nil, fmt.Errorf("there are %d labels for %d implementations", len(f.labels), len(series))
+	}
+	for i, label := range f.labels {
+		series[i].Label = label
+	}
+	reports.Label(series)
+	return series, nil
+}
+
+func runVariants(ctx context.Context, base run.Request, file string, input func() ([]byte, error)) ([]reports.Series, error) {
+	if strings.EqualFold(filepath.Ext(file), ".json") {
+		saved, err := readResult(file)
+		return []reports.Series{{Result: saved}}, err
+	}
+	sources, err := run.OpenFiles([]string{file})
+	if err != nil {
+		return nil, err
+	}
+	var series []reports.Series
+	levels, models := strings.Split(base.Options.Settings["optimize"], ","), strings.Split(base.Options.Model, ",")
+	for _, level := range levels {
+		for _, model := range models {
+			request := base
+			request.Sources, request.Keyboard = append(sources[:1:1], base.Sources...), &replayed{read: input}
+			request.Options.Model, request.Options.Settings = model, maps.Clone(base.Options.Settings)
+			if level != "" {
+				request.Options.Settings["optimize"] = level
+			}
+			r, err := run.Execute(ctx, request)
+			if err != nil {
+				return nil, err
+			}
+			var variant []string
+			if len(levels) > 1 && r.Compiler != "" {
+				variant = append(variant, "-O"+level)
+			}
+			if len(models) > 1 {
+				variant = append(variant, model)
+			}
+			series = append(series, reports.Series{Result: r, Variant: strings.Join(variant, " ")})
+		}
+		if series[0].Compiler == "" {
+			break // assembly is the same at every level
+		}
+	}
+	return series, nil
+}
+
+func readResult(file string) (*result.Result, error) {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	saved, err := result.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	return saved, nil
+}
+
+func (f *seriesFlags) readInput() ([]byte, error) {
+	if cmp.Or(f.input, "-") != "-" {
+		return os.ReadFile(f.input)
+	}
+	if terminal.Is(os.Stdin) {
+		return nil, nil
+	}
+	return io.ReadAll(io.LimitReader(os.Stdin, limits.SourceBytes))
+}
+
+// replayed is a keyboard that types the same for every implementation. It reads nothing unless one asks.
+type replayed struct {
+	read func() ([]byte, error)
+	done bool
+}
+
+func (r *replayed) More(machine.Want) ([]byte, error) {
+	text, err := r.read()
+	if err == nil && (r.done || len(text) == 0) {
+		return nil, io.EOF
+	}
+	r.done = true
+	return bytes.Clone(text), err
+}

@@ -1,0 +1,47 @@
+// Package sheet writes tables that spreadsheets open safely.
+package sheet
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+)
+
+// Write writes CSV. A string is text, which no spreadsheet will take for a formula; anything else is a number.
+func Write(w io.Writer, rows [][]any) error {
+	out := bufio.NewWriter(w)
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			switch cell := cell.(type) {
+			case nil:
+			case string:
+				cells[i] = Quote(Defuse(cell))
+			case float64:
+				cells[i] = strconv.FormatFloat(cell, 'f', -1, 64)
+			default:
+				cells[i] = fmt.Sprint(cell)
+			}
+		}
+		fmt.Fprintln(out, strings.Join(cells, ","))
+	}
+	return out.Flush()
+}
+
+// Defuse puts an apostrophe before text that starts as a formula does.
+func Defuse(text string) string {
+	if strings.IndexAny(text, "=+-@\t\r\n＝＋－＠") == 0 {
+		return "'" + text
+	}
+	return text
+}
+
+// Quote quotes a cell if it needs it, in a locale that splits at commas or in one that splits at semicolons.
+func Quote(cell string) string {
+	if !strings.ContainsAny(cell, ",;\"'\t\r\n") {
+		return cell
+	}
+	return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+}

@@ -1,0 +1,134 @@
+package reports
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"perf/internal/machine"
+	"perf/reports/internal/chart"
+)
+
+func signed(n int) string {
+	if n > 0 {
+		return "+" + grouped(n)
+	}
+	return grouped(n)
+}
+
+// Headline says who won.
+func (c *Comparison) Headline() string {
+	best := c.Standings[0]
+	switch {
+	case !best.Correct:
+		return "None is correct"
+	case len(c.Differences) == 0:
+		return "Only " + best.Name + " is correct"
+	case c.Standings[1].Cost == best.Cost:
+		return fmt.Sprintf("%s and %s cost the same", best.Name, c.Standings[1].Name)
+	default:
+		return fmt.Sprintf("%s is fastest: %s takes %s the cycles", best.Name, c.Standings[1].Name, c.Standings[1].Times())
+	}
+}
+
+// Times is the ratio to the best, with enough digits not to look equal to it.
+func (s Standing) Times() string {
+	if s.Ratio != 1 && s.Ratio < 1.005 {
+		return fmt.Sprintf("%.4f×", s.Ratio)
+	}
+	return fmt.Sprintf("%.2f×", s.Ratio)
+}
+
+// Reason explains why an implementation is not ranked.
+func (s Standing) Reason() string {
+	r := s.Result
+	switch {
+	case r.Status == machine.OK:
+		return "it " + s.Flaw + " than the first program that ran to its end, and there is no lab to say which is right"
+	case r.Error.Line > 0 && !r.Error.Whole:
+		return fmt.Sprintf("%s:%d: %s", r.Error.File, r.Error.Line, r.Error.Message)
+	case len(r.Cases) > 0:
+		return fmt.Sprintf("%s, first %s: %s", verdict(r), r.Failures()[0].Name, r.Error.Message)
+	default:
+		return r.Error.Message
+	}
+}
+
+// Summarize writes the comparison for a terminal.
+func (c *Comparison) Summarize(to Terminal) error {
+	t := &text{terminal: to}
+	t.styled(bold, "%s", c.Headline())
+	t.styled(dim, "%s\n", strings.Join(c.Setup(), ", "))
+	rows := [][]string{{"", "", c.Measure, "ratio", "instructions", "bytes"}}
+	for _, s := range c.Standings {
+		if r := s.Result; s.Correct {
+			rows = append(rows, []string{s.Name, "correct", decimal(s.Cost), s.Times(), grouped(r.Instructions), grouped(r.CodeBytes)})
+		} else {
+			rows = append(rows, []string{s.Name, s.Flaw})
+		}
+	}
+	t.table("llrrrr", rows)
+	for _, s := range c.Standings {
+		if !s.Correct {
+			t.line("\n%s is not ranked: %s", s.Name, s.Reason())
+		}
+	}
+	for _, d := range first(c.Differences, 3) {
+		t.difference(d)
+	}
+	return t.flush()
+}
+
+// Setup lists what all the results depend on alike.
+func (c *Comparison) Setup() []string {
+	var shared []string
+	for _, fact := range setup(c.series[0].Result) {
+		if !slices.ContainsFunc(c.series, func(s Series) bool { return !slices.Contains(setup(s.Result), fact) }) {
+			shared = append(shared, fact)
+		}
+	}
+	return shared
+}
+
+func (t *text) difference(d Difference) {
+	t.heading("%s against %s, in cycles of the whole run", d.Name, d.Against)
+	rows := [][]string{{"difference", d.Name, d.Against, "function"}}
+	for _, f := range first(d.Functions, 5) {
+		rows = append(rows, []string{signed(f.Delta()), grouped(f.Cycles), grouped(f.Against), f.Name})
+	}
+	t.table("rrrl", rows)
+
+	rows = [][]string{{"difference", "cycles", "line", d.Name, "cycles", "line", d.Against}}
+	side := func(l *LineCost) []string {
+		if l == nil {
+			return []string{"", "", ""}
+		}
+		return []string{grouped(l.Cycles), strconv.Itoa(l.Line), shorten(l.Text, 30)}
+	}
+	for _, pair := range d.Telling(10) {
+		rows = append(rows, append(append([]string{signed(pair.Delta())}, side(pair.This)...), side(pair.Against)...))
+	}
+	if t.WriteByte('\n'); d.Aligned {
+		t.table("rrrlrrl", rows)
+		return
+	}
+	for i := range rows {
+		rows[i] = rows[i][1:]
+	}
+	t.styled(dim, "  The sources are not alike, so these are the hottest lines of each.")
+	t.table("rrlrrl", rows)
+}
+
+// Page writes the comparison as a web page.
+func (c *Comparison) Page(w io.Writer) error {
+	figure, err := Plot(c.series, PlotOptions{})
+	if err != nil {
+		return err
+	}
+	return render(w, "compare.html", struct {
+		*Comparison
+		Bars *chart.Chart
+	}{c, figure.chart})
+}

@@ -1,0 +1,88 @@
+package reports
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"perf/internal/asm"
+	"perf/internal/machine"
+	"perf/internal/result"
+)
+
+// Series is one result among several, under a name.
+type Series struct {
+	*result.Result
+	Label   string
+	Variant string // what it shares with those that it is best set against, such as "-O2"
+}
+
+// Label names series after their files, without the folders that they all share, and after their variants.
+func Label(series []Series) {
+	shared := ""
+	if len(series[0].Files) > 0 {
+		shared = series[0].Files[0]
+	}
+	fileOf := func(s Series) string { return strings.Join(first(s.Files, 1), "") }
+	for shared != "" && slices.ContainsFunc(series, func(s Series) bool { return !strings.HasPrefix(fileOf(s), shared) || fileOf(s) == shared }) {
+		shared, _ = path.Split(strings.TrimSuffix(shared, "/"))
+	}
+	for i, s := range series {
+		series[i].Label = asm.Printable(cmp.Or(s.Label, strings.TrimSpace(strings.TrimPrefix(fileOf(s), shared)+" "+s.Variant)))
+	}
+}
+
+// cost is the one figure by which results are compared: the lab's metric, or else all the cycles.
+func cost(r *result.Result) float64 {
+	if r.Metric != nil {
+		return r.Metric.Value
+	}
+	return float64(allCycles(r))
+}
+
+func costName(series []Series) string {
+	for _, s := range series {
+		if s.Metric != nil {
+			return s.Metric.Title
+		}
+	}
+	if slices.ContainsFunc(series, func(s Series) bool { return s.Library.Cycles > 0 }) {
+		return "cycles, library included"
+	}
+	return "cycles"
+}
+
+// flaw says why a result may not be ranked, or is "". With no lab to judge, the first that ran well sets the answer.
+func flaw(s Series, among []Series) string {
+	if s.Status != machine.OK {
+		return map[machine.Status]string{
+			machine.Failed: "wrong", machine.AsmError: "does not assemble", machine.Fault: "faults",
+			machine.Limit: "does not finish", machine.NoInput: "runs out of input",
+		}[s.Status]
+	}
+	standard := among[slices.IndexFunc(among, func(other Series) bool { return other.Status == machine.OK })]
+	switch {
+	case s.Lab != nil || s.ISA != standard.ISA:
+		return ""
+	case s.OutputSHA256 != standard.OutputSHA256:
+		return "prints something else"
+	case s.Returned != nil && standard.Returned != nil && *s.Returned != *standard.Returned:
+		return "returns something else"
+	case s.ScreenSHA256 != standard.ScreenSHA256:
+		return "draws something else"
+	default:
+		return ""
+	}
+}
+
+// measuredCycles returns the cycles, with the library's, of each case that the metric covers.
+func measuredCycles(r *result.Result) []float64 {
+	var cycles []float64
+	for _, c := range result.Measured(r.Cases) {
+		if !c.Unrun {
+			cycles = append(cycles, float64(c.AllCycles()))
+		}
+	}
+	return cycles
+}

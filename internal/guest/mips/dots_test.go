@@ -173,10 +173,14 @@ func TestDotsLab(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, s := range append(fullSolutions, faultySolutions...) {
+	for i, s := range append(fullSolutions, faultySolutions...) {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
-			guesttest.OnEachEngine(t, func(t *testing.T, engine string) { s.grade(t, dots, engine) })
+			for j, engine := range guesttest.Engines() {
+				if s.edits == nil || i%2 == j { // the edited ones test the script, so one engine each will do
+					s.grade(t, dots, engine)
+				}
+			}
 		})
 	}
 }

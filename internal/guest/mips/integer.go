@@ -42,8 +42,8 @@ var integerMeanings = map[string]meaning{
 	"movn": {ir.Move, moveIf(ir.NotEqual)},
 	"movf": {ir.Move, moveIf(ir.Equal)},
 	"movt": {ir.Move, moveIf(ir.NotEqual)},
-	"mfhi": {ir.Move, func(l *lifter) { l.result(l.read(isa.HI)) }},
-	"mflo": {ir.Move, func(l *lifter) { l.result(l.read(isa.LO)) }},
+	"mfhi": {ir.Collect, func(l *lifter) { l.result(l.read(isa.HI)) }},
+	"mflo": {ir.Collect, func(l *lifter) { l.result(l.read(isa.LO)) }},
 	"mthi": {ir.Move, func(l *lifter) { l.write(isa.HI, l.operand(0)) }},
 	"mtlo": {ir.Move, func(l *lifter) { l.write(isa.LO, l.operand(0)) }},
 

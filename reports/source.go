@@ -5,6 +5,7 @@ import (
 	"html"
 	"html/template"
 	"math"
+	"slices"
 	"strings"
 
 	"perf/internal/asm"
@@ -29,7 +30,11 @@ func viewSources(r *result.Result) []sourceView {
 		ran[result.Place{File: line.File, Line: line.Line}], hottest = line, max(hottest, line.Cycles)
 	}
 	var views []sourceView
-	for f, file := range r.Profile.Files {
+	for _, file := range r.Profile.Files {
+		if !slices.Contains(file.Code, true) && (r.Error == nil || r.Error.File != file.Name) {
+			continue // only data or definitions
+		}
+		f := len(views)
 		var rows strings.Builder
 		for i, text := range file.Text {
 			here := result.Place{File: file.Name, Line: i + 1}

@@ -80,7 +80,7 @@ func spimRate(b *testing.B, perf, source string) float64 {
 	b.Helper()
 	want, instructions, _ := runPerf(b, perf, "interp", []string{source})
 	text := regexp.MustCompile(`\.eqv\s+(\w+),`).ReplaceAllString(open(b, source).Text, "$1 =")
-	output, seconds := execute(b, "spim", "-ldata", "4000000", "-file", save(b, source+".spim", text))
+	output, seconds := execute(b, "spim", "-sdata", "400000", "-file", save(b, source+".spim", text))
 	if lastNumber(output) != want {
 		b.Fatalf("SPIM prints %q, and we %d", output, want)
 	}

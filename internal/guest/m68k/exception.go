@@ -58,7 +58,7 @@ func (l *lifter) trap() {
 	message := fmt.Sprintf("trap #%d has no handler: there is no operating system here, so end the program with rts", l.source.value)
 	if l.source.value == palmTrap {
 		if call, err := l.fetch(l.next); err == nil && call>>12 == palmCalls {
-			message = fmt.Sprintf("this is Palm OS call %#X, and there is no Palm OS here", call)
+			message = fmt.Sprintf("this is Palm OS call 0x%X, and there is no Palm OS here", call)
 		}
 	}
 	l.Fail(&exception{vectorTraps + l.source.value, message})

@@ -2,6 +2,7 @@ package gnu
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"perf/internal/asm"
@@ -55,7 +56,7 @@ func is68000(p phrase) bool {
 		return true
 	case s.size != 0 && strings.Contains(name, "."): // MIPS has .s and .d, which are no sizes of ours
 		return true
-	case name == "rts" || name == "jra" || name == "jbra" || name == "jbsr" || name == "bra":
+	case slices.Contains([]string{"rts", "jra", "jbra", "jbsr", "bra", "bsr", "pea", "illegal"}, name):
 		return true
 	}
 	// Other guests have add, and, or and move, and labels such as A1.

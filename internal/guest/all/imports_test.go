@@ -1,0 +1,42 @@
+package all_test
+
+import (
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"perf/internal/testenv"
+)
+
+func TestImportsPointOneWay(t *testing.T) {
+	const (
+		guests  = `internal/guest/(m68k|lc3|mips|x86|all)`
+		engines = `interp|jit|internal/(engine|opt)`
+		drivers = `internal/(run|lab|grade)`
+	)
+	forbidden := map[string]string{
+		engines + `|internal/(machine|ir|asm)`:  `internal/guest|` + drivers + `|profile|reports`,
+		guests:                                  engines + `|` + drivers + `|profile|reports`,
+		`profile|reports|internal/(result|lab)`: guests + `|` + engines + `|internal/(run|grade)`,
+	}
+	list := exec.CommandContext(t.Context(), testenv.Program(t, "go"), "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
+	list.Dir = testenv.Root()
+	output, err := list.Output()
+	if err != nil || len(output) == 0 {
+		t.Fatal("no packages: ", err)
+	}
+	among := func(pattern, path string) bool {
+		return regexp.MustCompile(`^perf/(` + pattern + `)(/|$)`).MatchString(path)
+	}
+	for line := range strings.Lines(string(output)) {
+		paths := strings.Fields(line)
+		for importers, imported := range forbidden {
+			for _, path := range paths[1:] {
+				if among(importers, paths[0]) && among(imported, path) {
+					t.Errorf("%s imports %s", paths[0], path)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,154 @@
+package machine_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"perf/internal/asm"
+	"perf/internal/guest"
+	"perf/internal/guest/guesttest"
+	"perf/internal/guest/m68k"
+	"perf/internal/limits"
+	"perf/internal/machine"
+)
+
+// agree runs 68000 code, whose cycles below are from Motorola's tables, on the slow path and every engine.
+func agree(t *testing.T, budget uint64, text string) (outcome guesttest.Outcome, d0 uint32) {
+	t.Helper()
+	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, asm.NewSource("t.s", text))
+	outcome = guesttest.Agree(t, "", budget, func() *machine.Machine {
+		return guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, guesttest.SlowPath).Machine
+	})
+	system := guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, guesttest.Engines()[0])
+	defer guesttest.Close(t, system)
+	guesttest.Run(t, system.Machine, "", budget)
+	return outcome, system.Regs[0]
+}
+
+func TestARunStopsBeforeTheInstructionThatWouldPassItsBudget(t *testing.T) {
+	for budget := uint64(7000); budget < 7040; budget++ {
+		outcome, _ := agree(t, budget, "main: addq.l #1,%d0; bra.s main") // 8 and 10 cycles
+		want := machine.Work{Instructions: budget / 18 * 2, Cycles: budget / 18 * 18}
+		if budget%18 >= 8 {
+			want = machine.Work{Instructions: want.Instructions + 1, Cycles: want.Cycles + 8}
+		}
+		if outcome.Status != machine.Limit || outcome.Own != want {
+			t.Fatalf("on a budget of %d: %s and %+v, want %+v", budget, outcome.Status, outcome.Own, want)
+		}
+	}
+	if outcome, _ := agree(t, 20, "main: nop; rts"); outcome.Status != machine.OK {
+		t.Errorf("a budget that is just enough gives %s", outcome.Message)
+	}
+}
+
+func TestCodeThatPatchesItself(t *testing.T) {
+	_, sum := agree(t, 0, `
+main:	moveq #0,%d0
+	move.w #999,%d1
+1:	move.w %d1,2f+2
+2:	addi.w #0,%d0
+	dbra %d1,1b
+	rts`)
+	if want := uint32(999 * 1000 / 2 & 0xffff); sum != want {
+		t.Errorf("got %d, want %d", sum, want)
+	}
+}
+
+func TestCallsThatNeverReturnOutgrowTheShadowStack(t *testing.T) {
+	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{},
+		asm.NewSource("t.s", fmt.Sprintf("main: move.l #%d,%%d0; 1: bsr 2f; 2: addq.l #4,%%sp; subq.l #1,%%d0; bne.s 1b; rts", 2*limits.CallDepth)))
+	guesttest.OnEachEngine(t, func(t *testing.T, engine string) {
+		system := guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, engine)
+		defer guesttest.Close(t, system)
+		if outcome := guesttest.Run(t, system.Machine, "", 0); !outcome.Returned || outcome.Own.Instructions != 2+4*2*limits.CallDepth {
+			t.Errorf("%s after %+v", outcome.Message, outcome.Own)
+		}
+	})
+}
+
+func TestMoreCallStacksThanContexts(t *testing.T) {
+	const levels = 14
+	text := "main: moveq #0,%d0\n"
+	for level := range levels {
+		text += fmt.Sprintf("f%d: bsr f%d; bsr f%[2]d; rts\n", level, level+1)
+	}
+	outcome, leaves := agree(t, 0, text+fmt.Sprintf("f%d: addq.l #1,%%d0; rts", levels))
+	if leaves != 1<<levels || outcome.Own.Instructions != 1+3*(1<<levels-1)+2<<levels {
+		t.Errorf("%d leaves and %+v", leaves, outcome.Own)
+	}
+}
+
+func TestAReturnMaySkipFramesOrMatchNone(t *testing.T) {
+	_, got := agree(t, 0, `
+main:	moveq #0,%d0
+	move.w #999,%d1
+1:	bsr.s outer
+	pea 2f
+	rts
+2:	dbra %d1,1b
+	rts
+outer:	bsr.s inner
+	illegal
+inner:	addq.l #4,%sp
+	addq.l #1,%d0
+	rts`)
+	if got != 1000 {
+		t.Errorf("got %d", got)
+	}
+}
+
+func TestResetUndoesPatchedAndGeneratedCode(t *testing.T) {
+	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, asm.NewSource("t.s", `
+main:	moveq #1,%d0
+	addq.b #1,main+1
+	add.w 0x20004,%d0
+	move.w %d2,0x20000
+	move.l #0x4e750001,0x20002
+	jmp 0x20000`))
+	guesttest.OnEachEngine(t, func(t *testing.T, engine string) {
+		system := guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, engine)
+		defer guesttest.Close(t, system)
+		system.Snapshot()
+		for n := uint32(1); n < 8; n++ {
+			system.Reset()
+			system.Regs[2] = 0x5080 | n<<9 // addq.l #n,%d0
+			if guesttest.Run(t, system.Machine, "", 0); system.Regs[0] != 1+n {
+				t.Fatalf("run %d gives %d", n, system.Regs[0])
+			}
+		}
+	})
+}
+
+func TestAnEndlessLoopCanBeInterrupted(t *testing.T) {
+	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, asm.NewSource("t.s", "main: nop; 1: bra.s 1b"))
+	guesttest.OnEachEngine(t, func(t *testing.T, engine string) {
+		system := guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, engine)
+		defer guesttest.Close(t, system)
+		ctx, cancel := context.WithCancel(t.Context())
+		system.Probe(program.Entry, func() error { cancel(); return nil })
+		if stop, err := system.Run(ctx, 0); err != nil || stop.Message != "interrupted" {
+			t.Errorf("got %v and %v", stop, err)
+		}
+	})
+}
+
+func TestOutputIsCapped(t *testing.T) {
+	var console machine.Console
+	if err := console.Print(strings.Repeat("x", limits.OutputBytes)); err != nil {
+		t.Fatal(err)
+	}
+	if err := console.Print("x"); err == nil || !strings.Contains(err.Error(), "limit of 16 MiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestFilesStayInTheFolder(t *testing.T) {
+	var files machine.Files
+	for _, name := range []string{"../a", "/a", `..\a`, `C:\a`, "a/../../b", ""} {
+		if _, err := files.Open(name, machine.ForWriting); err == nil {
+			t.Errorf("%q opened", name)
+		}
+	}
+}

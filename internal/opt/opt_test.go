@@ -1,0 +1,107 @@
+package opt
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"perf/internal/ir"
+)
+
+// The passes' soundness is tested by running random IR on every engine. These tests pin what they achieve.
+
+const (
+	x ir.Reg = iota
+	y
+	zero
+	negative
+	overflow
+)
+
+var registers = []ir.Register{{Name: "x"}, {Name: "y"}, {Name: "z", Kind: ir.Flag}, {Name: "n", Kind: ir.Flag}, {Name: "v", Kind: ir.Flag}}
+
+func compare(b *ir.Builder, size uint8, p, q ir.Value) {
+	b.Put(zero, b.Compare(ir.Equal, size, p, q))
+	b.Put(negative, b.Compare(ir.Negative, size, p, q))
+	b.Put(overflow, b.Compare(ir.Overflow, size, p, q))
+}
+
+func check(t *testing.T, want string, program ...func(*ir.Builder)) {
+	t.Helper()
+	region := Translate(func(at ir.Key) *ir.Instruction {
+		if int(at.PC) >= len(program) {
+			return nil
+		}
+		b := ir.NewBuilder(at)
+		b.Describe(at.PC+1, ir.Other)
+		b.Charge("base", 4)
+		program[at.PC](b)
+		return b.Instruction()
+	}, registers, ir.Key{}, Loops)
+	if err := region.Verify(); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(strings.TrimPrefix(want, "\n"), region.String()); diff != "" {
+		t.Errorf("-want +got:\n%s\n%s", diff, region)
+	}
+}
+
+func TestFlagsFuseAndDieInALoop(t *testing.T) {
+	check(t, `
+block 0x0
+  v3 = add x 1
+  v23 = add fuel -12
+  leave.4 v3 > y
+      v15 = compare.4 v3 == y
+      v16 = compare.4 v3 negative y
+      v17 = compare.4 v3 overflow y
+      next 0x3: x=v3 z=v15 n=v16 v=v17 fuel=v23
+  leave.4 v23 < 12
+      v15 = compare.4 v3 == y
+      v16 = compare.4 v3 negative y
+      v17 = compare.4 v3 overflow y
+      pause 0x0: x=v3 z=v15 n=v16 v=v17 fuel=v23
+  leave
+      jump 0x0: x=v3 fuel=v23
+`,
+		func(b *ir.Builder) { b.Put(x, b.AddConst(b.Get(x), 1)); compare(b, 4, b.Get(x), b.Const(0)) },
+		func(b *ir.Builder) { compare(b, 4, b.Get(x), b.Get(y)) },
+		func(b *ir.Builder) { b.BranchIf(b.Or(b.Get(zero), b.Xor(b.Get(negative), b.Get(overflow))), 0) })
+}
+
+func TestNarrowOperationsNeedNoExtensions(t *testing.T) {
+	addWords := func(b *ir.Builder) { b.PutPart(x, 0, 2, b.Add(b.GetPart(x, 0, 2), b.GetPart(y, 0, 2))) }
+	check(t, `
+block 0x0
+  v6 = add x y
+  v14 = add v6 y
+  v15 = insert.2 x v14
+  v17 = add fuel -8
+  leave
+      next 0x2: x=v15 fuel=v17
+`, addWords, addWords)
+}
+
+func TestWhatOnlyAFaultNeedsSinksIntoItsExit(t *testing.T) {
+	loadNext := func(b *ir.Builder) {
+		b.Put(y, b.Load(4, 2, b.Get(x)))
+		b.Put(x, b.AddConst(b.Get(x), 4))
+		b.Put(zero, b.CompareConst(ir.Equal, 4, b.Get(y), 0))
+	}
+	check(t, `
+block 0x0
+  v2 = load.4 x
+      step 0x0:
+  v12 = load.4 x+4
+      v5 = add x 4
+      v7 = compare.4 v2 == 0
+      v11 = add fuel -4
+      step 0x1: y=v2 x=v5 z=v7 fuel=v11
+  v14 = add x 8
+  v17 = add fuel -8
+  leave
+      v15 = compare.4 v12 == 0
+      next 0x2: y=v12 x=v14 z=v15 fuel=v17
+`, loadNext, loadNext)
+}

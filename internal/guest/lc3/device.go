@@ -75,6 +75,8 @@ func (d devices) Store(byteAddress uint32, _ uint8, value uint32) error {
 	switch {
 	case address == ddr && pennSim:
 		return d.Console.Print(string(rune(value)))
+	case address == ddr && byte(value) == '\r': // as lc3tools shows it
+		return d.Console.Print("\n")
 	case address == ddr:
 		return d.Console.Print(string([]byte{byte(value)}))
 	case address == mcr && value&ready == 0:

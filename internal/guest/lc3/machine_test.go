@@ -45,6 +45,7 @@ func TestPrograms(t *testing.T) {
 		{"a trap keeps R7 and the codes", "lc3tools", "LD R0, C|AND R7, R7, #0|OUT|BRnp #2|ADD R0, R0, R7|OUT|HALT|C .FILL x41", "", "AA" + farewell},
 		{"LEA keeps the codes", "lc3tools", "AND R0, R0, #0|LEA R0, S|BRp #1|PUTS|NOP|HALT|S .STRINGZ \"a;b\"", "", "a;b" + farewell},
 		{"IN and PUTSP", "lc3tools", "IN|LEA R0, S|PUTSP|HALT|S .FILL x6261|.FILL x63", "k", "\nInput a character> k\nabc" + farewell},
+		{"a carriage return is a new line", "lc3tools", "ADD R0, R0, #13|OUT|HALT", "", "\n" + farewell},
 		{"an undefined trap", "lc3tools", "TRAP x30", "", "\n\n--- Undefined trap executed ---\n\n" + farewell},
 		{"a trap of one's own, on the supervisor's stack", "lc3tools",
 			".ORIG x3000|TRAP x40|ADD R0, R0, R6|OUT|HALT|.END|.ORIG x40|.FILL x1000|.END|.ORIG x1000|LDR R0, R6, #0|ADD R0, R0, #-1|LD R1, K|ADD R0, R0, R1|RTI|K .FILL xD041|.END",

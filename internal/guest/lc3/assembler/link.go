@@ -70,16 +70,18 @@ func Link(units []*Unit) *asm.Program {
 // survivors returns the parts of spans that nothing was loaded over, in order of address.
 func survivors(spans []asm.Span, owners []int32) []asm.Span {
 	var left []asm.Span
+	var previous int32
 	for at, owner := range owners {
-		switch {
-		case owner == 0:
-		case at > 0 && owners[at-1] == owner:
+		switch owner {
+		case 0:
+		case previous:
 			left[len(left)-1].Size++
 		default:
 			span := spans[owner-1]
 			span.Address, span.Size = uint32(at), 1
 			left = append(left, span)
 		}
+		previous = owner
 	}
 	return left
 }

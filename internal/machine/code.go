@@ -3,7 +3,9 @@ package machine
 import (
 	"errors"
 	"fmt"
+	"os"
 
+	"perf/internal/debug"
 	"perf/internal/ir"
 	"perf/internal/opt"
 )
@@ -102,6 +104,9 @@ func (m *Machine) compile(e *entry) error {
 	}
 	if err := m.assignCounters(region); err != nil {
 		return err
+	}
+	if debug.ShowIR {
+		fmt.Fprintf(os.Stderr, "%s\n", region)
 	}
 	code, err := engine.Compile(region)
 	if err != nil {

@@ -4,12 +4,14 @@ package amd64
 import (
 	"errors"
 	"fmt"
+	"os"
 	"sync"
 
 	"github.com/twitchyliquid64/golang-asm/obj"
 	"github.com/twitchyliquid64/golang-asm/obj/x86"
 	"github.com/twitchyliquid64/golang-asm/objabi"
 
+	"perf/internal/debug"
 	"perf/jit/internal/codegen"
 )
 
@@ -101,6 +103,11 @@ func (a *assembler) branch(as obj.As, label codegen.Label) {
 func (a *assembler) assemble() ([]byte, error) {
 	symbol := &obj.LSym{Func: &obj.FuncInfo{Text: a.first}}
 	x86.Linkamd64.Assemble(a.link, symbol, a.newProg)
+	for p := a.first; p != nil && debug.ShowNative; p = p.Link {
+		if p.As != obj.ANOP {
+			fmt.Fprintf(os.Stderr, "%6d  %s\n", p.Pc, p.InstructionString())
+		}
+	}
 	err := a.err
 	a.err, a.used, a.first, a.last, a.compared = nil, 0, nil, nil, comparison{}
 	return symbol.P, err

@@ -61,7 +61,7 @@ def ended_early(state, what):
     elif g["answer"] == "Y" and not g["typed"] and len(g["moves"]) < 3:
         fault(state, "next move", "%s although the user answered Y" % what)
     else:
-        doubt(state, ["next move", "full board", "marking"], "%s after %d moves" % (what, count))
+        doubt(state, ["next move", "full board", "marking"], "%s after move %d" % (what, count))
 
 def _move(state, by, cell, piece, text):
     g = game(state)

@@ -61,8 +61,7 @@ func (l *lifter) ret() {
 	target := l.Load(4, 1, l.Get(reg.ESP))
 	l.chargeStackAlignment(l.Get(reg.ESP), 4, 0)
 	l.chargeLanding(target)
-	if routine := l.p.runtime.Routine(l.pc); routine != nil {
-		l.Invoke(routine)
+	if l.p.runtime.Lift(l.Builder, l.pc) {
 		// Failing here, with the call still on the stack, blames that call rather than the library.
 		l.FailIf(l.CompareConst(ir.Equal, 4, target, l.p.codeEnd()), errPastTheEnd)
 	}

@@ -139,7 +139,7 @@ var integerMakers = []func(g *generator, size, wide int){
 			g.needs(cf)
 		}
 		destination, source := g.pair(size)
-		if g.Add(op, destination, source); strings.Contains("and or xor test", op) {
+		if g.Add(op, destination, source); slices.Contains([]string{"and", "or", "xor", "test"}, op) {
 			g.flags(status, af)
 		} else if op != "mov" {
 			g.flags(status, 0)

@@ -2,16 +2,15 @@ package irvine
 
 import (
 	"errors"
-	"math/bits"
 	"time"
 
 	"perf/internal/guest/x86/reg"
+	"perf/internal/ir"
 )
 
 // clock is the time of day, and the random numbers that follow from it.
 type clock struct {
 	seed       uint64
-	random     uint32
 	randomized bool
 	waited     time.Duration // for input
 	started    time.Time     // really, once an interactive run has asked
@@ -54,27 +53,27 @@ func (r *Runtime) sleep(milliseconds uint32) {
 func (r *Runtime) delay()       { r.sleep(r.get(reg.EAX)) }
 func (r *Runtime) getMseconds() { r.set(reg.EAX, r.milliseconds()) }
 func (r *Runtime) getDateTime() { r.storeFileTime(r.argument(0), r.now()) }
-func (r *Runtime) random32()    { r.set(reg.EAX, r.nextRandom()) }
 
 // randomize takes the clock's milliseconds. The first time they are those of the start, so that a seed names one game.
 func (r *Runtime) randomize() {
-	if r.random = uint32(r.seed % 1000); r.randomized {
-		r.random = r.milliseconds() % 1000
+	if r.set(reg.Random, uint32(r.seed%1000)); r.randomized {
+		r.set(reg.Random, r.milliseconds()%1000)
 	}
 	r.randomized = true
 }
 
-func (r *Runtime) nextRandom() uint32 {
-	r.random = r.random*0x343FD + 0x269EC3
-	return bits.RotateLeft32(r.random, -8)
+func random32(b *ir.Builder) {
+	seed := b.AddConst(b.Mul(b.Get(reg.Random), b.Const(0x343FD)), 0x269EC3)
+	b.Put(reg.Random, seed)
+	b.Put(reg.EAX, b.RotateLeft(seed, b.Const(24)))
 }
 
-func (r *Runtime) randomRange() {
-	if r.get(reg.EAX) == 0 {
-		r.fail(errors.New("eax is 0, but must say how many numbers there are to choose from"))
-		return
-	}
-	r.set(reg.EAX, r.nextRandom()%r.get(reg.EAX))
+func randomRange(b *ir.Builder) {
+	choices := b.Get(reg.EAX)
+	b.FailIf(b.CompareConst(ir.Equal, 4, choices, 0), errors.New("in RandomRange: eax is 0, but must say how many numbers there are to choose from"))
+	random32(b)
+	_, remainder := b.Div(b.Get(reg.EAX), choices)
+	b.Put(reg.EAX, remainder)
 }
 
 // A FILETIME counts tenths of a microsecond since 1601.

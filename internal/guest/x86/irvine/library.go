@@ -79,9 +79,9 @@ var irvineRoutines = []routine{
 	{"Delay", "", (*Runtime).delay, eax, nil},
 	{"GetMseconds", "", (*Runtime).getMseconds, nil, eax},
 	{"GetDateTime", ":PTR", (*Runtime).getDateTime, nil, nil},
-	{"Randomize", "", (*Runtime).randomize, nil, nil},
-	{"Random32", "", (*Runtime).random32, nil, eax},
-	{"RandomRange", "", (*Runtime).randomRange, eax, eax},
+	{"Randomize", "", (*Runtime).randomize, nil, regs(reg.Random)},
+	{name: "Random32"},
+	{name: "RandomRange"},
 
 	{"IsDigit", "", (*Runtime).isDigit, eax, withStatus()},
 	{"StrLength", "", (*Runtime).strLength, edx, withStatus(reg.EAX)},
@@ -97,6 +97,9 @@ var irvineRoutines = []routine{
 	{"ReadFromFile", "", (*Runtime).readFromFile, regs(reg.EAX, reg.EDX, reg.ECX), regs(reg.EAX, reg.CF)},
 	{"WriteToFile", "", (*Runtime).writeToFile, regs(reg.EAX, reg.EDX, reg.ECX), eax},
 }
+
+// inline routines are written in IR, because programs call them in their innermost loops.
+var inline = map[string]func(b *ir.Builder){"Random32": random32, "RandomRange": randomRange}
 
 var routines = slices.Concat(irvineRoutines, windowsRoutines(declaredCalls), windowsRoutines(otherCalls))
 
@@ -138,7 +141,7 @@ var Library = sync.OnceValue(func() *masm.Library {
 		}
 		stub, _ := isa.Encode(nil, address, "ret", count...) // both forms exist
 		library.Code.Bytes = append(library.Code.Bytes, append(stub, 0xCC, 0xCC, 0xCC)[:stubSize]...)
-		if r.run != nil {
+		if r.run != nil || inline[r.name] != nil {
 			library.Symbols = append(library.Symbols, asm.Symbol{Name: r.name, Address: address, Global: true, Library: true})
 		}
 	}

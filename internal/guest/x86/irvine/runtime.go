@@ -9,6 +9,7 @@ import (
 	"perf/internal/guest/x86/reg"
 	"perf/internal/guest/x86/x87"
 	"perf/internal/ir"
+	"perf/internal/limits"
 	"perf/internal/machine"
 )
 
@@ -30,17 +31,18 @@ type state struct {
 	keyboard
 	clock
 	heap
-	files     map[uint32]machine.File
-	handles   uint32
-	lastError uint32
+	files        map[uint32]machine.File
+	handles      uint32
+	lastError    uint32
+	bytesTouched int
 }
 
 // New returns the library as it is when a program starts.
 func New(m *machine.Machine, fpu *x87.FPU) *Runtime {
+	m.Regs[reg.Random] = 1
 	return &Runtime{m: m, fpu: fpu, state: state{
 		screen:   screen{attribute: defaultAttribute},
 		keyboard: keyboard{mode: defaultInputMode},
-		clock:    clock{random: 1},
 		heap:     heap{next: HeapBase, blocks: map[uint32]uint32{}, freed: map[uint32][]uint32{}},
 		files:    map[uint32]machine.File{},
 	}}
@@ -60,13 +62,21 @@ func (r *Runtime) Snapshot() (restore func()) {
 	return func() { r.state = saved.clone() }
 }
 
-// Routine returns the helper to run before the RET at an address, or nil if that is no routine's.
-func (r *Runtime) Routine(address uint32) *ir.Helper {
+// Lift writes the routine whose RET is at an address, and reports whether there is one.
+func (r *Runtime) Lift(b *ir.Builder, address uint32) bool {
 	index := (address - Base) / stubSize
-	if index >= uint32(len(routines)) || address%stubSize != 0 || routines[index].run == nil {
-		return nil
+	if index >= uint32(len(routines)) || address%stubSize != 0 {
+		return false
 	}
-	row := routines[index]
+	if row := routines[index]; row.run != nil {
+		b.Invoke(r.helper(row))
+	} else if write := inline[row.name]; write != nil {
+		write(b)
+	}
+	return true
+}
+
+func (r *Runtime) helper(row routine) *ir.Helper {
 	run := func(_, _, _ uint32) (uint32, error) {
 		r.err = nil
 		if row.run(r); r.err != nil {
@@ -81,6 +91,22 @@ func (r *Runtime) fail(err error) {
 	if r.err == nil {
 		r.err = err
 	}
+}
+
+// mostBytes bounds the memory that routines go through in a run, since that takes time but costs no cycles.
+const mostBytes = 8 * limits.OutputBytes
+
+var errTooManyBytes = &machine.Stop{
+	Status:  machine.Limit,
+	Message: fmt.Sprintf("library calls went through more than the limit of %d MiB: is this an endless loop?", mostBytes>>20),
+}
+
+// touched takes note of an access to some bytes, and of how it went.
+func (r *Runtime) touched(bytes int, err error) {
+	if r.bytesTouched += bytes; r.bytesTouched > mostBytes {
+		r.fail(errTooManyBytes)
+	}
+	r.fail(err)
 }
 
 func (r *Runtime) get(register ir.Reg) uint32 { return r.m.Regs[register] }
@@ -110,7 +136,7 @@ func (r *Runtime) load(address uint32, size uint8) uint32 {
 		return 0
 	}
 	value, err := r.m.Load(address, size)
-	r.fail(err)
+	r.touched(1, err)
 	return value
 }
 
@@ -122,7 +148,7 @@ func (r *Runtime) text(address uint32) string {
 		return ""
 	}
 	text, err := r.m.LoadString(address)
-	r.fail(err)
+	r.touched(len(text), err)
 	return string(text)
 }
 
@@ -131,13 +157,13 @@ func (r *Runtime) loadBytes(address, count uint32) string {
 		return ""
 	}
 	data, err := r.m.LoadBytes(address, count)
-	r.fail(err)
+	r.touched(len(data), err)
 	return string(data)
 }
 
 func (r *Runtime) storeBytes(address uint32, data string) {
 	if r.err == nil {
-		r.fail(r.m.StoreBytes(address, []byte(data)))
+		r.touched(len(data), r.m.StoreBytes(address, []byte(data)))
 	}
 }
 
@@ -145,7 +171,7 @@ func (r *Runtime) storeBytes(address uint32, data string) {
 func (r *Runtime) store(address uint32, size uint8, values ...uint32) {
 	for i, value := range values {
 		if r.err == nil {
-			r.fail(r.m.Store(address+uint32(i)*uint32(size), size, value))
+			r.touched(1, r.m.Store(address+uint32(i)*uint32(size), size, value))
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"perf/internal/asm"
+	"perf/internal/limits"
 )
 
 // Library is what a program may include and call without having the files.
@@ -22,7 +23,7 @@ type Library struct {
 const (
 	mostPasses = 12
 	// mostRereading bounds the work of all passes together, in statements. Three passes are usual.
-	mostRereading = 6 << 20
+	mostRereading = 3 * limits.ExpandedLines
 )
 
 // assembler holds what outlasts a pass.
@@ -101,7 +102,7 @@ func Assemble(sources []*asm.Source, library *Library, log *asm.Log) *asm.Progra
 	}
 	for a.readAll() && !a.settled() {
 		if a.number == mostPasses || a.statements > mostRereading {
-			a.log.Errorf(a.wrongGuess(), "the program's addresses never settle").
+			a.log.Errorf(cmp.Or(a.wrongGuess(), asm.Pos{Source: sources[0], Line: 1}), "the program's addresses never settle").
 				WithHint("a size or a constant depends on a later label that it moves")
 			break
 		}

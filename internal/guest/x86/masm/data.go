@@ -3,6 +3,7 @@ package masm
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strconv"
 
 	"perf/internal/guest/x86/isa"
@@ -13,7 +14,7 @@ import (
 func (a *assembler) data(name token, typ *dataType, p *parser) {
 	if len(a.structures) > 0 {
 		f := &field{typ: typ, blanks: p.peek().kind == stringToken}
-		f.initial, f.extent = p.items(nil, typ)
+		f.initial, f.extent = p.items(typ)
 		a.addField(name, f)
 		return
 	}
@@ -23,14 +24,17 @@ func (a *assembler) data(name token, typ *dataType, p *parser) {
 		s = a.defineVariable(name, typ)
 	}
 	var image []byte
-	image, s.value.extent = p.items(nil, typ)
+	image, s.value.extent = p.items(typ)
+	if a.section.kind == blankSection && slices.ContainsFunc(image, func(b byte) bool { return b != 0 }) {
+		a.log.Warnf(a.place(), "values in .data? are dropped, so this starts as 0").WithHint("move it to .data")
+		clear(image)
+	}
 	a.emit(image, false)
 }
 
-// items appends a list of initial values to image.
-func (p *parser) items(image []byte, typ *dataType) ([]byte, extent) {
+// items parses a list of initial values.
+func (p *parser) items(typ *dataType) (image []byte, total extent) {
 	defer p.deeper()()
-	var total extent
 	for more := true; more; more = p.accept(",") {
 		if p.depth == 1 {
 			p.a.ahead = len(image)
@@ -84,7 +88,7 @@ func (p *parser) duplicate(image []byte, typ *dataType, at token, count value) (
 		panic(p.a.errorf(at, "the count before DUP is %d, and may not be negative", count.n))
 	}
 	p.expect("(")
-	once, inner := p.items(nil, typ)
+	once, inner := p.items(typ)
 	p.expect(")")
 	p.a.checkSize(count.n)
 	p.a.checkSize(count.n * int64(len(once)))

@@ -29,14 +29,14 @@ const (
 	ending    = " | END"
 )
 
-func checkSection(t *testing.T, text, name, want string) {
+func checkCode(t *testing.T, text, want string) {
 	t.Helper()
 	program, log := assemble(text)
 	got := "error"
 	if program != nil {
 		got = ""
 		for _, section := range program.Sections {
-			if section.Name == name {
+			if section.Name == ".code" {
 				got = strings.ToUpper(hex.EncodeToString(section.Bytes))
 			}
 		}
@@ -66,13 +66,13 @@ func rows(t testing.TB, path string) (table [][2]string) {
 
 func TestRecordedEncodings(t *testing.T) {
 	for _, row := range rows(t, testenv.Shared(t, "vectors", "x86-encodings.tsv")) {
-		checkSection(t, variables+row[0]+ending, ".code", row[1])
+		checkCode(t, variables+row[0]+ending, row[1])
 	}
 }
 
 func TestDirectivesAndMacros(t *testing.T) {
 	for _, row := range rows(t, "testdata/encodings.tsv") {
-		checkSection(t, variables+row[0]+ending, ".code", row[1])
+		checkCode(t, variables+row[0]+ending, row[1])
 	}
 }
 
@@ -85,7 +85,7 @@ func TestMicrosoftsOwnChoices(t *testing.T) {
 		"P PROC | LOCAL info:CONSOLE_SCREEN_BUFFER_INFO | lea eax,info | P ENDP": "558BEC83C4E8 8D45EA",
 		"N STRUCT | next DWORD ? | N ENDS | list LABEL N | N <$+4> | N <$+8>":    "14104000 18104000",
 	} {
-		checkSection(t, variables+source+ending, ".code", want)
+		checkCode(t, variables+source+ending, want)
 	}
 }
 
@@ -94,7 +94,7 @@ func TestDisassemblyAssembles(t *testing.T) {
 	for _, row := range rows(t, testenv.Shared(t, "vectors", "x86-encodings.tsv")) {
 		code, err := hex.DecodeString(row[1])
 		if inst, ok := isa.Decode(code, 0); err == nil && !strings.Contains(row[0], "|") && inst.Len == len(code) {
-			checkSection(t, variables+inst.String()+ending, ".code", row[1])
+			checkCode(t, variables+inst.String()+ending, row[1])
 		} else if err == nil && !ok {
 			t.Errorf("%s does not decode", row[0])
 		}

@@ -60,6 +60,7 @@ func TestOtherKindsOfProgramAreNamed(t *testing.T) {
 		".code | nop | END":                                  ".code comes before any .model",
 		`include \masm32\include\masm32rt.inc | END`:         "masm32rt.inc belongs to a Windows library that is not supported",
 		"section .text | END":                                "section belongs to NASM, and this assembler reads MASM",
+		variables + "movups xmm0,[esi] | END":                "the instruction movups is not supported",
 		variables + "cpuid | END":                            "the instruction cpuid is not supported",
 		variables + "call GetCommandLine | END":              "GetCommandLineA is declared, but no file defines it and it is not a supported library or Windows call",
 	} {
@@ -71,7 +72,7 @@ func TestOtherKindsOfProgramAreNamed(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	const (
-		lines = "macros, repeats and includes produce more than the limit of 1048576 lines"
+		lines = "with its macros, repeats and includes, the program is over the limit of 1048576 lines"
 		size  = "the program's code and data are over the limit of 4 MiB"
 		depth = "macros nest deeper than the limit of 100: does one use itself without end?"
 	)
@@ -81,7 +82,7 @@ func TestLimits(t *testing.T) {
 		"BYTE 4000000000 DUP(?)":                         size,
 		"BYTE 60000 DUP(60000 DUP(1))":                   size,
 		"P PROC | LOCAL a[400000000]:DWORD | P ENDP":     size,
-		"REPT 99999 | BYTE 0 DUP(4000000 DUP(0)) | ENDM": "macros, repeats and includes produce more than the limit of 32 MiB",
+		"REPT 99999 | BYTE 0 DUP(4000000 DUP(0)) | ENDM": "with its macros, repeats and includes, the program is over the limit of 64 MiB",
 		"m MACRO | m | ENDM | m":                         depth,
 		"a TEXTEQU <a> | a":                              depth,
 		"f MACRO | EXITM <f()> | ENDM | BYTE f()":        depth,
@@ -93,23 +94,6 @@ func TestLimits(t *testing.T) {
 	} {
 		checkFirstError(t, want, variables+source+ending)
 	}
-}
-
-func FuzzAssemble(f *testing.F) {
-	for _, row := range rows(f, "testdata/encodings.tsv") {
-		f.Add(row[0])
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		program, log := assemble(variables + text + ending)
-		if (program == nil) != log.Failed() {
-			t.Fatalf("the program is %v, with messages:\n%s", program, log)
-		}
-		for i := 1; program != nil && i < len(program.Spans); i++ {
-			if before, span := program.Spans[i-1], program.Spans[i]; before.Address+before.Size > span.Address || span.Pos.Source == nil {
-				t.Fatalf("spans %+v and %+v", before, span)
-			}
-		}
-	})
 }
 
 // In this chain each jump that grows pushes the one before it out of reach. The time per line should not depend on the size.

@@ -270,6 +270,9 @@ func (p *parser) named(name token) value {
 		return p.a.resolve(name, numbered("@@", p.a.anonymous+1))
 	case "@line":
 		return constant(int64(p.a.place().Line))
+	case "invoke":
+		panic(p.a.errorf(name, "INVOKE starts a statement of its own, and so does exit, which stands for INVOKE ExitProcess,0").
+			WithHint("a label needs another name than exit"))
 	case "addr":
 		panic(p.a.errorf(name, "ADDR works only in the arguments of INVOKE").WithHint("use OFFSET, or lea"))
 	}

@@ -26,13 +26,15 @@ func (l line) with(text string) line {
 	return l
 }
 
-// key returns the key of the i-th token, if there is one.
-func (l line) key(i int) string {
+// token returns the i-th token, or an empty one.
+func (l line) token(i int) token {
 	if i < len(l.tokens) {
-		return l.tokens[i].key
+		return l.tokens[i]
 	}
-	return ""
+	return token{}
 }
+
+func (l line) key(i int) string { return l.token(i).key }
 
 // locate finds the place where a token was written.
 func (l line) locate(t token) asm.Pos {
@@ -192,23 +194,20 @@ func (a *assembler) nextLine() (line, bool) {
 	l, ok := a.input()
 	if ok {
 		a.line = l
-		if a.macroDepth+a.includeDepth > 0 {
-			a.spend(1, len(l.text))
-		}
+		a.spend(1, len(l.text))
 	}
 	return l, ok
 }
 
-// spend counts what macros, repeats and includes produce.
+// spend counts the statements and the text of a pass.
 func (a *assembler) spend(lines, bytes int) {
 	a.expandedLines += lines
 	a.expandedBytes += bytes
 	if a.expandedLines > limits.ExpandedLines {
-		a.abort("macros, repeats and includes produce more than the limit of %d lines", limits.ExpandedLines)
+		a.abort("with its macros, repeats and includes, the program is over the limit of %d lines", limits.ExpandedLines)
 	}
-	// Text is lexed again after each substitution, so its bytes cost more time than the limit was made for.
-	if a.expandedBytes > limits.ExpandedBytes/2 {
-		a.abort("macros, repeats and includes produce more than the limit of %d MiB", limits.ExpandedBytes/2>>20)
+	if a.expandedBytes > limits.ExpandedBytes {
+		a.abort("with its macros, repeats and includes, the program is over the limit of %d MiB", limits.ExpandedBytes>>20)
 	}
 }
 
@@ -240,7 +239,7 @@ func (a *assembler) openInclude(at token, name, base string) *asm.Source {
 		}
 		a.includes[key] = source
 	}
-	a.spend(len(a.includes[key].Lines()), len(a.includes[key].Text))
+	a.spend(len(a.includes[key].Lines()), len(a.includes[key].Text)) // its comments take time too
 	return a.includes[key]
 }
 

@@ -93,8 +93,8 @@ func (c *invocation) push(arg actual, size int) {
 	}
 	c.pushed += alignUp(size, slotSize)
 	if arg.low != nil {
-		c.emit("push", arg.argument)
-		c.emit("push", *arg.low)
+		c.pushWhole(arg.argument)
+		c.pushWhole(*arg.low)
 		return
 	}
 	switch operand := a.operand(arg.argument); {
@@ -109,12 +109,12 @@ func (c *invocation) push(arg actual, size int) {
 	case operand.Size == 1 || operand.Size == 2:
 		c.pushNarrow(operand, arg.signed(), size)
 	default:
-		c.emit("push", arg.argument)
+		c.pushWhole(arg.argument)
 	}
 }
 
-func (c *invocation) emit(mnemonic string, args ...argument) {
-	c.a.emit(c.a.encode(nil, args[0].at, mnemonic, args...), true)
+func (c *invocation) pushWhole(arg argument) {
+	c.a.emit(c.a.encode(nil, arg.at, "push", arg), true)
 }
 
 func (c *invocation) checkEAX(arg argument) {
@@ -158,7 +158,7 @@ func (c *invocation) pushNumber(arg actual, size int) {
 		panic(a.outOfRange(arg.at, arg.n, size, "its parameter"))
 	default:
 		arg.memory, arg.cast = false, false
-		c.emit("push", arg.argument)
+		c.pushWhole(arg.argument)
 	}
 }
 

@@ -2,6 +2,7 @@ package masm
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"perf/internal/asm"
@@ -120,6 +121,9 @@ func (a *assembler) statement(l line) {
 
 // textStatement takes the labels off a line, and assembles it if it is of a kind that reads its own text.
 func (a *assembler) textStatement(l *line) (done bool) {
+	if s := a.known(l.token(0), textSymbol); s != nil && s.pos.Source.Library && (l.key(1) == ":" || l.key(1) == "proc" || a.storageNamed(l.token(1)) != nil) {
+		panic(a.redefined(l.tokens[0], s.pos))
+	}
 	for (l.key(1) == ":" || l.key(1) == "::") && a.known(l.tokens[0], textSymbol) == nil {
 		a.attempt(func() { a.codeLabel(l.tokens[0], l.key(1) == "::") })
 		l.tokens = l.tokens[2:]
@@ -180,7 +184,7 @@ func (a *assembler) unknownStatement(first, second token) *asm.Diagnostic {
 			d.Hint = "to continue a list of data, end the line before with a comma or start this one with its type"
 		}
 		return d
-	case absentMnemonics[first.key]:
+	case absentMnemonics[first.key] || usesVectors(a.line):
 		return a.errorf(first, "the instruction %s is not supported", first.text)
 	case first.key == "section" || first.key == "global" || first.key == "bits":
 		return a.errorf(first, "%s belongs to NASM, and this assembler reads MASM", first.text)
@@ -201,6 +205,14 @@ func (a *assembler) unknownStatement(first, second token) *asm.Diagnostic {
 		d.Hint = "if it is a label, put a colon after it"
 	}
 	return a.suggest(d, first.key, concat(isa.Mnemonics(), maps.Keys(directives), a.macroNames))
+}
+
+// usesVectors notices MMX, SSE and AVX by their registers.
+func usesVectors(l line) bool {
+	return slices.ContainsFunc(l.tokens, func(t token) bool {
+		name := strings.TrimLeft(t.key, "xy")
+		return len(name) == 3 && name[:2] == "mm" && isDigit(name[2])
+	})
 }
 
 // includeDefining returns the built-in include that has a line starting with a name.

@@ -179,7 +179,7 @@ func (p *parser) override(place []byte, f *field) {
 		if p.accept(closers[at.key]) {
 			return
 		}
-		given, _ = p.items(nil, f.typ)
+		given, _ = p.items(f.typ)
 		p.expect(closers[at.key])
 	} else {
 		given, _ = p.item(nil, f.typ)

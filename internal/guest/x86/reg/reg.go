@@ -20,6 +20,9 @@ const (
 	SF
 	DF
 	OF
+
+	// Random is the library's seed. It is a register so that drawing a number is compiled like the program's own code.
+	Random
 )
 
 // Table describes the registers to the machine.
@@ -28,6 +31,7 @@ var Table = []ir.Register{
 	ESP: {Name: "esp"}, EBP: {Name: "ebp"}, ESI: {Name: "esi"}, EDI: {Name: "edi"},
 	CF: {Name: "cf", Kind: ir.Flag}, PF: {Name: "pf", Kind: ir.Flag}, AF: {Name: "af", Kind: ir.Flag},
 	ZF: {Name: "zf", Kind: ir.Flag}, SF: {Name: "sf", Kind: ir.Flag}, DF: {Name: "df", Kind: ir.Flag}, OF: {Name: "of", Kind: ir.Flag},
+	Random: {Name: "random", Kind: ir.Hidden},
 }
 
 // FlagBit is a flag's place in EFLAGS.

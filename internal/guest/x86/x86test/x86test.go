@@ -67,7 +67,7 @@ func ForLinux(t testing.TB, program *asm.Program, entry uint32) (path string) {
 	if _, err := binary.Encode(image, binary.LittleEndian, header); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(path, image, 0o700); err != nil { //nolint:gosec // it is there to be run
+	if err := os.WriteFile(path, image, 0o700); err != nil {
 		t.Fatal(err)
 	}
 	return path

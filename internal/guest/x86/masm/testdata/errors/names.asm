@@ -5,6 +5,7 @@ red    BYTE 2
 delay  DWORD 3
 name   BYTE "Ann",0
 total  DWROD 4
+handle DWORD ?
 sum    DWORD 5
 Sum    DWORD 6
 text   BYTE "open,0
@@ -20,6 +21,8 @@ again
     INVOKE Later,1
     INVOKE Str_length
     mov   ax,@data
+    jmp   exit
+exit:
 main ENDP
 
 Later PROC USES eax, ebx

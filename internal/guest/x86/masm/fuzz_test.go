@@ -1,0 +1,65 @@
+package masm_test
+
+import (
+	"flag"
+	"math/rand/v2"
+	"regexp"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var mutants = flag.Int("mutants", 3000, "how many damaged sources to assemble")
+
+// checkAnySource leaves the includes out, since reading them would take most of the time.
+func checkAnySource(t *testing.T, text string) {
+	t.Helper()
+	defer func() {
+		if failure := recover(); failure != nil {
+			t.Fatalf("%v in:\n%s\n%s", failure, text, debug.Stack())
+		}
+	}()
+	program, log := assemble(strings.Replace(variables, "INCLUDE Irvine32.inc", ".model flat,stdcall", 1) + text + ending)
+	if (program == nil) != log.Failed() || log.Failed() && (log.Errors[0].Pos.Line == 0 || log.String() == "") {
+		t.Fatalf("%s\ngives the program %v, with messages:\n%s", text, program, log)
+	}
+	for i := 1; program != nil && i < len(program.Spans); i++ {
+		if before, span := program.Spans[i-1], program.Spans[i]; before.Address+before.Size > span.Address || span.Pos.Source == nil {
+			t.Fatalf("%s\nhas the spans %+v and %+v", text, before, span)
+		}
+	}
+}
+
+func FuzzAssemble(f *testing.F) {
+	for _, row := range rows(f, "testdata/encodings.tsv") {
+		f.Add(row[0])
+	}
+	f.Fuzz(checkAnySource)
+}
+
+// TestDamagedSources swaps, drops and inserts whole words, which gets deeper into the grammar than damaged bytes do.
+func TestDamagedSources(t *testing.T) {
+	const others = `% & ! < > { } ( ) [ ] . : :: , ? $ " \ = -1 0 99999999999 1.5 @@ @F ENDS ENDM ENDP END EXITM LOCAL COMMENT PURGE ORG ALIGN
+		SEGMENT TYPEDEF PROTO EXTERN EXTERNDEF PUBLIC LABEL THIS ADDR .data .data? .const .code st ABS .ERRB @SubStr @InStr ELSE OPTION CASEMAP`
+	word := regexp.MustCompile(` \| |[\w.@?]+|\S`)
+	var sources [][]string
+	vocabulary := strings.Fields(others)
+	for _, row := range rows(t, "testdata/encodings.tsv") {
+		if !strings.Contains(row[0], "WHILE n") { // damaged, it runs to the limit, which has its own test
+			sources = append(sources, word.FindAllString(row[0], -1))
+		}
+	}
+	random := rand.New(rand.NewPCG(6, 11))
+	pick := func(words []string) string { return words[random.IntN(len(words))] }
+	for range *mutants {
+		words := slices.Concat(sources[random.IntN(len(sources))], []string{" | "}, sources[random.IntN(len(sources))])
+		for range 1 + random.IntN(4) {
+			at := random.IntN(len(words))
+			added := []string{pick(vocabulary), pick(sources[random.IntN(len(sources))]), pick(words)}
+			random.Shuffle(len(added), func(i, j int) { added[i], added[j] = added[j], added[i] })
+			words = slices.Replace(words, at, at+random.IntN(2), added[:random.IntN(3)]...)
+		}
+		checkAnySource(t, strings.Join(words, " "))
+	}
+}

@@ -95,7 +95,11 @@ func (c *compiler) op(v ir.Value) {
 			c.leave(op.Exit)
 			return
 		}
-		if in.compare(op.Cond); in.op == overflow || in.op == negative {
+		if op.Cond >= ir.Disjoint {
+			c.instructions = append(c.instructions, instruction{op: and, to: in.to, a: in.a, b: in.b})
+			in.a, in.b = in.to, c.constant(0)
+		}
+		if in.compare(op.Cond % ir.Disjoint); in.op == overflow || in.op == negative {
 			c.instructions = append(c.instructions, in)
 			in = instruction{op: equal, a: in.to, b: c.constant(1)}
 		}

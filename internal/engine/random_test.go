@@ -21,13 +21,14 @@ type randomGuest struct {
 }
 
 const (
-	toyFlags = 4
-	toyWords = 20
-	toyTime  = toyFlags + toyWords
-	toyLink  = toyTime + 1
-	toyData  = 0x1000
-	toyFar   = 0x90000000
-	toySize  = 0x800
+	toyFlags   = 4
+	toyWords   = 20
+	toyTime    = toyFlags + toyWords
+	toyPointer = toyTime + 1
+	toyLink    = toyPointer + 1
+	toyData    = 0x1000
+	toyFar     = 0x90000000
+	toySize    = 0x800
 )
 
 var toyRegisters = func() (registers []ir.Register) {
@@ -99,6 +100,15 @@ func (l *randomLifter) statement(at ir.Key) {
 		}
 	case 7, 8, 9:
 		l.Put(l.word(), l.Load(size, 1<<l.IntN(2), l.address()))
+	case 11:
+		l.Put(toyPointer, l.address())
+	case 12, 13:
+		// As real guests set flags: from the result and an operand of a step that changes a register.
+		reg, step := l.word(), l.value(0)
+		l.PutPart(reg, 0, size, l.Add(l.GetPart(reg, 0, size), step))
+		for flag := range ir.Reg(toyFlags) {
+			l.Put(flag, l.Compare(ir.Cond(l.IntN(int(ir.Conds))), size, l.GetPart(reg, 0, size), step))
+		}
 	case 10:
 		x, y := l.word(), l.word()
 		old := l.Get(x)
@@ -111,6 +121,9 @@ func (l *randomLifter) statement(at ir.Key) {
 
 func (l *randomLifter) address() ir.Value {
 	base := uint32(toyData + 0x400)
+	if l.IntN(2) == 0 { // near a pointer that others use too, and that a statement may have spoilt
+		return l.AddConst(l.Get(toyPointer), 2*l.Int32N(40)-40+int32(ir.Bit(l.IntN(16) == 0)))
+	}
 	switch l.IntN(40) {
 	case 0:
 		base = toyData // the code
@@ -242,6 +255,7 @@ func agreeOnRandomIR(t *testing.T, seed uint64) {
 		for i := range toyWords {
 			m.Regs[toyFlags+i] = values.Uint32()
 		}
+		m.Regs[toyPointer] = toyData + 0x500
 		m.Protect(toyData+0x430, 3, "read-only")
 		m.Start(ir.Key{})
 		return m

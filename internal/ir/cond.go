@@ -20,11 +20,17 @@ const (
 	Negative
 	NotNegative
 
-	// Conds is how many there are.
-	Conds
+	// Only for Leave: whether a&b is 0.
+	Disjoint
+	Overlapping
 )
 
-var condNames = [Conds]string{"==", "!=", "<u", ">=u", "<=u", ">u", "<", ">=", "<=", ">", "overflow", "nooverflow", "negative", "notnegative"}
+// Conds is how many conditions a Compare can have.
+const Conds = Disjoint
+
+var condNames = [...]string{
+	"==", "!=", "<u", ">=u", "<=u", ">u", "<", ">=", "<=", ">", "overflow", "nooverflow", "negative", "notnegative", "disjoint", "overlapping",
+}
 
 func (c Cond) String() string { return condNames[c] }
 
@@ -50,8 +56,10 @@ func (c Cond) Holds(size uint8, a, b uint32) bool {
 		holds = int32(a) <= int32(b)
 	case Overflow:
 		holds = int32((a^b)&(a^(a-b))) < 0
-	default:
+	case Negative:
 		holds = int32(a-b) < 0
+	default:
+		holds = a&b == 0
 	}
 	return holds != (c&1 != 0)
 }

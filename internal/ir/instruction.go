@@ -177,5 +177,5 @@ func (in *Instruction) Compilable() bool {
 
 // MayLeave reports whether an engine may have to leave its block at this operation.
 func (op *Op) MayLeave() bool {
-	return op.Code == Load || op.Code == Store || op.Code == Invoke || op.Code == Retry || op.Code == Leave
+	return op.Code == Load && op.Offset != 0 || op.Code == Store || op.Code >= Invoke
 }

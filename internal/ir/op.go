@@ -53,6 +53,10 @@ const (
 	// Only in a Region.
 	Leave // take exit Exit if a is absent, or if Cond holds as for Compare
 
+	// Only in the JIT: the place in the host's memory of address a+Imm, if Size bytes from there, aligned to Offset,
+	// lie in one window. A Load or Store whose alignment is 0 takes such a place for its address.
+	Locate
+
 	codes
 )
 
@@ -102,6 +106,7 @@ var codeTable = [codes]struct {
 	Invoke:        {name: "invoke"},
 	Retry:         {"retry", 1, false},
 	Leave:         {name: "leave"},
+	Locate:        {"locate", 1, false},
 }
 
 func (c Code) String() string { return codeTable[c].name }

@@ -110,8 +110,12 @@ func (p *printer) value(v Value) string {
 }
 
 func (p *printer) register(reg Reg) string {
-	if reg == Fuel {
+	switch {
+	case reg == Fuel:
 		return "fuel"
+	case int(reg) < len(p.registers):
+		return p.registers[reg].Name
+	default:
+		return fmt.Sprint("spare", reg-FirstCarrier)
 	}
-	return p.registers[reg].Name
 }

@@ -8,6 +8,15 @@ type Reg uint8
 // Lifters only read it, through [Builder.Clock].
 const Fuel Reg = 255
 
+// The optimiser carries values from block to block in a few registers that no guest has.
+const (
+	FirstCarrier Reg = 248
+	Carriers         = 3
+)
+
+// IsCarrier reports whether a register is one of those.
+func IsCarrier(reg Reg) bool { return reg-FirstCarrier < Carriers }
+
 // Regs is the number of registers that there can be.
 const Regs = 256
 

@@ -19,9 +19,9 @@ type Segment struct {
 	Device Device
 }
 
-// Overhang is for a guest whose accesses may be larger than their alignment. A segment whose size is
-// a power of two, plus this, lets native code check range and alignment in one test.
-const Overhang = 4
+// Overhang is spare room at the end of a segment. One whose size is a power of two, plus this,
+// lets native code check the range and alignment of several accesses in one test.
+const Overhang = 128
 
 // Device is memory-mapped hardware. An error is a fault, or the run's end.
 type Device interface {

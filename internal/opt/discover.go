@@ -19,7 +19,8 @@ type node struct {
 	next, taken *node // nil where there is no such edge, or where it leaves the region
 	entrances   int
 	leads       bool // a block starts here
-	block       *ir.Block
+	depth       int  // how many loops hold it
+	versions    []version
 	live        ir.RegSet // on entry
 }
 
@@ -57,6 +58,7 @@ func discover(source Source, entry ir.Key, shape Shape) *graph {
 		}
 	}
 	g.findLeaders()
+	g.findDepths()
 	slices.SortStableFunc(g.nodes[1:], func(a, b *node) int { return cmp.Compare(a.Address-entry.PC, b.Address-entry.PC) })
 	return g
 }
@@ -110,13 +112,18 @@ func (g *graph) findLeaders() {
 	}
 }
 
-// loopDepth counts the backward jumps that span a node. It only guides register allocation.
-func (g *graph) loopDepth(at *node) int {
-	heads := map[*node]bool{}
+// findDepths counts the loops around each node, taking a loop to be all between a backward jump and its target.
+// That only guides where effort is spent.
+func (g *graph) findDepths() {
+	feet := map[*node]uint32{}
 	for _, n := range g.nodes {
-		if n.taken != nil && n.taken.Address <= at.Address && at.Address <= n.Address {
-			heads[n.taken] = true
+		if n.taken != nil && n.mayPauseBefore(n.taken) {
+			feet[n.taken] = max(feet[n.taken], n.Address)
 		}
 	}
-	return len(heads)
+	for head, foot := range feet {
+		for _, n := range g.nodes {
+			n.depth += int(ir.Bit(head.Address <= n.Address && n.Address <= foot))
+		}
+	}
 }

@@ -10,7 +10,7 @@ import (
 // and writes are put off until an exit.
 type forwarder struct {
 	*simplifier
-	region  *ir.Region
+	*translation
 	block   *ir.Block
 	current [ir.Regs]ir.Value // None while a register is as it was on entry
 	written []ir.Reg
@@ -18,9 +18,10 @@ type forwarder struct {
 	values  []ir.Value // what each value of the instruction in hand has become
 }
 
-func forward(region *ir.Region, leader *node) {
-	f := &forwarder{simplifier: newSimplifier(region), region: region, block: leader.block}
-	for n := leader; n != nil; {
+func (t *translation) forward(v version) {
+	f := &forwarder{simplifier: newSimplifier(t.region), translation: t, block: v.block}
+	f.inherit(v.flags)
+	for n := v.leader; n != nil; {
 		f.execute(n)
 		n = f.proceed(n)
 	}
@@ -149,10 +150,24 @@ func (f *forwarder) exitAlong(n *node, taken bool, inside *node) uint16 {
 		}
 	}
 	if inside != nil {
-		exit.Block = inside.block
-		exit.Writes = slices.DeleteFunc(exit.Writes, func(w ir.Write) bool { return !inside.live.Touches(w.Reg) })
+		f.link(exit, inside)
 	}
 	return f.addExit(exit)
+}
+
+// link leads an exit to a block of the region, and drops the writes that it can do without.
+func (f *forwarder) link(exit *ir.Exit, to *node) {
+	dead := func(w ir.Write) bool { return !to.live.Touches(w.Reg) }
+	if f.block.Depth > 0 && to.depth > 0 && carryPass.On {
+		if flags, carried, ok := f.recipeFor(exit.Writes, &to.live); ok {
+			if exit.Block = f.blockFor(to, flags); exit.Block != nil {
+				needless := func(w ir.Write) bool { return f.region.IsFlag(w.Reg) || dead(w) && !flags.reads(w.Reg) }
+				exit.Writes = append(slices.DeleteFunc(exit.Writes, needless), carried...)
+				return
+			}
+		}
+	}
+	exit.Block, exit.Writes = f.blockFor(to, recipe{}), slices.DeleteFunc(exit.Writes, dead)
 }
 
 // leaveIf takes an exit if condition, read as a truth value, is as wanted.
@@ -167,8 +182,16 @@ func (f *forwarder) leaveIf(condition ir.Value, wanted bool, exit uint16) {
 	if !wanted {
 		leave.Cond = leave.Cond.Not()
 	}
-	leave.Code, leave.Exit = ir.Leave, exit
-	f.effect(leave)
+	if masked := f.ops[leave.Args[0]]; masked.Code == ir.And && leave.Cond <= ir.NotEqual && f.is(leave.Args[1], 0) {
+		leave.Cond, leave.Args = leave.Cond+ir.Disjoint, masked.Args
+	}
+	// A test that an earlier exit has passed cannot fail now.
+	leave.Code = ir.Leave
+	if _, passed := f.known[leave]; !passed {
+		key := leave
+		leave.Exit = exit
+		f.known[key] = f.effect(leave)
+	}
 }
 
 func (f *forwarder) access(op ir.Op) ir.Value {

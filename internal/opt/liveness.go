@@ -16,6 +16,12 @@ var everything = func() (set ir.RegSet) {
 // findLiveness fills in node.live. Whoever is outside the region may read anything, so all is live
 // wherever control can get there: at a fault, at a pause, and on the way out.
 func (g *graph) findLiveness() {
+	if !livenessPass.On {
+		for _, n := range g.nodes {
+			n.live = everything
+		}
+		return
+	}
 	for changed := g.shape == Loops; changed; {
 		changed = false
 		for _, n := range slices.Backward(g.nodes) {

@@ -5,11 +5,27 @@
 //	discover  find the instructions that the region holds, and where its blocks start
 //	liveness  find which bytes of which registers can still be read before each instruction
 //	forward   join instructions into blocks, passing values instead of registers
-//	simplify  fold and share operations as forward makes them
+//	simplify  fold and share operations as forward makes them, with the rules of narrow and compare
+//	carry     let the edges of a loop carry a recipe for the flags, instead of the flags
 //	schedule  order what is needed, and sink into an exit what only that exit needs
 package opt
 
-import "perf/internal/ir"
+import (
+	"cmp"
+	"slices"
+
+	"perf/internal/debug"
+	"perf/internal/ir"
+)
+
+// What can be switched off.
+var (
+	loopsPass    = debug.NewPass("loops")
+	livenessPass = debug.NewPass("liveness")
+	simplifyPass = debug.NewPass("simplify")
+	carryPass    = debug.NewPass("carry")
+	sinkPass     = debug.NewPass("sink")
+)
 
 // Source gives the instruction at a key, or nil if it must stay out of compiled code.
 type Source func(ir.Key) *ir.Instruction
@@ -28,27 +44,52 @@ const (
 const (
 	longestBlock  = 48
 	largestRegion = 256
+	mostVersions  = 4 // of one block; the one that expects no recipe can always be added
 )
+
+type translation struct {
+	region  *ir.Region
+	waiting []version
+}
+
+// version is a block for one way of arriving at a node.
+type version struct {
+	leader *node
+	flags  recipe
+	block  *ir.Block
+}
 
 // Translate makes the region that starts at entry, for which source must have an instruction.
 func Translate(source Source, registers []ir.Register, entry ir.Key, shape Shape) *ir.Region {
+	if !loopsPass.On {
+		shape = OneBlock
+	}
 	graph := discover(source, entry, shape)
 	graph.findLiveness()
 
-	region := &ir.Region{Registers: registers, Library: graph.nodes[0].Library}
+	t := &translation{region: &ir.Region{Registers: registers, Library: graph.nodes[0].Library}}
 	for _, node := range graph.nodes {
 		_, most := node.Range()
-		region.Worst += most
-		if node.leads {
-			node.block = &ir.Block{Key: node.Key(), Depth: graph.loopDepth(node)}
-			region.Blocks = append(region.Blocks, node.block)
-		}
+		t.region.Worst += most
 	}
-	for _, node := range graph.nodes {
-		if node.leads {
-			forward(region, node)
-			schedule(region, node.block)
-		}
+	t.blockFor(graph.nodes[0], recipe{})
+	for i := 0; i < len(t.waiting); i++ {
+		t.forward(t.waiting[i])
+		schedule(t.region, t.waiting[i].block)
 	}
-	return region
+	slices.SortStableFunc(t.region.Blocks[1:], func(a, b *ir.Block) int { return cmp.Compare(a.Key.PC-entry.PC, b.Key.PC-entry.PC) })
+	return t.region
+}
+
+// blockFor returns the version of a block that expects a recipe, or nil if there are too many.
+func (t *translation) blockFor(leader *node, flags recipe) *ir.Block {
+	if i := slices.IndexFunc(leader.versions, func(v version) bool { return v.flags.equal(flags) }); i >= 0 {
+		return leader.versions[i].block
+	}
+	if flags.flags != nil && len(leader.versions) >= mostVersions {
+		return nil
+	}
+	v := version{leader, flags, &ir.Block{Key: leader.Key(), Depth: leader.depth}}
+	leader.versions, t.waiting, t.region.Blocks = append(leader.versions, v), append(t.waiting, v), append(t.region.Blocks, v.block)
+	return v.block
 }

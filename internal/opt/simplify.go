@@ -1,11 +1,15 @@
 package opt
 
-import "perf/internal/ir"
+import (
+	"math/bits"
+
+	"perf/internal/ir"
+)
 
 // simplifier adds operations to a block, rewriting each into the simplest form it knows
 // and reusing an equal one that is already there.
 type simplifier struct {
-	region *ir.Region
+	isFlag func(ir.Reg) bool
 	ops    []ir.Op
 	maybe  []uint32 // for each value, the bits that may be set
 	known  map[ir.Op]ir.Value
@@ -14,7 +18,7 @@ type simplifier struct {
 func newSimplifier(region *ir.Region) *simplifier {
 	const typicalOps = 64
 	return &simplifier{
-		region: region,
+		isFlag: region.IsFlag,
 		ops:    make([]ir.Op, 1, typicalOps),
 		maybe:  make([]uint32, 1, typicalOps),
 		known:  make(map[ir.Op]ir.Value, typicalOps),
@@ -39,7 +43,7 @@ func (s *simplifier) share(op ir.Op) ir.Value {
 func (s *simplifier) constant(k uint32) ir.Value { return s.share(ir.Op{Code: ir.Const, Imm: k}) }
 
 func (s *simplifier) onEntry(reg ir.Reg) ir.Value {
-	return s.share(ir.Op{Code: ir.Get, Size: 4, Imm: uint32(reg)})
+	return s.share(whole(reg))
 }
 
 func (s *simplifier) binary(code ir.Code, a, b ir.Value) ir.Value {
@@ -66,7 +70,7 @@ func (s *simplifier) splitOffset(v ir.Value) (base ir.Value, offset uint32) {
 
 // make adds a pure operation.
 func (s *simplifier) make(op ir.Op) ir.Value {
-	if op.Code == ir.Const {
+	if op.Code == ir.Const || !simplifyPass.On {
 		return s.share(op)
 	}
 	if k, ok := s.fold(op); ok {
@@ -167,6 +171,10 @@ func (s *simplifier) rewriteBitwise(op *ir.Op) ir.Value {
 		inner.Cond = inner.Cond.Not()
 		return s.share(inner)
 	case constant && op.Code == ir.And && k <= 0xffff:
+		// An offset that is a multiple of a mask's size cannot change what the mask sees.
+		if base, offset := s.splitOffset(a); base != a && offset&(1<<bits.Len32(k)-1) == 0 {
+			return s.binary(ir.And, base, b)
+		}
 		if low := s.narrow(a, 1+uint8(ir.Bit(k > 0xff))); low != a {
 			return s.binary(ir.And, low, b)
 		}
@@ -180,7 +188,7 @@ func (s *simplifier) possibleBits(op ir.Op) uint32 {
 	case ir.Const:
 		return op.Imm
 	case ir.Get:
-		if s.region.IsFlag(ir.Reg(op.Imm)) {
+		if s.isFlag(ir.Reg(op.Imm)) {
 			return 1
 		}
 	case ir.Compare:

@@ -174,6 +174,10 @@ func (h *host) compare(size uint8, a, b codegen.Location) {
 }
 
 func (h *host) JumpIf(op *ir.Op, a, b codegen.Location, to codegen.Label) {
-	h.compare(op.Size, a, b)
-	h.branch(conditions[op.Cond].jump, to)
+	if op.Cond >= ir.Disjoint {
+		h.emit(tests[op.Size], narrowed(op.Size, h.readable(b, cx)), h.inRegister(a, ax))
+	} else {
+		h.compare(op.Size, a, b)
+	}
+	h.branch(conditions[op.Cond%ir.Disjoint].jump, to)
 }

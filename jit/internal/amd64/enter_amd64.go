@@ -3,8 +3,6 @@ package amd64
 import (
 	"unsafe"
 
-	"golang.org/x/sys/cpu"
-
 	"perf/internal/ir"
 	"perf/internal/machine"
 	"perf/jit/internal/codegen"
@@ -18,7 +16,14 @@ const (
 )
 
 // Supported reports whether this processor has every instruction that we emit.
-func Supported() bool { return cpu.X86.HasPOPCNT }
+func Supported() bool { return features()&popcnt != 0 }
+
+// features returns ECX of CPUID's leaf 1, since package cpu does not know MOVBE.
+func features() uint32
+
+const movbe, popcnt = 1 << 22, 1 << 23
+
+func init() { hasMOVBE = features()&movbe != 0 && movbePass.On }
 
 // Enter runs native code until it leaves, and returns the number that it left with.
 //

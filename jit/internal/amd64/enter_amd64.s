@@ -24,3 +24,10 @@ TEXT ·Enter(SB), NOSPLIT, $8-20
 	MOVL DX, (const_savedAt+36)(R15)
 	MOVL BX, (const_savedAt+40)(R15)
 	RET
+
+TEXT ·features(SB), NOSPLIT, $0-4
+	MOVL $1, AX
+	XORL CX, CX
+	CPUID
+	MOVL CX, ret+0(FP)
+	RET

@@ -6,15 +6,27 @@ import (
 	"github.com/twitchyliquid64/golang-asm/obj"
 	"github.com/twitchyliquid64/golang-asm/obj/x86"
 
+	"perf/internal/debug"
 	"perf/internal/ir"
 	"perf/internal/machine"
 	"perf/jit/internal/codegen"
 )
 
+var (
+	movbePass = debug.NewPass("movbe")
+	hasMOVBE  bool
+)
+
+var swappingMoves = [5]obj.As{2: x86.AMOVBEWW, 4: x86.AMOVBELL}
+
 func (h *host) Load(op *ir.Op, to, address codegen.Location, windows []machine.Window, slow codegen.Label) {
 	work := workspace(to)
-	h.quiet(zeroExtends[op.Size], h.locate(op, address, windows, slow), reg(work))
-	h.swap(op.Size, work)
+	if at := h.locate(op, address, windows, slow); h.bigEndian && op.Size == 4 && hasMOVBE {
+		h.quiet(x86.AMOVBELL, at, reg(work))
+	} else {
+		h.quiet(zeroExtends[op.Size], at, reg(work))
+		h.swap(op.Size, work)
+	}
 	h.deliver(to, work)
 }
 
@@ -32,6 +44,9 @@ func (h *host) Store(op *ir.Op, address, value codegen.Location, windows []machi
 		source = imm(bits.ReverseBytes32(value.N) >> (32 - 8*op.Size))
 	case value.Place == codegen.Constant:
 		source = imm(value.N)
+	case swapped && hasMOVBE:
+		h.quiet(swappingMoves[op.Size], h.inRegister(value, cx), at)
+		return
 	case swapped:
 		h.fetch(cx, value)
 		h.swap(op.Size, cx)
@@ -39,6 +54,12 @@ func (h *host) Store(op *ir.Op, address, value codegen.Location, windows []machi
 		source = h.inRegister(value, cx)
 	}
 	h.quiet(moves[op.Size], narrowed(op.Size, source), at)
+}
+
+func (h *host) Locate(op *ir.Op, to, address codegen.Location, windows []machine.Window, slow codegen.Label) {
+	work := workspace(to)
+	h.quiet(x86.ALEAL, memory(ax, uint32(h.locate(op, address, windows, slow).Offset)), reg(work))
+	h.deliver(to, work)
 }
 
 func (h *host) swap(size uint8, r int16) {
@@ -52,6 +73,9 @@ func (h *host) swap(size uint8, r int16) {
 // locate checks an access by arithmetic alone, and returns its place in the arena. It may use both scratch registers,
 // and the result may need ax.
 func (h *host) locate(op *ir.Op, address codegen.Location, windows []machine.Window, slow codegen.Label) obj.Addr {
+	if op.Offset == 0 {
+		return indexed(arena, h.inRegister(address, ax).Reg, 1, op.Imm)
+	}
 	likely := windows[0]
 	if address.Place == codegen.Constant {
 		for _, w := range windows {
@@ -100,6 +124,10 @@ func (h *host) check(op *ir.Op, offset int16, w machine.Window, away codegen.Lab
 	if align > 1 && w.Size-power <= machine.Overhang && power-align+size <= w.Size {
 		h.emit(x86.ATESTL, imm(^(power-1)|(align-1)), reg(offset))
 		h.branch(x86.AJNE, away)
+		return
+	}
+	if size > w.Size {
+		h.Jump(away)
 		return
 	}
 	h.emit(x86.ACMPL, reg(offset), imm(w.Size-size))

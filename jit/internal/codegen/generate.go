@@ -14,6 +14,7 @@ type generator struct {
 	region     *ir.Region
 	pins       *pins
 	labels     map[*ir.Block]Label
+	guesses    map[*ir.Block][]uint32
 	departures []Departure
 	later      []deferred
 	lastRare   Label
@@ -29,11 +30,12 @@ type deferred struct {
 func Generate(host Host, m *machine.Machine, region *ir.Region, departures []Departure) ([]byte, []Departure, error) {
 	g := &generator{
 		host: host, machine: m, region: region, departures: departures,
-		pins: choosePins(region, host.Registers()), labels: map[*ir.Block]Label{},
+		pins: choosePins(region, host.Registers()), labels: map[*ir.Block]Label{}, guesses: map[*ir.Block][]uint32{},
 	}
 	for _, block := range region.Blocks {
-		g.labels[block] = host.NewLabel()
+		g.labels[block], g.guesses[block] = host.NewLabel(), m.GuessValues(block)
 		g.pins.completeExits(block)
+		shareChecks(block)
 	}
 	g.enter()
 	next := region.Blocks[0]
@@ -81,7 +83,7 @@ func (g *generator) enter() {
 // block compiles a block's main path, and returns the block that it goes on to, if any.
 func (g *generator) block(block *ir.Block) *ir.Block {
 	a := g.allocatorFor(block)
-	guesses := g.machine.GuessValues(block)
+	guesses := g.guesses[block]
 	for position, v := range block.Order {
 		op := &block.Ops[v]
 		switch {
@@ -97,8 +99,17 @@ func (g *generator) block(block *ir.Block) *ir.Block {
 			continue
 		}
 
+		if op.Code == ir.Load && op.Offset == 0 { // it has been checked, and cannot leave
+			a.makeRoom(position)
+			place := a.at[op.Args[0]]
+			a.release(op)
+			g.host.Load(op, a.define(v, place), place, nil, nil)
+			a.dropIfUnused(v)
+			continue
+		}
+
 		exit := block.Exits[op.Exit]
-		if op.Code == ir.Load {
+		if op.Code == ir.Load || op.Code == ir.Locate {
 			a.makeRoom(position) // first, since the exit must see where everything is at the access
 		}
 		x, y, away := a.at[op.Args[0]], a.at[op.Args[1]], g.sideExit(a, exit)
@@ -108,13 +119,19 @@ func (g *generator) block(block *ir.Block) *ir.Block {
 			g.host.JumpIf(op, x, y, away)
 			continue
 		}
-		windows := g.machine.Windows(g.region.Library, guesses[op.Args[0]]+op.Imm)
-		if op.Code == ir.Load {
+		var windows []machine.Window
+		if op.Offset != 0 {
+			windows = g.machine.Windows(g.region.Library, guesses[op.Args[0]]+op.Imm)
+		}
+		switch op.Code {
+		case ir.Load:
 			g.host.Load(op, a.define(v, x), x, windows, away)
-			a.dropIfUnused(v)
-		} else {
+		case ir.Locate:
+			g.host.Locate(op, a.define(v, x), x, windows, away)
+		default:
 			g.host.Store(op, x, y, windows, away)
 		}
+		a.dropIfUnused(v)
 	}
 	panic("BUG: the block has no end")
 }

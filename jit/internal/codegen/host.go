@@ -58,6 +58,9 @@ type Host interface {
 	Load(op *ir.Op, to, address Location, windows []machine.Window, slow Label)
 	Store(op *ir.Op, address, value Location, windows []machine.Window, slow Label)
 
+	// Locate is the check alone, for several accesses.
+	Locate(op *ir.Op, to, address Location, windows []machine.Window, slow Label)
+
 	// Count adds to a counter of the current context.
 	Count(counter uint32, amount Location)
 

@@ -60,7 +60,7 @@ func (p *pins) completeExits(block *ir.Block) {
 		}
 		for _, exit := range block.Exits {
 			written := slices.ContainsFunc(exit.Writes, func(w ir.Write) bool { return w.Reg == reg })
-			if !written && (exit.Block != nil || p.changed[reg]) {
+			if !written && (exit.Block != nil || p.changed[reg]) && !ir.IsCarrier(reg) {
 				exit.Writes = append(slices.Clip(exit.Writes), ir.Write{Reg: reg, Value: ir.Value(v)})
 			}
 		}

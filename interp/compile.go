@@ -17,7 +17,7 @@ type compiler struct {
 func (e *engine) Compile(region *ir.Region) (machine.Code, error) {
 	block := region.Blocks[0]
 	c := &compiler{
-		code:    &code{engine: e, block: block, exits: make([]exit, len(block.Exits)), windows: e.machine.Windows(region.Library, 0)},
+		code:    &code{engine: e, block: block, exits: make([]exit, len(block.Exits)), windows: e.machine.Windows(block.Library, 0)},
 		region:  region,
 		guesses: e.machine.GuessValues(block),
 	}
@@ -135,7 +135,7 @@ func (in *instruction) compare(cond ir.Cond) {
 }
 
 func (c *compiler) access(in *instruction, op *ir.Op) {
-	window := c.machine.Windows(c.region.Library, c.guesses[op.Args[0]]+op.Imm)[0]
+	window := c.machine.Windows(c.block.Library, c.guesses[op.Args[0]]+op.Imm)[0]
 	in.op = load1 + opcode(op.Size/2)
 	if op.Size > 1 && c.machine.Config().BigEndian {
 		in.op += load2Swapped - load2

@@ -1,14 +1,10 @@
 package ir
 
 // Region is code that an engine compiles as one piece: a graph of blocks with one entry, the first block.
-// Calls and returns always leave it.
 type Region struct {
 	Blocks    []*Block
 	Tallies   []Tally
 	Registers []Register
-
-	// Library tells whose code this is. A region never mixes the user's with the library's.
-	Library bool
 
 	// Worst bounds the cycles between two looks at the fuel. A region is entered, and its loops go round,
 	// only with that much in hand, so compiled code never overruns a budget.
@@ -20,11 +16,13 @@ type Region struct {
 // It never writes a register on the way: Get is always the whole register as it was on entry,
 // and each exit lists the writes that are due there. A flag that only a fault could see costs nothing.
 type Block struct {
-	Key   Key
-	Ops   []Op
-	Order []Value // what to execute, ending in an unconditional Leave; Const and Get need no executing
-	Exits []*Exit
-	Depth int // how many loops of the region hold it
+	Key      Key
+	Function uint32 // the entry of the one in whose contexts it counts
+	Library  bool
+	Ops      []Op
+	Order    []Value // what to execute, ending in an unconditional Leave; Const and Get need no executing
+	Exits    []*Exit
+	Depth    int // how many loops of the region hold it
 }
 
 // Exit is a way out of a block.
@@ -37,6 +35,11 @@ type Exit struct {
 
 	Order  []Value // operations needed only here
 	Writes []Write // all happen at once
+
+	// Guessed marks a call, return or computed jump that stays inside the region. A call or a return is taken only if
+	// the shadow stack agrees, whatever its Leave says. The block's last exit lists those that were tried before it.
+	Guessed bool
+	Guesses []*Exit
 
 	// Counter is the place in a calling context's row that counts this exit. The machine assigns it.
 	Counter uint32
@@ -73,9 +76,10 @@ func (p *Path) Then(in *Instruction, taken bool) *Path {
 
 // Tally sums one cost that depends on data.
 type Tally struct {
-	Site    *Site
-	Cause   string
-	Counter uint32 // as for an exit
+	Site     *Site
+	Function uint32
+	Cause    string
+	Counter  uint32 // as for an exit
 }
 
 // IsFlag reports whether a register holds only 0 or 1.

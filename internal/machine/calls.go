@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"slices"
+
 	"perf/internal/ir"
 	"perf/internal/limits"
 )
@@ -32,6 +34,7 @@ type calls struct {
 	functions map[uint32]*function
 	callees   map[callKey]*Context
 	cached    []cachedTransfer
+	targets   map[uint32][]uint32 // the first few of each computed jump or call
 }
 
 type callKey struct {
@@ -41,10 +44,10 @@ type callKey struct {
 }
 
 func newCalls() calls {
-	return calls{functions: map[uint32]*function{}, callees: map[callKey]*Context{}}
+	return calls{functions: map[uint32]*function{}, callees: map[callKey]*Context{}, targets: map[uint32][]uint32{}}
 }
 
-func (m *Machine) contextOf(row uint32) *Context { return m.contexts[m.state.Counters[row]] }
+func (m *Machine) contextOf(row uint32) *Context { return m.contexts[uint32(m.state.Counters[row])] }
 
 func (m *Machine) switchTo(context *Context) { m.context, m.state.Row = context, context.row }
 
@@ -59,17 +62,13 @@ func (m *Machine) callee(from *Context, site *ir.Site, target uint32) *Context {
 			return outer
 		}
 	}
-	f := m.functions[target]
+	f := m.function(target)
 	switch {
 	case from == nil:
-	case f != nil && (len(m.contexts) >= limits.Contexts || len(f.contexts) >= limits.ContextsPerFunction):
+	case len(f.contexts) > 0 && (len(m.contexts) >= limits.Contexts || len(f.contexts) >= limits.ContextsPerFunction):
 		return f.contexts[0]
 	case len(m.contexts) >= 2*limits.Contexts:
 		return from
-	}
-	if f == nil {
-		f = &function{entries: map[ir.Key]*entry{}, counters: make([]counter, 1), capacity: shortestRow}
-		m.functions[target] = f
 	}
 	context := &Context{
 		Function: target, Parent: from, CalledAt: site, Counts: map[*ir.Site]*Count{},
@@ -78,6 +77,13 @@ func (m *Machine) callee(from *Context, site *ir.Site, target uint32) *Context {
 	m.addRow(context)
 	m.callees[key] = context
 	return context
+}
+
+func (m *Machine) function(address uint32) *function {
+	if m.functions[address] == nil {
+		m.functions[address] = &function{entries: map[ir.Key]*entry{}, counters: make([]counter, 1), capacity: shortestRow}
+	}
+	return m.functions[address]
 }
 
 // follow applies the rules of the call stack to a transfer to m.pc, and counts where it went.
@@ -91,6 +97,10 @@ func (m *Machine) follow(transfer ir.Transfer, from *ir.Instruction, computed bo
 	}
 	if err := m.admit(from, target); err != nil {
 		return false, err
+	}
+	const remembered = 16
+	if seen := m.targets[from.Address]; computed && len(seen) < remembered && !slices.Contains(seen, target) {
+		m.targets[from.Address] = append(seen, target)
 	}
 	if transfer == ir.Call {
 		callee := m.callee(caller, from.Site, target)

@@ -96,7 +96,8 @@ func (m *Machine) compile(e *entry) error {
 		return nil
 	}
 	engine := m.tiers[e.tier]
-	region := opt.Translate(m.compilable, m.config.Registers, e.key, engine.Shape())
+	source := opt.Source{Registers: m.config.Registers, Instruction: m.compilable, Targets: func(at uint32) []uint32 { return m.targets[at] }}
+	region := opt.Translate(source, m.context.Function, e.key, engine.Shape())
 	if m.Verify {
 		if err := region.Verify(); err != nil {
 			return fmt.Errorf("%w\n%s", err, region)

@@ -64,8 +64,8 @@ func (m *Machine) Totals() Totals {
 	m.eachCounted(func(_ *Context, c counter, n *uint64) {
 		if c.tally != nil {
 			totals.add(c.tally.Site.Library, 0, *n)
-		} else if c.path != nil {
-			totals.add(c.path.Last.Library, *n*uint64(c.path.Instructions), *n*uint64(c.path.Cycles))
+		} else if path := c.exit.Path; path != nil {
+			totals.add(path.Last.Library, *n*uint64(path.Instructions), *n*uint64(path.Cycles))
 		}
 	})
 	for rare, n := range m.rare {
@@ -85,7 +85,7 @@ func (m *Machine) eachCounted(visit func(*Context, counter, *uint64)) {
 		counters := context.function.counters
 		row := m.state.Counters[context.row:][:len(counters)]
 		for i := 1; i < len(row); i++ {
-			if row[i] != 0 {
+			if row[i] != 0 && counters[i] != (counter{}) {
 				visit(context, counters[i], &row[i])
 			}
 		}
@@ -98,8 +98,9 @@ func (m *Machine) settle() {
 	m.eachCounted(func(context *Context, c counter, n *uint64) {
 		if c.tally != nil {
 			m.countCycles(context, c.tally.Site, Spent{c.tally.Cause, *n})
+		} else if m.countPath(context, c.exit.Path, *n); c.exit.Guessed && c.exit.Transfer == ir.Jump {
+			context.count(c.exit.Path.Last.Site).addJumps(c.exit.To.PC, *n)
 		}
-		m.countPath(context, c.path, *n)
 		*n = 0
 	})
 	for rare, n := range m.rare {

@@ -8,6 +8,7 @@ package machine
 import (
 	"errors"
 	"fmt"
+	"math"
 	"unsafe"
 
 	"perf/internal/asm"
@@ -95,6 +96,7 @@ func New(config Config) (*Machine, error) {
 		calls:   newCalls(),
 	}
 	m.startClock()
+	state.Frames[0].ReturnTo = math.MaxUint32 // where no guest has code
 	if config.Program != nil {
 		for _, section := range config.Program.Sections {
 			if err := m.Poke(section.Address*config.Unit, section.Bytes); err != nil {

@@ -5,34 +5,46 @@ import "perf/internal/ir"
 // Engines count in rows of State.Counters: one row for each context, and one place in it
 // for each exit and tally of its function's code.
 
-// counter says what a place in a row counts: runs of a path, or cycles of a tally.
+// counter says what a place in a row counts: departures by an exit, or cycles of a tally.
 type counter struct {
-	path  *ir.Path
+	exit  *ir.Exit
 	tally *ir.Tally
 }
 
 const shortestRow = 16
 
+// A row starts with its context's index in the lower half of a word, and its function's entry in the upper.
+// A guessed call has two more places after its counter.
+const (
+	CalleeRow = 1 // the row to switch to; 0 until the machine has made that call once
+	CallCount = 2
+)
+
 func (m *Machine) assignCounters(region *ir.Region) error {
-	f := m.context.function
-	assign := func(c counter) uint32 {
-		f.counters = append(f.counters, c)
-		return uint32(len(f.counters) - 1)
+	added := map[*function][]counter{}
+	assign := func(in uint32, counters ...counter) uint32 {
+		f := m.function(in)
+		first := len(f.counters) + len(added[f])
+		added[f] = append(added[f], counters...)
+		return uint32(first)
 	}
-	used := len(f.counters)
 	for _, block := range region.Blocks {
 		for _, exit := range block.Exits {
-			if !exit.Rare() {
-				exit.Counter = assign(counter{path: exit.Path})
+			if exit.Guessed && exit.Transfer == ir.Call {
+				exit.Counter = assign(block.Function, counter{exit: exit}, counter{}, counter{})
+			} else if !exit.Rare() {
+				exit.Counter = assign(block.Function, counter{exit: exit})
 			}
 		}
 	}
 	for i := range region.Tallies {
-		region.Tallies[i].Counter = assign(counter{tally: &region.Tallies[i]})
+		region.Tallies[i].Counter = assign(region.Tallies[i].Function, counter{tally: &region.Tallies[i]})
 	}
-	if needed := uint32(len(f.counters)); needed > f.capacity && !m.growRows(f, max(needed, 2*f.capacity)) {
-		f.counters = f.counters[:used]
-		return ErrFull
+	for f, counters := range added {
+		if needed := uint32(len(f.counters) + len(counters)); needed > f.capacity && !m.growRows(f, max(needed, 2*f.capacity)) {
+			return ErrFull
+		}
+		f.counters = append(f.counters, counters...)
 	}
 	return nil
 }
@@ -42,7 +54,7 @@ func (m *Machine) hasRoom(words uint32) bool { return m.rowsEnd+words < counterW
 func (m *Machine) newRow(context *Context) uint32 {
 	row := m.rowsEnd + 1 // row 0 belongs to no context
 	m.rowsEnd += context.function.capacity
-	m.state.Counters[row] = uint64(context.index)
+	m.state.Counters[row] = uint64(context.Function)<<32 | uint64(context.index)
 	return row
 }
 

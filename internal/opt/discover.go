@@ -9,52 +9,46 @@ import (
 
 // graph is the flow of control among a region's instructions. The entry is the first node.
 type graph struct {
-	nodes []*node
-	byKey map[ir.Key]*node
-	shape Shape
+	source    Source
+	shape     Shape
+	nodes     []*node
+	byPlace   map[place]*node
+	postponed []*node // calls, which wait until all else is in
+}
+
+type place struct {
+	in  *activation
+	key ir.Key
 }
 
 type node struct {
 	*ir.Instruction
-	next, taken *node // nil where there is no such edge, or where it leaves the region
+	in          *activation
+	next, taken *node   // nil where there is no such edge, or where it leaves the region
+	guesses     []*node // see inline.go
 	entrances   int
-	leads       bool // a block starts here
-	depth       int  // how many loops hold it
-	versions    []version
+	leads       bool      // a block starts here
+	depth       int       // how many loops hold it
 	live        ir.RegSet // on entry
+	versions    []version
 }
 
-func discover(source Source, entry ir.Key, shape Shape) *graph {
-	g := &graph{byKey: map[ir.Key]*node{}, shape: shape}
-	first := g.add(source(entry))
-	first.leads = true
-	limit := largestRegion
-	if shape == OneBlock {
-		limit = longestBlock
-	}
-	reach := func(key ir.Key) *node {
-		to := g.byKey[key]
-		if to != nil && shape == OneBlock {
-			return nil
-		}
-		if to == nil && len(g.nodes) < limit {
-			if in := source(key); in != nil && in.Library == first.Library {
-				to = g.add(in)
-			}
-		}
-		if to != nil {
-			to.entrances++
-		}
-		return to
-	}
+func discover(source Source, function uint32, entry ir.Key, shape Shape) *graph {
+	g := &graph{source: source, shape: shape, byPlace: map[place]*node{}}
+	g.reach(nil, &activation{function: function}, entry).leads = true
 	// Breadth first, so that a region at its limit holds what is nearest.
 	for i := 0; i < len(g.nodes); i++ {
 		n := g.nodes[i]
 		if key, ok := n.FallsThrough(); ok && (shape == Loops || !n.loops()) {
-			n.next = reach(key)
+			n.next = g.reach(n, n.in, key)
 		}
 		if key, ok := n.FixedTarget(); ok && n.Transfer == ir.Jump && (shape == Loops || n.Condition == ir.None && !n.loops()) {
-			n.taken = reach(key)
+			n.taken = g.reach(n, n.in, key)
+		}
+		g.guess(n)
+		for i == len(g.nodes)-1 && len(g.postponed) > 0 {
+			g.inline(g.postponed[0])
+			g.postponed = g.postponed[1:]
 		}
 	}
 	g.findLeaders()
@@ -63,11 +57,25 @@ func discover(source Source, entry ir.Key, shape Shape) *graph {
 	return g
 }
 
-func (g *graph) add(in *ir.Instruction) *node {
-	n := &node{Instruction: in}
-	g.nodes = append(g.nodes, n)
-	g.byKey[in.Key()] = n
-	return n
+// reach returns the node for an edge, or nil if the edge must leave the region.
+// One that jumps from a node between the user's code and the library's does, for the machine to check.
+func (g *graph) reach(from *node, in *activation, key ir.Key) *node {
+	limit := largestRegion
+	if g.shape == OneBlock {
+		limit = longestBlock
+	}
+	to, known := g.byPlace[place{in, key}]
+	if !known && len(g.nodes) < limit {
+		to = &node{Instruction: g.source.Instruction(key), in: in}
+	}
+	if to == nil || to.Instruction == nil || from != nil && to.Library != from.Library || known && g.shape == OneBlock {
+		return nil
+	}
+	if !known {
+		g.nodes, g.byPlace[place{in, key}] = append(g.nodes, to), to
+	}
+	to.entrances++
+	return to
 }
 
 // loops reports whether the instruction jumps backward, which is then the way it is expected to go.
@@ -123,7 +131,13 @@ func (g *graph) findDepths() {
 	}
 	for head, foot := range feet {
 		for _, n := range g.nodes {
-			n.depth += int(ir.Bit(head.Address <= n.Address && n.Address <= foot))
+			n.depth += int(ir.Bit(n.in == head.in && head.Address <= n.Address && n.Address <= foot))
+		}
+	}
+	// Any other way round is through a guess. Rather than trace those, count them as one loop around everything.
+	if slices.ContainsFunc(g.nodes, func(n *node) bool { return n.guesses != nil }) {
+		for _, n := range g.nodes {
+			n.depth++
 		}
 	}
 }

@@ -22,6 +22,7 @@ func (t *translation) forward(v version) {
 	f := &forwarder{simplifier: newSimplifier(t.region), translation: t, block: v.block}
 	f.inherit(v.flags)
 	for n := v.leader; n != nil; {
+		f.checkFuelFor(n)
 		f.execute(n)
 		n = f.proceed(n)
 	}
@@ -104,7 +105,7 @@ func (f *forwarder) charge(n *node) {
 		if f.is(cycles, 0) {
 			continue
 		}
-		f.region.Tallies = append(f.region.Tallies, ir.Tally{Site: n.Site, Cause: n.Costs[op.Imm].Cause})
+		f.region.Tallies = append(f.region.Tallies, ir.Tally{Site: n.Site, Function: n.in.function, Cause: n.Costs[op.Imm].Cause})
 		f.effect(ir.Op{Code: ir.Charge, Imm: uint32(len(f.region.Tallies) - 1), Args: [3]ir.Value{cycles}})
 		f.put(ir.Fuel, f.binary(ir.Sub, f.get(ir.Fuel), cycles))
 	}
@@ -132,11 +133,18 @@ func (f *forwarder) proceed(n *node) *node {
 		return likely
 	}
 	if likely != nil && n.mayPauseBefore(likely) {
-		low := f.make(ir.Op{Code: ir.Compare, Cond: ir.Less, Size: 4, Args: [3]ir.Value{f.get(ir.Fuel), f.constant(f.region.Worst)}})
-		f.leaveIf(low, true, f.addExit(&ir.Exit{Transfer: ir.Pause, To: likely.Key(), Path: f.path, Writes: f.writes()}))
+		f.pauseIfLow(likely)
 	}
-	f.effect(ir.Op{Code: ir.Leave, Exit: f.exitAlong(n, taken, likely)})
+	guesses := f.tryGuesses(n)
+	last := f.exitAlong(n, taken, likely)
+	f.block.Exits[last].Guesses = guesses
+	f.effect(ir.Op{Code: ir.Leave, Exit: last})
 	return nil
+}
+
+func (f *forwarder) pauseIfLow(next *node) {
+	low := f.make(ir.Op{Code: ir.Compare, Cond: ir.Less, Size: 4, Args: [3]ir.Value{f.get(ir.Fuel), f.constant(f.region.Worst)}})
+	f.leaveIf(low, true, f.addExit(&ir.Exit{Transfer: ir.Pause, To: next.Key(), Path: f.path, Writes: f.writes()}))
 }
 
 func (f *forwarder) exitAlong(n *node, taken bool, inside *node) uint16 {

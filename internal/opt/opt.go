@@ -3,6 +3,7 @@
 // The passes, in order, each in the file of its name:
 //
 //	discover  find the instructions that the region holds, and where its blocks start
+//	inline    add to them the functions called, and the likely targets of returns and computed jumps
 //	liveness  find which bytes of which registers can still be read before each instruction
 //	forward   join instructions into blocks, passing values instead of registers
 //	simplify  fold and share operations as forward makes them, with the rules of narrow and compare
@@ -21,14 +22,23 @@ import (
 // What can be switched off.
 var (
 	loopsPass    = debug.NewPass("loops")
+	inlinePass   = debug.NewPass("inline")
 	livenessPass = debug.NewPass("liveness")
 	simplifyPass = debug.NewPass("simplify")
 	carryPass    = debug.NewPass("carry")
 	sinkPass     = debug.NewPass("sink")
 )
 
-// Source gives the instruction at a key, or nil if it must stay out of compiled code.
-type Source func(ir.Key) *ir.Instruction
+// Source is the program.
+type Source struct {
+	Registers []ir.Register
+
+	// Instruction returns nil for one that must stay out of compiled code.
+	Instruction func(ir.Key) *ir.Instruction
+
+	// Targets returns where the computed jump or call at an address has been seen to go.
+	Targets func(address uint32) []uint32
+}
 
 // Shape is how much an engine wants at a time.
 type Shape uint8
@@ -59,15 +69,15 @@ type version struct {
 	block  *ir.Block
 }
 
-// Translate makes the region that starts at entry, for which source must have an instruction.
-func Translate(source Source, registers []ir.Register, entry ir.Key, shape Shape) *ir.Region {
+// Translate makes the region that starts at entry, in a function; for that key source must have an instruction.
+func Translate(source Source, function uint32, entry ir.Key, shape Shape) *ir.Region {
 	if !loopsPass.On {
 		shape = OneBlock
 	}
-	graph := discover(source, entry, shape)
+	graph := discover(source, function, entry, shape)
 	graph.findLiveness()
 
-	t := &translation{region: &ir.Region{Registers: registers, Library: graph.nodes[0].Library}}
+	t := &translation{region: &ir.Region{Registers: source.Registers}}
 	for _, node := range graph.nodes {
 		_, most := node.Range()
 		t.region.Worst += most
@@ -89,7 +99,7 @@ func (t *translation) blockFor(leader *node, flags recipe) *ir.Block {
 	if flags.flags != nil && len(leader.versions) >= mostVersions {
 		return nil
 	}
-	v := version{leader, flags, &ir.Block{Key: leader.Key(), Depth: leader.depth}}
+	v := version{leader, flags, &ir.Block{Key: leader.Key(), Function: leader.in.function, Library: leader.Library, Depth: leader.depth}}
 	leader.versions, t.waiting, t.region.Blocks = append(leader.versions, v), append(t.waiting, v), append(t.region.Blocks, v.block)
 	return v.block
 }

@@ -29,7 +29,7 @@ func compare(b *ir.Builder, size uint8, p, q ir.Value) {
 
 func check(t *testing.T, want string, program ...func(*ir.Builder)) {
 	t.Helper()
-	region := Translate(func(at ir.Key) *ir.Instruction {
+	region := Translate(Source{Registers: registers, Instruction: func(at ir.Key) *ir.Instruction {
 		if int(at.PC) >= len(program) {
 			return nil
 		}
@@ -38,7 +38,7 @@ func check(t *testing.T, want string, program ...func(*ir.Builder)) {
 		b.Charge("base", 4)
 		program[at.PC](b)
 		return b.Instruction()
-	}, registers, ir.Key{}, Loops)
+	}}, 0, ir.Key{}, Loops)
 	if err := region.Verify(); err != nil {
 		t.Fatal(err)
 	}

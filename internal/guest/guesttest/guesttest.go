@@ -18,11 +18,15 @@ import (
 	"perf/internal/guest"
 	"perf/internal/ir"
 	"perf/internal/machine"
+	"perf/interp"
 	"perf/jit"
 )
 
 // SlowPath names no engine at all: every instruction runs from unoptimised IR. It is the reference.
 const SlowPath = "slow"
+
+// eagerAuto is the default engine with little patience, so that a short test has both tiers and what passes between them.
+const eagerAuto = "eager auto"
 
 // Engines returns the engines that this host has.
 func Engines() []string {
@@ -86,6 +90,13 @@ func Attach(t testing.TB, m *machine.Machine, name string) {
 	if name == SlowPath {
 		return
 	}
+	if name == eagerAuto && jit.Available() {
+		m.Use(3, interp.New(m), jit.New(m))
+		return
+	}
+	if name == eagerAuto {
+		name = engine.Auto
+	}
 	if err := engine.Attach(m, name); err != nil {
 		t.Fatal(err)
 	}
@@ -122,7 +133,7 @@ func Agree(t testing.TB, input string, budget uint64, boot func() *machine.Machi
 	t.Helper()
 	var reference []string
 	var outcome Outcome
-	for _, name := range append([]string{SlowPath, engine.Auto}, Engines()...) {
+	for _, name := range append([]string{SlowPath, eagerAuto}, Engines()...) {
 		m := boot()
 		Attach(t, m, name)
 		m.Snapshot()

@@ -36,8 +36,10 @@ const (
 	depth = x86.REG_SI
 )
 
+func inRow(place uint32) obj.Addr { return indexed(arena, row, 8, countersAt+8*place) }
+
 func (h *host) Count(counter uint32, amount codegen.Location) {
-	place := indexed(arena, row, 8, countersAt+8*counter)
+	place := inRow(counter)
 	if amount == (codegen.Location{Place: codegen.Constant, N: 1}) {
 		h.emit(x86.AINCQ, nothing, place)
 	} else {

@@ -116,12 +116,12 @@ func (g *generator) block(block *ir.Block) *ir.Block {
 		a.release(op)
 		block.Needs(exit, a.use)
 		if op.Code == ir.Leave {
-			g.host.JumpIf(op, x, y, away)
+			g.branch(op, exit, x, y, away)
 			continue
 		}
 		var windows []machine.Window
 		if op.Offset != 0 {
-			windows = g.machine.Windows(g.region.Library, guesses[op.Args[0]]+op.Imm)
+			windows = g.machine.Windows(block.Library, guesses[op.Args[0]]+op.Imm)
 		}
 		switch op.Code {
 		case ir.Load:
@@ -134,6 +134,19 @@ func (g *generator) block(block *ir.Block) *ir.Block {
 		a.dropIfUnused(v)
 	}
 	panic("BUG: the block has no end")
+}
+
+func (g *generator) branch(op *ir.Op, exit *ir.Exit, x, y Location, away Label) {
+	if !exit.Guessed || exit.Transfer == ir.Jump {
+		g.host.JumpIf(op, x, y, away)
+		return
+	}
+	wrong := g.host.NewLabel()
+	if x != y {
+		g.host.JumpIf(&ir.Op{Cond: ir.NotEqual, Size: 4}, x, y, wrong)
+	}
+	g.host.JumpIfStackAgrees(exit, away)
+	g.host.Bind(wrong)
 }
 
 // sideExit returns the label of code that takes an exit from the present state of the registers.
@@ -166,6 +179,9 @@ func (g *generator) exit(a *allocator, exit *ir.Exit) {
 	}
 	a.finish(exit.Order, moves)
 	g.host.Count(exit.Counter, Location{Constant, 1})
+	if exit.Guessed && exit.Transfer != ir.Jump {
+		g.host.Follow(exit)
+	}
 	if exit.Block != nil {
 		g.host.Jump(g.labels[exit.Block])
 	} else {

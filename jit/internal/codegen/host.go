@@ -67,6 +67,11 @@ type Host interface {
 	// Transfer follows an exit through State.Transfers, or else leaves. Only the fuel is in a register by then.
 	Transfer(exit *ir.Exit, id uint32)
 
+	// JumpIfStackAgrees goes to a label if a guessed call has its row and room for its frame,
+	// or if the top frame expects a guessed return. Follow then pushes or pops that frame.
+	JumpIfStackAgrees(exit *ir.Exit, to Label)
+	Follow(exit *ir.Exit)
+
 	// Leave returns to Go, which finds every register saved from slot SavedRegisters on.
 	Leave(id uint32)
 

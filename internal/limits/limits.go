@@ -20,6 +20,8 @@ const (
 // Running.
 const (
 	DefaultCycles       = 2_000_000_000
+	DefaultHelperCalls  = 20_000_000 // services and floating point take far more time than cycles
+	CachedInstructions  = 1 << 16
 	OutputBytes         = 16 << 20
 	CallDepth           = 1 << 20 // calls remembered for the profile; deeper programs still run
 	Contexts            = 1 << 12 // distinct call stacks told apart in the profile
@@ -33,4 +35,13 @@ const (
 const (
 	ScriptSteps = 200_000_000
 	LabCases    = 100_000
+)
+
+// Grading.
+const (
+	SubmittedFileBytes = 4 << 20  // one file of a student's, other than an archive
+	SubmissionBytes    = 64 << 20 // all of one attempt, once inflated
+	SubmissionFiles    = 2000
+	ArchiveDepth       = 4
+	SheetBytes         = 64 << 20 // a gradebook, a roster, a marks sheet or a cycle table
 )

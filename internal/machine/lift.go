@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"perf/internal/ir"
+	"perf/internal/limits"
 )
 
 // Decorator adds to instructions as they are lifted. What it adds costs no cycles.
@@ -71,6 +72,7 @@ func (m *Machine) lift(at ir.Key) (in *ir.Instruction, stable bool, err error) {
 		m.markCode(e)
 	}
 	m.lifted[at] = in
+	m.stale = m.stale || len(m.lifted) > limits.CachedInstructions
 	return in, true, nil
 }
 

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"perf/internal/ir"
@@ -9,6 +10,10 @@ import (
 
 // stepper is the slow path's working state. It defines what unoptimised IR means.
 type stepper struct {
+	// MaxHelperCalls, unless 0, ends a run that has called helpers so often.
+	MaxHelperCalls uint64
+	helperCalls    uint64
+
 	exit    uint32
 	hasExit bool
 
@@ -172,6 +177,11 @@ func (m *Machine) evaluate(in *ir.Instruction, op *ir.Op, least uint32) (uint32,
 		}
 		if err := m.commit(in, least); err != nil {
 			return 0, err
+		}
+		if m.helperCalls++; m.MaxHelperCalls > 0 && m.helperCalls > m.MaxHelperCalls {
+			return 0, &Stop{Status: Limit, Message: fmt.Sprintf(
+				"still running after the limit of %d library calls and floating-point operations: is this an endless loop? --max-cycles lifts the limit",
+				m.MaxHelperCalls)}
 		}
 		call := &in.Calls[op.Imm]
 		return call.Helper.Run(m.values[call.Args[0]], m.values[call.Args[1]], m.values[call.Args[2]])

@@ -30,6 +30,7 @@ type node struct {
 	leads       bool      // a block starts here
 	depth       int       // how many loops hold it
 	live        ir.RegSet // on entry
+	extraRounds int       // see unroll.go
 	versions    []version
 }
 

@@ -12,6 +12,8 @@ type forwarder struct {
 	*simplifier
 	*translation
 	block   *ir.Block
+	leader  *node
+	rounds  int               // extra ones, so far
 	current [ir.Regs]ir.Value // None while a register is as it was on entry
 	written []ir.Reg
 	path    *ir.Path
@@ -19,7 +21,7 @@ type forwarder struct {
 }
 
 func (t *translation) forward(v version) {
-	f := &forwarder{simplifier: newSimplifier(t.region), translation: t, block: v.block}
+	f := &forwarder{simplifier: newSimplifier(t.region), translation: t, block: v.block, leader: v.leader}
 	f.inherit(v.flags)
 	for n := v.leader; n != nil; {
 		f.checkFuelFor(n)
@@ -130,6 +132,10 @@ func (f *forwarder) proceed(n *node) *node {
 	}
 	follow(taken)
 	if likely != nil && !likely.leads {
+		return likely
+	}
+	if likely == f.leader && f.rounds < f.leader.extraRounds {
+		f.rounds++
 		return likely
 	}
 	if likely != nil && n.mayPauseBefore(likely) {

@@ -4,6 +4,7 @@
 //
 //	discover  find the instructions that the region holds, and where its blocks start
 //	inline    add to them the functions called, and the likely targets of returns and computed jumps
+//	unroll    choose the short loops whose block holds several rounds
 //	liveness  find which bytes of which registers can still be read before each instruction
 //	forward   join instructions into blocks, passing values instead of registers
 //	simplify  fold and share operations as forward makes them, with the rules of narrow and compare
@@ -23,6 +24,7 @@ import (
 var (
 	loopsPass    = debug.NewPass("loops")
 	inlinePass   = debug.NewPass("inline")
+	unrollPass   = debug.NewPass("unroll")
 	livenessPass = debug.NewPass("liveness")
 	simplifyPass = debug.NewPass("simplify")
 	carryPass    = debug.NewPass("carry")
@@ -77,7 +79,7 @@ func Translate(source Source, function uint32, entry ir.Key, shape Shape) *ir.Re
 	graph := discover(source, function, entry, shape)
 	graph.findLiveness()
 
-	t := &translation{region: &ir.Region{Registers: source.Registers}}
+	t := &translation{region: &ir.Region{Registers: source.Registers, Worst: graph.unroll()}}
 	for _, node := range graph.nodes {
 		_, most := node.Range()
 		t.region.Worst += most

@@ -29,6 +29,8 @@ func compare(b *ir.Builder, size uint8, p, q ir.Value) {
 
 func check(t *testing.T, want string, program ...func(*ir.Builder)) {
 	t.Helper()
+	defer func(on bool) { unrollPass.On = on }(unrollPass.On)
+	unrollPass.On = strings.Contains(t.Name(), "Unroll")
 	region := Translate(Source{Registers: registers, Instruction: func(at ir.Key) *ir.Instruction {
 		if int(at.PC) >= len(program) {
 			return nil

@@ -35,6 +35,8 @@ func (j *job) runProgram(ctx context.Context, s *guest.System, g *gauges, r *res
 	budget := uint64(limits.DefaultCycles)
 	if j.MaxCycles != nil {
 		budget = *j.MaxCycles
+	} else if !j.Interactive {
+		s.MaxHelperCalls = limits.DefaultHelperCalls
 	}
 	done := g.measure()
 	stop, err := s.Run(ctx, budget)

@@ -176,14 +176,17 @@ func describe(m *machine.Machine, outcome Outcome) []string {
 
 func describeCounts(m *machine.Machine) []string {
 	var lines []string
-	contexts := m.Contexts()
+	contexts, indexes := m.Contexts(), map[*machine.Context]int{}
+	for i, context := range contexts {
+		indexes[context] = i
+	}
 	for i, context := range contexts {
 		lines = append(lines, fmt.Sprintf("context %d: %#x, %d calls", i, context.Function, context.Calls))
 		for site, count := range context.Counts {
 			slices.SortFunc(count.Spent, func(a, b machine.Spent) int { return cmp.Compare(a.Cause, b.Cause) })
 			callees := map[int]uint64{}
 			for callee, n := range count.Callees {
-				callees[slices.Index(contexts, callee)] = n
+				callees[indexes[callee]] = n
 			}
 			lines = append(lines, fmt.Sprintf("context %d: %+v %v %v on %d jumps %x calls %v",
 				i, *site, count.Work, count.Spent, count.Onward, count.Jumps, callees))

@@ -53,6 +53,10 @@ func (h *host) Compute(op *ir.Op, to, a, b, c codegen.Location) {
 	case ir.OnesCount:
 		h.emit(x86.APOPCNTL, h.notConstant(a, ax), reg(work))
 	case ir.LeadingZeros:
+		if h.lzcnt { // BSR is slow on AMD's processors
+			h.emit(x86.ALZCNTL, h.notConstant(a, ax), reg(work))
+			break
+		}
 		h.emit(x86.ABSRL, h.notConstant(a, ax), reg(work))
 		h.quiet(x86.AMOVL, imm(32^31), reg(cx))
 		h.quiet(x86.ACMOVLEQ, reg(cx), reg(work))
@@ -86,7 +90,9 @@ func (h *host) arithmetic(code ir.Code, to, a, b codegen.Location) (work int16) 
 	if to == b && code.Commutative() {
 		a, b = b, a
 	}
-	work = workspace(to, b)
+	if work = workspace(to, b); a == b {
+		work = workspace(to)
+	}
 	switch sum := code == ir.Add && a.Place == codegen.InRegister; {
 	case sum && b.Place == codegen.Constant:
 		h.quiet(x86.ALEAL, memory(operand(a).Reg, b.N), reg(work))

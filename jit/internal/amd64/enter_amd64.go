@@ -16,14 +16,21 @@ const (
 )
 
 // Supported reports whether this processor has every instruction that we emit.
-func Supported() bool { return features()&popcnt != 0 }
+func Supported() bool { return features(basic)&popcnt != 0 }
 
-// features returns ECX of CPUID's leaf 1, since package cpu does not know MOVBE.
-func features() uint32
+// features returns ECX of a leaf of CPUID. Package cpu knows neither MOVBE nor LZCNT.
+func features(leaf uint32) uint32
 
-const movbe, popcnt = 1 << 22, 1 << 23
+const (
+	basic, extended = 1, 0x80000001
 
-func init() { hasMOVBE = features()&movbe != 0 && movbePass.On }
+	movbe, popcnt = 1 << 22, 1 << 23 // of the basic leaf
+	lzcnt         = 1 << 5           // of the extended one
+)
+
+func init() {
+	has.movbe, has.lzcnt = features(basic)&movbe != 0, features(extended)&lzcnt != 0
+}
 
 // Enter runs native code until it leaves, and returns the number that it left with.
 //

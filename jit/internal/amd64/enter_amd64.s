@@ -25,9 +25,9 @@ TEXT ·Enter(SB), NOSPLIT, $8-20
 	MOVL BX, (const_savedAt+40)(R15)
 	RET
 
-TEXT ·features(SB), NOSPLIT, $0-4
-	MOVL $1, AX
+TEXT ·features(SB), NOSPLIT, $0-12
+	MOVL leaf+0(FP), AX
 	XORL CX, CX
 	CPUID
-	MOVL CX, ret+0(FP)
+	MOVL CX, ret+8(FP)
 	RET

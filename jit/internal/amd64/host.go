@@ -4,6 +4,7 @@ import (
 	"github.com/twitchyliquid64/golang-asm/obj"
 	"github.com/twitchyliquid64/golang-asm/obj/x86"
 
+	"perf/internal/debug"
 	"perf/internal/machine"
 	"perf/jit/internal/codegen"
 )
@@ -21,8 +22,17 @@ var allocatable = [...]int16{
 	x86.REG_R12, x86.REG_R11, x86.REG_R10, x86.REG_R9, x86.REG_R8, x86.REG_BP, x86.REG_DI, x86.REG_SI, x86.REG_DX, x86.REG_BX,
 }
 
+// extensions are instructions that some processors lack.
+type extensions struct{ movbe, lzcnt bool }
+
+var (
+	has            extensions
+	extensionsPass = debug.NewPass("extensions")
+)
+
 type host struct {
 	*assembler
+	extensions
 	bigEndian  bool
 	busMask    uint32
 	attributes uint32
@@ -32,7 +42,11 @@ type host struct {
 // New returns a code generator for one machine.
 func New(m *machine.Machine) codegen.Host {
 	_, attributes := m.Arena()
-	return &host{assembler: newAssembler(), bigEndian: m.Config().BigEndian, busMask: m.OnBus(^uint32(0)), attributes: attributes}
+	h := &host{assembler: newAssembler(), bigEndian: m.Config().BigEndian, busMask: m.OnBus(^uint32(0)), attributes: attributes}
+	if extensionsPass.On {
+		h.extensions = has
+	}
+	return h
 }
 
 func (*host) Registers() int { return len(allocatable) }

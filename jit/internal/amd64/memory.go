@@ -6,22 +6,17 @@ import (
 	"github.com/twitchyliquid64/golang-asm/obj"
 	"github.com/twitchyliquid64/golang-asm/obj/x86"
 
-	"perf/internal/debug"
 	"perf/internal/ir"
 	"perf/internal/machine"
 	"perf/jit/internal/codegen"
 )
 
-var (
-	movbePass = debug.NewPass("movbe")
-	hasMOVBE  bool
-)
 
 var swappingMoves = [5]obj.As{2: x86.AMOVBEWW, 4: x86.AMOVBELL}
 
 func (h *host) Load(op *ir.Op, to, address codegen.Location, windows []machine.Window, slow codegen.Label) {
 	work := workspace(to)
-	if at := h.locate(op, address, windows, slow); h.bigEndian && op.Size == 4 && hasMOVBE {
+	if at := h.locate(op, address, windows, slow); h.bigEndian && op.Size == 4 && h.movbe {
 		h.quiet(x86.AMOVBELL, at, reg(work))
 	} else {
 		h.quiet(zeroExtends[op.Size], at, reg(work))
@@ -44,7 +39,7 @@ func (h *host) Store(op *ir.Op, address, value codegen.Location, windows []machi
 		source = imm(bits.ReverseBytes32(value.N) >> (32 - 8*op.Size))
 	case value.Place == codegen.Constant:
 		source = imm(value.N)
-	case swapped && hasMOVBE:
+	case swapped && h.movbe:
 		h.quiet(swappingMoves[op.Size], h.inRegister(value, cx), at)
 		return
 	case swapped:

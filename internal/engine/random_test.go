@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"perf/internal/debug"
 	"perf/internal/guest/guesttest"
 	"perf/internal/ir"
 	"perf/internal/machine"
@@ -271,4 +272,16 @@ func TestEnginesAgreeOnRandomIR(t *testing.T) {
 func FuzzEnginesAgree(f *testing.F) {
 	f.Add(uint64(1 << 32))
 	f.Fuzz(agreeOnRandomIR)
+}
+
+func TestEnginesAgreeWithEachPassOff(t *testing.T) {
+	for i, pass := range debug.Passes {
+		t.Run(pass.Name, func(t *testing.T) {
+			defer func(on bool) { pass.On = on }(pass.On)
+			pass.On = false
+			for seed := range uint64(12) {
+				agreeOnRandomIR(t, 1000*uint64(i+1)+seed)
+			}
+		})
+	}
 }

@@ -229,3 +229,25 @@ func BenchmarkQuarto(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkColdQuarto is one student's whole lab, from the source: what a grader pays for each.
+func BenchmarkColdQuarto(b *testing.B) {
+	l, cases := quarto(b)
+	for _, name := range []string{"s_divu.s", "c_mod.palm-O0.s", "c_mod.gcc-O2.s"} {
+		sources := slices.Concat(guesttest.Open(b, testenv.Shared(b, "conformance", "m68k", "quarto"), name), l.Library)
+		for _, engine := range append(guesttest.Engines(), "auto") {
+			b.Run(name+"/"+engine, func(b *testing.B) {
+				for b.Loop() {
+					options := guest.Options{UsualABI: l.ABI}
+					system := guesttest.Boot(b, m68k.Guest{}, guesttest.Assemble(b, m68k.Guest{}, options, sources...), options, engine)
+					session, err := l.Bind(system)
+					if err != nil {
+						b.Fatal(err)
+					}
+					runAll(b, session, cases...)
+					guesttest.Close(b, system)
+				}
+			})
+		}
+	}
+}

@@ -25,7 +25,9 @@ type function struct {
 	contexts []*Context
 	entries  map[ir.Key]*entry
 	counters []counter // what each place in its contexts' rows counts; place 0 names the context
-	capacity uint32    // the length of those rows
+	places   map[counted]uint32
+	guesses  map[guessKey]uint32
+	capacity uint32 // the length of those rows
 }
 
 type calls struct {
@@ -81,7 +83,10 @@ func (m *Machine) callee(from *Context, site *ir.Site, target uint32) *Context {
 
 func (m *Machine) function(address uint32) *function {
 	if m.functions[address] == nil {
-		m.functions[address] = &function{entries: map[ir.Key]*entry{}, counters: make([]counter, 1), capacity: shortestRow}
+		m.functions[address] = &function{
+			entries: map[ir.Key]*entry{}, places: map[counted]uint32{}, guesses: map[guessKey]uint32{},
+			counters: make([]counter, 1), capacity: shortestRow,
+		}
 	}
 	return m.functions[address]
 }

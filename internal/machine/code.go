@@ -47,6 +47,7 @@ type code struct {
 
 	tiers      []Engine
 	promoteAt  int
+	credit     int // runs of unpromoted code, less the price of what has been promoted
 	decorators []Decorator
 	probes     map[uint32][]func() error
 
@@ -75,7 +76,8 @@ type entry struct {
 	due   int // runs until then; negative for never
 }
 
-// Use sets the engines. Code starts on the first, and moves to the next after promoteAt runs.
+// Use sets the engines. Code starts on the first, and moves to the next after promoteAt runs,
+// which should be about what compiling a block costs. Compiling never gets far ahead of the time that it saves.
 // With none, every instruction takes the slow path.
 func (m *Machine) Use(promoteAt int, tiers ...Engine) { m.promoteAt, m.tiers = promoteAt, tiers }
 
@@ -91,12 +93,24 @@ func (m *Machine) entryAt(key ir.Key) *entry {
 
 // compile moves an entry to its next tier.
 func (m *Machine) compile(e *entry) error {
+	if e.tier > 0 && m.credit < 0 {
+		e.due = m.promoteAt
+		return nil
+	}
 	e.due = -1
 	if e.tier == len(m.tiers) || m.compilable(e.key) == nil {
 		return nil
 	}
 	engine := m.tiers[e.tier]
-	source := opt.Source{Registers: m.config.Registers, Instruction: m.compilable, Targets: func(at uint32) []uint32 { return m.targets[at] }}
+	source := opt.Source{
+		Registers:   m.config.Registers,
+		Instruction: m.compilable,
+		Targets:     func(at uint32) []uint32 { return m.targets[at] },
+		Compiled: func(at ir.Key) bool {
+			other := m.context.function.entries[at]
+			return other != nil && other.tier > e.tier
+		},
+	}
 	region := opt.Translate(source, m.context.Function, e.key, engine.Shape())
 	if m.Verify {
 		if err := region.Verify(); err != nil {
@@ -112,6 +126,9 @@ func (m *Machine) compile(e *entry) error {
 	code, err := engine.Compile(region)
 	if err != nil {
 		return err
+	}
+	if e.tier > 0 {
+		m.credit = min(m.credit, 0) - m.promoteAt*len(region.Blocks)
 	}
 	e.code, e.worst = code, int32(region.Worst)
 	if e.tier++; e.tier < len(m.tiers) {

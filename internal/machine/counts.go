@@ -61,13 +61,14 @@ type rarePath struct {
 // Totals returns all the work since the machine was made. It is cheap enough to ask after every case.
 func (m *Machine) Totals() Totals {
 	totals := m.settled
-	m.eachCounted(func(_ *Context, c counter, n *uint64) {
-		if c.tally != nil {
-			totals.add(c.tally.Site.Library, 0, *n)
-		} else if path := c.exit.Path; path != nil {
-			totals.add(path.Last.Library, *n*uint64(path.Instructions), *n*uint64(path.Cycles))
+	for _, context := range m.contexts {
+		counters := context.function.counters
+		for i, n := range m.state.Counters[context.row:][:len(counters)] {
+			if c := &counters[i]; n != 0 {
+				totals.add(c.library, n*uint64(c.instructions), n*uint64(c.cycles))
+			}
 		}
-	})
+	}
 	for rare, n := range m.rare {
 		totals.add(rare.path.Last.Library, n*uint64(rare.path.Instructions), n*uint64(rare.path.Cycles))
 	}

@@ -84,7 +84,7 @@ func (m *Machine) Lifted(at ir.Key) (*ir.Instruction, error) {
 
 // compilable is the optimiser's source of instructions.
 func (m *Machine) compilable(at ir.Key) *ir.Instruction {
-	if m.probes[at.PC] != nil || m.isExit(at.PC) {
+	if m.probes[at.PC] != nil || m.isExit(at.PC) || len(m.observers) > 0 {
 		return nil
 	}
 	in, stable, _ := m.lift(at) // the slow path reports the error, if it ever gets here

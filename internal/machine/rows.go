@@ -9,6 +9,17 @@ import "perf/internal/ir"
 type counter struct {
 	exit  *ir.Exit
 	tally *ir.Tally
+
+	// What one count is worth, so that totals need follow no pointer.
+	library              bool
+	instructions, cycles uint32
+}
+
+func exitCounter(exit *ir.Exit) counter {
+	if exit.Path == nil {
+		return counter{exit: exit}
+	}
+	return counter{exit, nil, exit.Path.Last.Library, exit.Path.Instructions, exit.Path.Cycles}
 }
 
 const shortestRow = 16
@@ -20,31 +31,64 @@ const (
 	CallCount = 2
 )
 
+// counted identifies what a counter counts, so that copies of the same code share one and rows stay short.
+// A block always goes the likely way, so a path is known by its first instruction, its length and where it leads.
+type counted struct {
+	first    *ir.Instruction
+	length   int
+	transfer ir.Transfer
+	to       ir.Key
+	guessed  bool
+
+	site  *ir.Site // of a tally
+	cause string
+}
+
+func countedBy(exit *ir.Exit) counted {
+	c := counted{transfer: exit.Transfer, to: exit.To, guessed: exit.Guessed}
+	for path := exit.Path; path != nil; path = path.Before {
+		c.first, c.length = path.Last, c.length+1
+	}
+	return c
+}
+
+// guessKey names a guessed call by the counter of the exit that is taken if it is wrong.
+type guessKey struct{ counter, target uint32 }
+
 func (m *Machine) assignCounters(region *ir.Region) error {
-	added := map[*function][]counter{}
-	assign := func(in uint32, counters ...counter) uint32 {
+	full := false
+	assign := func(in uint32, what counted, counters ...counter) uint32 {
 		f := m.function(in)
-		first := len(f.counters) + len(added[f])
-		added[f] = append(added[f], counters...)
-		return uint32(first)
+		if f.places[what] == 0 && !full {
+			needed := uint32(len(f.counters) + len(counters))
+			if full = needed > f.capacity && !m.growRows(f, 2*f.capacity); !full {
+				f.places[what], f.counters = uint32(len(f.counters)), append(f.counters, counters...)
+			}
+		}
+		return f.places[what]
 	}
 	for _, block := range region.Blocks {
 		for _, exit := range block.Exits {
 			if exit.Guessed && exit.Transfer == ir.Call {
-				exit.Counter = assign(block.Function, counter{exit: exit}, counter{}, counter{})
+				exit.Counter = assign(block.Function, countedBy(exit), exitCounter(exit), counter{}, counter{})
 			} else if !exit.Rare() {
-				exit.Counter = assign(block.Function, counter{exit: exit})
+				exit.Counter = assign(block.Function, countedBy(exit), exitCounter(exit))
+			}
+			for _, guess := range exit.Guesses {
+				guesses, key := m.function(block.Function).guesses, guessKey{exit.Counter, guess.To.PC}
+				if exit.Transfer == ir.Call && guesses[key] == 0 {
+					m.clearTransfers() // the call must be resolved once more, to give the guess its row
+					guesses[key] = guess.Counter
+				}
 			}
 		}
 	}
 	for i := range region.Tallies {
-		region.Tallies[i].Counter = assign(region.Tallies[i].Function, counter{tally: &region.Tallies[i]})
+		t := &region.Tallies[i]
+		t.Counter = assign(t.Function, counted{site: t.Site, cause: t.Cause}, counter{tally: t, library: t.Site.Library, cycles: 1})
 	}
-	for f, counters := range added {
-		if needed := uint32(len(f.counters) + len(counters)); needed > f.capacity && !m.growRows(f, max(needed, 2*f.capacity)) {
-			return ErrFull
-		}
-		f.counters = append(f.counters, counters...)
+	if full {
+		return ErrFull
 	}
 	return nil
 }
@@ -92,6 +136,8 @@ func (m *Machine) resetRows() {
 	m.rowsEnd = 0
 	for _, f := range m.functions {
 		f.counters, f.capacity = f.counters[:1], shortestRow
+		clear(f.places)
+		clear(f.guesses)
 	}
 	for _, context := range m.contexts {
 		context.row = m.newRow(context)

@@ -50,6 +50,7 @@ func (m *Machine) dispatch(ctx context.Context) (*Stop, error) {
 			}
 		} else if e.due > 0 {
 			e.due--
+			m.credit++
 		}
 		if m.fuel() <= e.worst {
 			if ctx.Err() != nil {

@@ -21,7 +21,7 @@ func (m *Machine) Snapshot() {
 // It restores only what was touched. Compiled code and counts are kept.
 func (m *Machine) Reset() {
 	m.rollBack()
-	*m.Regs = m.snapshot.regs
+	*m.Regs, m.given = m.snapshot.regs, ir.RegSet{}
 	m.startClock()
 	m.Console.reset()
 	m.Files.reset()

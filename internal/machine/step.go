@@ -50,6 +50,9 @@ func (m *Machine) step() *Stop {
 		}
 	}
 	m.SlowSteps++
+	if len(m.observers) > 0 {
+		m.beforeObserved()
+	}
 	for {
 		in, _, err := m.lift(m.pc)
 		if err != nil {
@@ -64,6 +67,9 @@ func (m *Machine) step() *Stop {
 		}
 		if stop, ok := errors.AsType[*Stop](err); ok && stop.Status == OK {
 			m.retire(in, in.Transfer != ir.FallThrough && in.Condition == ir.None)
+			if len(m.observers) > 0 {
+				m.afterObserved(in, in.Transfer != ir.FallThrough && in.Condition == ir.None, true)
+			}
 			return m.stopHere(err)
 		}
 		m.apply(m.undo)
@@ -109,6 +115,9 @@ func (m *Machine) fail(in *ir.Instruction, err error) *Stop {
 
 func (m *Machine) advance(in *ir.Instruction, taken bool) *Stop {
 	m.retire(in, taken)
+	if len(m.observers) > 0 {
+		m.afterObserved(in, taken, false)
+	}
 	if !taken {
 		m.pc, _ = in.FallsThrough()
 		return nil

@@ -73,29 +73,20 @@ func (m *Machine) resolve(exit *ir.Exit) (*entry, *Stop) {
 	if t.Key == 0 {
 		m.cached = append(m.cached, cachedTransfer{t, from, exit})
 	}
-	if guess := guessedCall(exit, m.pc.PC); guess != nil && m.context.Function == m.pc.PC {
-		m.state.Counters[from.row+guess.Counter+CalleeRow] = uint64(m.context.row)
+	if guess := from.function.guesses[guessKey{exit.Counter, m.pc.PC}]; guess != 0 && m.context.Function == m.pc.PC {
+		m.state.Counters[from.row+guess+CalleeRow] = uint64(m.context.row)
 	}
 	e := m.entryAt(m.pc)
 	*t = Transfer{Key: key, Count: t.Count, Row: m.context.row, entry: e.index}
 	return e, nil
 }
 
-func guessedCall(exit *ir.Exit, target uint32) *ir.Exit {
-	for _, guess := range exit.Guesses {
-		if guess.Transfer == ir.Call && guess.To.PC == target {
-			return guess
-		}
-	}
-	return nil
-}
-
 // clearTransfers empties the cache, keeping its counts.
 func (m *Machine) clearTransfers() {
 	for _, t := range m.cached {
 		target := uint32(t.Key)
-		if guess := guessedCall(t.exit, target); guess != nil {
-			places := m.state.Counters[t.from.row+guess.Counter:]
+		if guess := t.from.function.guesses[guessKey{t.exit.Counter, target}]; guess != 0 {
+			places := m.state.Counters[t.from.row+guess:]
 			t.Count += places[CallCount]
 			places[CalleeRow], places[CallCount] = 0, 0
 		}

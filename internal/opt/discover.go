@@ -66,7 +66,7 @@ func (g *graph) reach(from *node, in *activation, key ir.Key) *node {
 		limit = longestBlock
 	}
 	to, known := g.byPlace[place{in, key}]
-	if !known && len(g.nodes) < limit {
+	if !known && len(g.nodes) < limit && (from == nil || in.caller != nil || g.shape == OneBlock || !g.source.Compiled(key)) {
 		to = &node{Instruction: g.source.Instruction(key), in: in}
 	}
 	if to == nil || to.Instruction == nil || from != nil && to.Library != from.Library || known && g.shape == OneBlock {

@@ -40,6 +40,9 @@ type Source struct {
 
 	// Targets returns where the computed jump or call at an address has been seen to go.
 	Targets func(address uint32) []uint32
+
+	// Compiled reports whether a region of this shape already starts at a key, which then need not be copied.
+	Compiled func(ir.Key) bool
 }
 
 // Shape is how much an engine wants at a time.

@@ -1,6 +1,8 @@
 package opt
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,11 +29,11 @@ func compare(b *ir.Builder, size uint8, p, q ir.Value) {
 	b.Put(overflow, b.Compare(ir.Overflow, size, p, q))
 }
 
-func check(t *testing.T, want string, program ...func(*ir.Builder)) {
+func translate(t *testing.T, program ...func(*ir.Builder)) *ir.Region {
 	t.Helper()
 	defer func(on bool) { unrollPass.On = on }(unrollPass.On)
 	unrollPass.On = strings.Contains(t.Name(), "Unroll")
-	region := Translate(Source{Registers: registers, Instruction: func(at ir.Key) *ir.Instruction {
+	region := Translate(Source{Registers: registers, Targets: func(uint32) []uint32 { return []uint32{0, 1} }, Compiled: func(ir.Key) bool { return false }, Instruction: func(at ir.Key) *ir.Instruction {
 		if int(at.PC) >= len(program) {
 			return nil
 		}
@@ -44,6 +46,12 @@ func check(t *testing.T, want string, program ...func(*ir.Builder)) {
 	if err := region.Verify(); err != nil {
 		t.Fatal(err)
 	}
+	return region
+}
+
+func check(t *testing.T, want string, program ...func(*ir.Builder)) {
+	t.Helper()
+	region := translate(t, program...)
 	if diff := cmp.Diff(strings.TrimPrefix(want, "\n"), region.String()); diff != "" {
 		t.Errorf("-want +got:\n%s\n%s", diff, region)
 	}
@@ -106,4 +114,48 @@ block 0x0
       v15 = compare.4 v12 == 0
       next 0x2: y=v12 x=v14 z=v15 fuel=v17
 `, loadNext, loadNext)
+}
+
+// walk loads, so a fault may see the flags of the round before.
+var walk = []func(*ir.Builder){
+	func(b *ir.Builder) { b.Put(y, b.Load(4, 2, b.Get(x))) },
+	func(b *ir.Builder) { b.Put(x, b.AddConst(b.Get(x), 4)); compare(b, 4, b.Get(x), b.Const(400)) },
+	func(b *ir.Builder) { b.BranchIf(b.Not(b.Get(zero)), 0) },
+}
+
+func writesFlags(exit *ir.Exit) bool {
+	return slices.ContainsFunc(exit.Writes, func(w ir.Write) bool { return w.Reg >= zero && w.Reg <= overflow })
+}
+
+func TestALoopCarriesARecipeForItsFlags(t *testing.T) {
+	region := translate(t, walk...)
+	steady := region.Blocks[len(region.Blocks)-1]
+	fault, again := steady.Exits[0], steady.Exits[len(steady.Exits)-1]
+	if len(region.Blocks) != 2 || again.Block != steady || writesFlags(again) || fault.Transfer != ir.Step || !writesFlags(fault) {
+		t.Errorf("want a first round, then a block that computes flags only for a fault:\n%s", region)
+	}
+}
+
+func TestUnrolledRoundsShareACountAndACheck(t *testing.T) {
+	region := translate(t, walk...)
+	exits := region.Blocks[0].Exits
+	if again := exits[len(exits)-1]; again.Path.Instructions != 4*3 || region.Worst != 4*3*4 || strings.Count(region.String(), "pause") != len(region.Blocks) {
+		t.Errorf("want four rounds, within a worst case of %d:\n%s", region.Worst, region)
+	}
+}
+
+func TestCallsReturnsAndComputedJumpsStayInside(t *testing.T) {
+	region := translate(t,
+		func(b *ir.Builder) { b.Call(b.Const(2)) },
+		func(b *ir.Builder) { b.Jump(b.Get(y)) },
+		func(b *ir.Builder) { b.Return(b.Get(x)) })
+	var guesses []string
+	for _, block := range region.Blocks {
+		for _, guess := range block.Exits[len(block.Exits)-1].Guesses {
+			guesses = append(guesses, fmt.Sprint(guess.Transfer, " ", guess.Block.Key, " in ", guess.Block.Function))
+		}
+	}
+	if want := []string{"call 0x2 in 2", "jump 0x0 in 0", "jump 0x1 in 0", "return 0x1 in 0"}; !slices.Equal(guesses, want) {
+		t.Errorf("got %q, want %q:\n%s", guesses, want, region)
+	}
 }

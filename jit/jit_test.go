@@ -1,0 +1,23 @@
+package jit
+
+import (
+	"errors"
+	"testing"
+
+	"perf/internal/limits"
+	"perf/internal/machine"
+)
+
+// What compiled code does is tested with the guests and in internal/engine, on every engine alike.
+
+func TestCodeMemoryIsBounded(t *testing.T) {
+	if !Available() {
+		t.Skip("this host has no JIT")
+	}
+	var memory codeMemory
+	_, fits := memory.add(make([]byte, limits.NativeBytes))
+	_, overflows := memory.add([]byte{0})
+	if err := memory.close(); err != nil || fits != nil || !errors.Is(overflows, machine.ErrFull) {
+		t.Errorf("got %v, then %v, then %v", fits, overflows, err)
+	}
+}

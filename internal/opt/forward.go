@@ -24,7 +24,9 @@ func (t *translation) forward(v version) {
 	f := &forwarder{simplifier: newSimplifier(t.region), translation: t, block: v.block, leader: v.leader}
 	f.inherit(v.flags)
 	for n := v.leader; n != nil; {
-		f.checkFuelFor(n)
+		if n.mayPause() {
+			f.pauseIfLow(n)
+		}
 		f.execute(n)
 		n = f.proceed(n)
 	}

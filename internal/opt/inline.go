@@ -92,12 +92,8 @@ func (n *node) addGuess(to *node) {
 	}
 }
 
-// checkFuelFor comes before an instruction whose guesses may close a loop.
-func (f *forwarder) checkFuelFor(n *node) {
-	if slices.ContainsFunc(n.guesses, n.mayPauseBefore) {
-		f.pauseIfLow(n)
-	}
-}
+// mayPause reports whether the fuel is checked before an instruction, because one of its guesses may close a loop.
+func (n *node) mayPause() bool { return slices.ContainsFunc(n.guesses, n.mayPauseBefore) }
 
 // tryGuesses adds an exit for each guess, and returns them.
 func (f *forwarder) tryGuesses(n *node) []*ir.Exit {

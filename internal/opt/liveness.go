@@ -33,6 +33,9 @@ func (g *graph) findLiveness() {
 }
 
 func (n *node) liveOnEntry() ir.RegSet {
+	if n.mayPause() {
+		return everything
+	}
 	var live ir.RegSet
 	if _, ok := n.FallsThrough(); ok {
 		live.Union(n.liveAlong(n.next))

@@ -37,7 +37,7 @@ func open(b *testing.B, path string) *asm.Source {
 // The kernels are C. We and QEMU run the same output of gcc -O2; the host's gcc -O2 is the limit.
 var m68k = guest{
 	isa:     "m68k",
-	kernels: []kernel{{"sieve", 2500}, {"fib", 150}, {"crc", 1500}, {"sort", 800}, {"matrix", 2500}, {"divide", 500}, {"dispatch", 400}},
+	kernels: []kernel{{"sieve", 2500}, {"fib", 150}, {"crc", 1500}, {"sort", 400}, {"matrix", 2500}, {"divide", 500}, {"dispatch", 400}},
 	prepare: func(b *testing.B, source string) entrants {
 		b.Helper()
 		const (

@@ -2,7 +2,7 @@
 //
 //	go test ./benchmarks/peers -run '^$' -bench . -benchtime 5x
 //
-// Each contender is a whole process, start-up included. They take turns, so that noise falls on all alike,
+// Each contender is a whole process, timed by the processor time of all its threads. They take turns, so that noise falls on all alike,
 // and all must give the same answer. We count lines, call stacks and the budget; the peers count nothing.
 package peers_test
 
@@ -19,7 +19,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"perf/internal/testenv"
 )
@@ -74,12 +73,11 @@ func execute(b *testing.B, words ...string) (output []byte, seconds float64) {
 	var messages bytes.Buffer
 	command := exec.CommandContext(b.Context(), testenv.Program(b, words[0]), words[1:]...)
 	command.Stderr = &messages
-	start := time.Now()
 	output, err := command.Output()
 	if err != nil {
 		b.Fatalf("%v: %v\n%s", words, err, &messages)
 	}
-	return output, time.Since(start).Seconds()
+	return output, (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds()
 }
 
 func lastNumber(output []byte) uint32 {

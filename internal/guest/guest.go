@@ -91,6 +91,14 @@ type Convention struct {
 	Preserved    []ir.Reg // and must restore these
 	Fixed        []ir.Reg // those of Preserved whose value at the start means something
 
+	// These are for the checker.
+	Preset  []ir.Reg // other registers whose value at the start means something
+	Results []ir.Reg // those of Scratch in which a subroutine may answer: all of them, if there is no rule
+	Link    []ir.Reg // where a call leaves the return address; empty if that is the stack
+
+	// GlobalsOnly says that by custom the convention binds only global subroutines, and a file's own helpers make their own rules.
+	GlobalsOnly bool
+
 	// Call passes arguments and a return address, and starts the machine at entry. The run then ends,
 	// with Returned set, when the subroutine returns. The result is what the stack pointer should be then.
 	Call func(entry uint32, arguments []Argument) (stack uint32, err error)
@@ -111,4 +119,7 @@ type Display struct {
 	Width, Height int
 	PixelBytes    int
 	Color         func(pixel uint32) color.RGBA
+
+	// Assumed says that nobody has asked for it, so its memory more likely holds ordinary data than a picture.
+	Assumed bool
 }

@@ -21,6 +21,7 @@ const (
 const (
 	DefaultCycles       = 2_000_000_000
 	DefaultHelperCalls  = 20_000_000 // services and floating point take far more time than cycles
+	WatchedPixels       = 5_000_000  // writes counted for the heat map, each of which takes the slow path
 	CachedInstructions  = 1 << 16
 	OutputBytes         = 16 << 20
 	CallDepth           = 1 << 20 // calls remembered for the profile; deeper programs still run
@@ -29,6 +30,14 @@ const (
 	FileBytes           = 16 << 20 // written by one run
 	IdlePolls           = 20_000   // looks at the keyboard after the input has ended
 	NativeBytes         = 32 << 20
+)
+
+// Checking and tracing, which are a hundred times slower than running.
+const (
+	CheckedInstructions = 10_000_000 // the rest of a run goes unchecked
+	CheckedCalls        = 1 << 12    // calls in progress that the checker remembers
+	CheckedStackBytes   = 1 << 20
+	TracedInstructions  = 1000 // unless --trace gives a count
 )
 
 // Labs.

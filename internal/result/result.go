@@ -3,7 +3,9 @@
 package result
 
 import (
+	"cmp"
 	"image"
+	"math/bits"
 	"slices"
 
 	"perf/internal/asm"
@@ -26,10 +28,13 @@ type Result struct {
 	ABI      string   `json:"abi,omitempty"`
 	Compiler string   `json:"compiler,omitempty"`
 
+	ModelVersion int `json:"model_version"`
+
 	Status   machine.Status `json:"status"`
 	Error    *Problem       `json:"error,omitempty"`
 	Warnings []Problem      `json:"warnings,omitempty"`
 	Notes    []string       `json:"notes,omitempty"`
+	Findings []Finding      `json:"findings,omitempty"`
 
 	machine.Work
 	Library      machine.Work `json:"library"`
@@ -81,6 +86,7 @@ type Details struct {
 	Output     string           // the start of what the program printed
 	Screen     *Screen
 	StackBytes int    // the deepest that the stack got, if that was measured
+	CodeSHA256 string // of the user's machine code and data
 	Replay     string // the command, to which a case's name is added
 }
 
@@ -89,6 +95,10 @@ type Problem struct {
 	Place
 	Message string  `json:"message"`
 	Callers []Place `json:"callers,omitempty"` // innermost first
+
+	Registers   []Register    `json:"registers,omitempty"` // that a faulty instruction read
+	Loop        *profile.Loop `json:"loop,omitempty"`      // that used up the budget
+	outOfBudget bool
 
 	// Whole says that the line is only where a subroutine starts, whose answer was wrong.
 	Whole bool `json:"-"`
@@ -127,7 +137,9 @@ type Case struct {
 	Unsure  bool           `json:"unsure,omitempty"` // it did not fail, but a person must judge it
 	Unrun   bool           `json:"unrun,omitempty"`
 
-	Hidden     bool        `json:"-"`
+	Hidden bool `json:"hidden,omitempty"` // its name, figures and message are then withheld
+
+	StackBytes uint64      `json:"-"` // if that was measured
 	Error      *Problem    `json:"-"`
 	Shown      string      `json:"-"` // its input, as the lab draws it
 	Transcript string      `json:"-"`
@@ -170,13 +182,35 @@ type Mark struct {
 	Points    Points `json:"points"`
 	MaxPoints Points `json:"max_points"`
 	ForPerson bool   `json:"for_person,omitempty"` // Points then means nothing
+	Later     bool   `json:"later,omitempty"`      // likewise: it needs the whole class, or cases that this copy of the lab lacks
 	Message   string `json:"message,omitempty"`
+
+	// Figure is what an item for efficiency measured, if the program qualified.
+	Figure *Measure `json:"figure,omitempty"`
+}
+
+// Open reports whether the item has no points yet.
+func (m Mark) Open() bool { return m.ForPerson || m.Later }
+
+// Measure is a metric's exact value.
+type Measure struct {
+	Metric      string `json:"metric"`
+	Numerator   uint64 `json:"numerator"`
+	Denominator uint64 `json:"denominator"`
+}
+
+// Compare orders two values, the smaller first.
+func (m Measure) Compare(other Measure) int {
+	high, low := bits.Mul64(m.Numerator, other.Denominator)
+	otherHigh, otherLow := bits.Mul64(other.Numerator, m.Denominator)
+	return cmp.Or(cmp.Compare(high, otherHigh), cmp.Compare(low, otherLow))
 }
 
 // Screen is the guest's display at the end of a run.
 type Screen struct {
-	Picture *image.RGBA
-	Writes  []uint32 // how often each pixel was written, if that was measured
+	Picture   *image.RGBA
+	Writes    []uint32 // how often each pixel was written, if that was measured
+	WritesCut bool     // the count stopped at its limit
 }
 
 // Comparison is a wrong picture beside the right one.

@@ -76,7 +76,7 @@ func (s *settings) display() *guest.Display {
 		base = isa.DataBase
 	}
 	d := &guest.Display{
-		Address: uint32(base), PixelBytes: 4, Color: rgb,
+		Address: uint32(base), PixelBytes: 4, Color: rgb, Assumed: s.values["bitmap"] == "",
 		Width: number(parts[1]) / number(parts[3]), Height: number(parts[2]) / number(cmp.Or(parts[4], parts[3])),
 	}
 	if size := uint32(4 * d.Width * d.Height); size == 0 || d.Address%4 != 0 || !isa.FitsData(d.Address, size) {

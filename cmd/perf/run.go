@@ -8,9 +8,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"perf/internal/limits"
 	"perf/internal/machine"
 	"perf/internal/result"
 	"perf/internal/run"
@@ -21,6 +23,8 @@ import (
 func runCommand() *cobra.Command {
 	flags := newProgramFlags().withRunning()
 	var report, json, pprof, callgrind, screen string
+	var check bool
+	var traceLines uint32
 	command := &cobra.Command{
 		Use:   "run FILE... [flags]",
 		Short: "Run a program, or a lab's cases against it, and show where the cycles went",
@@ -38,7 +42,10 @@ func runCommand() *cobra.Command {
 			if err := refuseOverwriting(files, report, json, pprof, callgrind, screen); err != nil {
 				return err
 			}
-			request.Detailed = report != ""
+			request.Detailed, request.Check = report != "", check
+			if traceLines > 0 {
+				request.Trace, request.TraceLines = os.Stderr, int(traceLines)
+			}
 			r, err := runAtConsole(command.Context(), request, flags.input, files[0])
 			if err != nil {
 				return err
@@ -59,6 +66,9 @@ func runCommand() *cobra.Command {
 	}
 	command.Flags().AddFlagSet(flags.set)
 	addReportFlag(command, &report, "win.report.html for win.s")
+	command.Flags().BoolVar(&check, "check", false, "find the bugs that work by luck, such as a register that nothing set")
+	command.Flags().Uint32Var(&traceLines, "trace", 0, "print the first `N` instructions, with what each changed")
+	command.Flags().Lookup("trace").NoOptDefVal = strconv.Itoa(limits.TracedInstructions)
 	command.Flags().StringVar(&json, "json", "", "write the result to this `FILE`")
 	command.Flags().StringVar(&pprof, "pprof", "", "write a pprof profile to this `FILE`")
 	command.Flags().StringVar(&callgrind, "callgrind", "", "write a callgrind profile to this `FILE`")

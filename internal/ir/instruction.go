@@ -94,6 +94,17 @@ type Helper struct {
 
 	// Reads and Writes are the registers that Run touches by itself, for analyses that cannot look inside.
 	Reads, Writes RegSet
+
+	// Exactly, if set, gives those two for one value of the first argument, such as a service's number.
+	Exactly func(a uint32) (reads, writes RegSet)
+}
+
+// Touches returns the registers that a call with this first argument reads and writes.
+func (h *Helper) Touches(a uint32) (reads, writes RegSet) {
+	if h.Exactly != nil {
+		return h.Exactly(a)
+	}
+	return h.Reads, h.Writes
 }
 
 // HelperCall is the target of an Invoke operation.

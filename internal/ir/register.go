@@ -59,6 +59,17 @@ func (s *RegSet) Remove(reg Reg, offset, size uint8) { s[reg/16] &^= byteBits(re
 // Touches reports whether any byte of the register is in the set.
 func (s *RegSet) Touches(reg Reg) bool { return s[reg/16]&byteBits(reg, 0, 4) != 0 }
 
+// Bits has ones in those bytes of a register that are in the set.
+func (s *RegSet) Bits(reg Reg) uint32 {
+	var bits uint32
+	for offset := range uint8(4) {
+		if s[reg/16]&byteBits(reg, offset, 1) != 0 {
+			bits |= 0xff << (8 * offset)
+		}
+	}
+	return bits
+}
+
 // Union adds all of other.
 func (s *RegSet) Union(other *RegSet) {
 	for i := range s {

@@ -16,9 +16,11 @@ const (
 
 func convention(m *machine.Machine, abi string) *guest.Convention {
 	c := &guest.Convention{
-		Name: abi, StackPointer: sp, KeepsStack: true, Result: d0, WordBytes: 4,
+		Name: abi, StackPointer: sp, KeepsStack: true, Result: d0, WordBytes: 4, GlobalsOnly: true,
 		Scratch: []ir.Reg{d0, d0 + 1, a0, a0 + 1, flagC, flagV, flagZ, flagN, flagX},
 		Fixed:   []ir.Reg{a5},
+		Preset:  []ir.Reg{sp, system, otherStack},
+		Results: []ir.Reg{d0, a0, flagC, flagV, flagZ, flagN, flagX},
 	}
 	if abi == abiPalm {
 		c.Scratch = append(c.Scratch, d0+2)

@@ -125,8 +125,11 @@ const registerArguments = 4
 func (p *processor) convention() *guest.Convention {
 	c := &guest.Convention{
 		Name: "o32", StackPointer: ir.Reg(isa.SP), KeepsStack: true, Result: ir.Reg(isa.V0), WordBytes: 4,
-		Fixed: []ir.Reg{ir.Reg(isa.GP)},
-		Call:  p.call,
+		Fixed:   []ir.Reg{ir.Reg(isa.GP)},
+		Preset:  []ir.Reg{ir.Reg(isa.SP), badAddress, status, cause, exceptionPC},
+		Results: []ir.Reg{ir.Reg(isa.V0), ir.Reg(isa.V0 + 1), ir.Reg(isa.A0), ir.Reg(isa.A1), ir.Reg(f0), ir.Reg(f0 + 1), ir.Reg(f0 + 2), ir.Reg(f0 + 3)},
+		Link:    []ir.Reg{ir.Reg(isa.RA)},
+		Call:    p.call,
 		Argument: func(b *ir.Builder, _ []uint8, index int) ir.Value {
 			if index < registerArguments {
 				return b.Get(ir.Reg(isa.A0) + ir.Reg(index))
@@ -153,12 +156,12 @@ func (p *processor) call(entry uint32, arguments []guest.Argument) (stack uint32
 	}
 	for i, argument := range arguments {
 		if i < registerArguments {
-			regs[int(isa.A0)+i] = argument.Value
+			p.m.Give(ir.Reg(isa.A0)+ir.Reg(i), argument.Value)
 		} else if err := p.m.Store(regs[isa.SP]+4*uint32(i), 4, argument.Value); err != nil {
 			return 0, fmt.Errorf("cannot pass argument %d: %w", i+1, err)
 		}
 	}
-	regs[isa.RA] = returnAddress
+	p.m.Give(ir.Reg(isa.RA), returnAddress)
 	p.start(entry)
 	return regs[isa.SP], nil
 }

@@ -70,10 +70,9 @@ var services = map[uint32]service{
 	},
 }
 
-// newSyscall makes the helper, which is given $v0. What else it reads depends on the service, so it claims
-// none of that: a checker would otherwise find an unset argument at nearly every syscall.
+// newSyscall makes the helper, which is given $v0. What else it reads depends on the service.
 func (p *processor) newSyscall() *ir.Helper {
-	return &ir.Helper{Name: "syscall", Writes: registerSet(isa.V0, isa.A0, isa.A1, f0, f0+1), Run: func(number, _, _ uint32) (uint32, error) {
+	return &ir.Helper{Name: "syscall", Writes: registerSet(isa.V0, isa.A0, isa.A1, f0, f0+1), Exactly: serviceTouches, Run: func(number, _, _ uint32) (uint32, error) {
 		do, regs := services[number], p.m.Regs
 		if do == nil {
 			return 0, serviceErrorf("there is no service %d: put the service's number in $v0 before syscall", int32(number))

@@ -17,7 +17,7 @@ func convention(m *machine.Machine) *guest.Convention {
 		return m.Store(m.Regs[reg.ESP], 4, value)
 	}
 	return &guest.Convention{
-		Name: "stdcall", StackPointer: reg.ESP, Result: reg.EAX, WordBytes: 4,
+		Name: "stdcall", StackPointer: reg.ESP, Result: reg.EAX, WordBytes: 4, Preset: []ir.Reg{reg.ESP, reg.DF},
 		Call: func(entry uint32, arguments []guest.Argument) (uint32, error) {
 			after := m.Regs[reg.ESP]
 			for _, argument := range slices.Backward(arguments) {

@@ -84,8 +84,15 @@ func (r *Runtime) helper(row routine) *ir.Helper {
 		}
 		return 0, nil
 	}
-	return &ir.Helper{Name: row.name, Run: run, Reads: ir.Set(row.reads...), Writes: ir.Set(row.writes...)}
+	helper := &ir.Helper{Name: row.name, Run: run, Reads: ir.Set(row.reads...), Writes: ir.Set(row.writes...)}
+	if size, narrow := narrowReads[row.name]; narrow {
+		helper.Reads.Remove(row.reads[0], size, 4-size)
+	}
+	return helper
 }
+
+// narrowReads gives the bytes that a routine needs of its first register, where that is not all four.
+var narrowReads = map[string]uint8{"WriteChar": 1, "IsDigit": 1, "SetTextColor": 1, "WriteHexB": 1, "WriteBinB": 1, "Gotoxy": 2}
 
 func (r *Runtime) fail(err error) {
 	if r.err == nil {

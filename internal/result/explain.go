@@ -1,0 +1,104 @@
+package result
+
+import (
+	"slices"
+
+	"perf/internal/guest"
+	"perf/internal/ir"
+	"perf/internal/machine"
+	"perf/profile"
+)
+
+// Finding is a bug that the checker found.
+type Finding struct {
+	Rule string `json:"rule"`
+	*Problem
+}
+
+// Register is a register's value at a fault.
+type Register struct {
+	Name  string `json:"name"`
+	Value uint32 `json:"value"`
+}
+
+// Explain says where a run that did not end well stopped, and with what in the registers that a faulty instruction read.
+func Explain(system *guest.System, stop *machine.Stop) *Problem {
+	problem := Blame(system, stop.At, stop.Message)
+	problem.outOfBudget = stop.OutOfBudget()
+	if stop.Status != machine.Fault {
+		return problem
+	}
+	at := system.PC()
+	if at.PC != stop.At {
+		at = ir.Key{PC: stop.At}
+	}
+	in, err := system.Lifted(at)
+	if err != nil {
+		return problem
+	}
+	involved := inputs(system, in)
+	for i, register := range system.Config().Registers {
+		if register.Kind == ir.Word && involved.Touches(ir.Reg(i)) {
+			problem.Registers = append(problem.Registers, Register{register.Name, system.Regs[i]})
+		}
+	}
+	return problem
+}
+
+// inputs returns the registers that an instruction reads before it writes them. Of the library's, only a helper's are the user's.
+func inputs(system *guest.System, in *ir.Instruction) ir.RegSet {
+	var read, written ir.RegSet
+	for _, op := range in.Ops {
+		switch reg := ir.Reg(op.Imm); {
+		case op.Code == ir.Get && !written.Touches(reg) && !in.Library:
+			read.Add(reg, 0, 4)
+		case op.Code == ir.Put:
+			written.Add(reg, 0, 4)
+		}
+	}
+	for _, call := range in.Calls {
+		var selector uint32
+		if first := in.Ops[call.Args[0]]; first.Code == ir.Get {
+			selector = system.Regs[first.Imm]
+		}
+		reads, _ := call.Helper.Touches(selector)
+		read.Union(&reads)
+	}
+	return read
+}
+
+// NameStuckLoops gives each problem that is the end of a budget the loop that used it up.
+func (r *Result) NameStuckLoops() {
+	problems := []*Problem{r.Error}
+	for _, c := range r.Cases {
+		problems = append(problems, c.Error)
+	}
+	for _, p := range problems {
+		if p != nil && p.outOfBudget {
+			p.Loop = r.stuckLoop(p)
+		}
+	}
+}
+
+// stuckLoop chooses among the loops in progress. One that is inside the stuck loop has been entered often,
+// and one that is around it has not gone round often.
+func (r *Result) stuckLoop(p *Problem) *profile.Loop {
+	const fewEntries = 100
+	var longest *profile.Loop
+	rounds := func(loop *profile.Loop) uint64 { return loop.Iterations / max(loop.Entries, 1) }
+	for _, place := range append([]Place{p.Place}, p.Callers...) {
+		active := slices.DeleteFunc(slices.Clone(r.Loops), func(loop *profile.Loop) bool {
+			return loop.File != place.File || place.Line < loop.FirstLine || place.Line > loop.LastLine
+		})
+		slices.SortStableFunc(active, func(x, y *profile.Loop) int { return y.Depth - x.Depth })
+		for _, loop := range active {
+			if loop.Cycles/max(loop.Entries, 1) >= (r.Cycles+r.Library.Cycles)/fewEntries {
+				return loop
+			}
+			if longest == nil || rounds(loop) > rounds(longest) {
+				longest = loop
+			}
+		}
+	}
+	return longest
+}

@@ -72,6 +72,10 @@ func verdict(r *result.Result) string {
 	switch {
 	case r.Status == machine.AsmError:
 		return "It does not assemble"
+	case onlyFindings(r):
+		return "It works only by luck"
+	case len(r.Cases) > 0 && failures == 0 && r.Error != nil:
+		return "Wrong: " + asm.Printable(r.Error.Message)
 	case len(r.Cases) == 1 && failures == 0:
 		return "Correct: the case " + r.Cases[0].Name + " passes"
 	case len(r.Cases) > 0 && failures == 0:
@@ -130,23 +134,29 @@ func shownFailures(r *result.Result) []*result.Case {
 	return slices.DeleteFunc(r.Failures(), func(c *result.Case) bool { return c.Unrun || c.Hidden })
 }
 
-// score sums a rubric: what was earned, out of what a machine could judge, and what is left for a person.
-func score(marks []result.Mark) (earned, judged, left result.Points) {
+// score sums a rubric: what was earned, out of what a machine could judge, and what is left for a person or for the class.
+func score(marks []result.Mark) (earned, judged, left, later result.Points) {
 	for _, mark := range marks {
-		if mark.ForPerson {
+		switch {
+		case mark.ForPerson:
 			left += mark.MaxPoints
-		} else {
+		case mark.Later:
+			later += mark.MaxPoints
+		default:
 			earned, judged = earned+mark.Points, judged+mark.MaxPoints
 		}
 	}
-	return earned, judged, left
+	return earned, judged, left, later
 }
 
 func scoreLine(marks []result.Mark) string {
-	earned, judged, left := score(marks)
+	earned, judged, left, later := score(marks)
 	line := fmt.Sprintf("%s of %s points", earned, judged)
 	if left > 0 {
 		line += fmt.Sprintf(", and %s more for a person to judge", left)
+	}
+	if later > 0 {
+		line += fmt.Sprintf(", and %s more when the class is graded", later)
 	}
 	return line
 }

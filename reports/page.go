@@ -28,10 +28,13 @@ type page struct {
 	ToJudge      []*result.Case
 	Heat         *heatMap
 	Sources      []sourceView
+	Graded       bool // the rubric is shown above, with what people have added
 }
 
 // Page writes the report: one file that needs no network and no script.
-func Page(w io.Writer, r *result.Result) error {
+func Page(w io.Writer, r *result.Result) error { return render(w, "report.html", newPage(r)) }
+
+func newPage(r *result.Result) *page {
 	const mostCases = 12
 	p := &page{
 		Result: r, Messages: r.Log.String(), TopLoops: first(r.Loops, 6), TopFunctions: first(r.Functions, 20),
@@ -55,7 +58,12 @@ func Page(w io.Writer, r *result.Result) error {
 	if r.Screen != nil && slices.ContainsFunc(r.Screen.Writes, func(n uint32) bool { return n > 0 }) {
 		p.Heat = newHeatMap(r.Screen)
 	}
-	return render(w, "report.html", p)
+	return p
+}
+
+// Hidden counts the cases that the page says nothing of.
+func (p *page) Hidden() int {
+	return len(slices.DeleteFunc(slices.Clone(p.Cases), func(c *result.Case) bool { return !c.Hidden }))
 }
 
 func kindsChart(r *result.Result) *chart.Chart {

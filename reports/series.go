@@ -80,7 +80,7 @@ func flaw(s Series, among []Series) string {
 func measuredCycles(r *result.Result) []float64 {
 	var cycles []float64
 	for _, c := range result.Measured(r.Cases) {
-		if !c.Unrun {
+		if !c.Unrun && !c.Hidden {
 			cycles = append(cycles, float64(c.AllCycles()))
 		}
 	}

@@ -21,6 +21,7 @@ func Summary(to Terminal, r *result.Result) error {
 	t.verdict(r)
 	if r.Status != machine.AsmError {
 		t.failures(r)
+		t.findings(r)
 		t.totals(r)
 		t.hotCode(r)
 	}
@@ -47,6 +48,9 @@ func (t *text) problem(p *result.Problem) {
 	}
 	t.line("  %s:%d: %s", p.File, p.Line, p.Message)
 	t.line("  %5d | %s", p.Line, shorten(strings.TrimRight(p.Text, " \t"), 200))
+	for _, line := range circumstances(p) {
+		t.line("  %s", line)
+	}
 	for i, caller := range p.Callers {
 		if i == 0 || caller != p.Callers[i-1] {
 			t.styled(dim, "  called from %s:%d: %s", caller.File, caller.Line, shorten(tidy(caller.Text), 80))
@@ -56,7 +60,7 @@ func (t *text) problem(p *result.Problem) {
 
 func (t *text) failures(r *result.Result) {
 	const shown, named = 2, 6
-	if r.Cases == nil && r.Error != nil {
+	if r.Cases == nil && r.Error != nil && !onlyFindings(r) {
 		t.WriteByte('\n')
 		t.problem(r.Error)
 	}
@@ -108,6 +112,9 @@ func (t *text) totals(r *result.Result) {
 	if len(r.Cases) > 1 {
 		rows[0][0] = "all cases"
 	}
+	if len(r.Cases) > 1 && r.Cases[len(r.Cases)-1].Hidden {
+		rows[0][0] = "visible cases"
+	}
 	t.WriteByte('\n')
 	t.table("lrrrr", rows)
 }
@@ -158,7 +165,7 @@ func (t *text) rubric(r *result.Result) {
 }
 
 func markPoints(mark result.Mark) string {
-	if mark.ForPerson {
+	if mark.Open() {
 		return "?"
 	}
 	return mark.Points.String()

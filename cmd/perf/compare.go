@@ -18,6 +18,7 @@ func compareCommand() *cobra.Command {
 		Short: "Run several implementations on the same cases, side by side",
 		Example: `  perf compare divide.s mask.s --report
   perf compare win.c win.s -O0,2
+  perf compare graded/grades.json --pick best,median
   perf compare sort.asm --model pipeline,multicycle --input numbers.txt`,
 		Args: needFiles(1),
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"perf/internal/cycletable"
 	"perf/internal/engine"
 	"perf/internal/guest"
 	"perf/internal/guest/all"
@@ -21,6 +22,7 @@ type programFlags struct {
 	set       *pflag.FlagSet
 	request   run.Request
 	lab       string
+	cycles    string
 	input     string
 	maxCycles uint64
 }
@@ -33,6 +35,7 @@ func newProgramFlags() *programFlags {
 	f.set.StringVar(&r.Options.ABI, "abi", "", "the calling convention's `NAME`: "+choices(func(i *guest.Info) []string { return i.ABIs }))
 	f.set.StringVar(&r.Options.Model, "model", "", "the cycle model's `NAME`: "+choices(func(i *guest.Info) []string { return i.Models }))
 	f.set.StringVar(&f.lab, "lab", "", "run the cases of a `LAB`: a folder, or "+strings.Join(lab.Builtins(), ", "))
+	f.set.StringVar(&f.cycles, "cycles", "", "count by the cycle table in this `FILE`")
 	for _, g := range all.Guests {
 		for _, setting := range g.Info().Settings {
 			f.set.StringP(setting.Name, setting.Short, "", g.Info().Name+": "+setting.Usage)
@@ -52,7 +55,8 @@ func (f *programFlags) withRunning() *programFlags {
 	f.set.StringVar(&r.Call, "call", "", "call this `SYMBOL`, and stop when it returns")
 	f.set.StringArrayVar(&r.Set, "set", nil, "start with `REG=VALUE`; may be repeated")
 	f.set.StringVar(&f.input, "input", "", "the `FILE` that is the program's keyboard (default: standard input)")
-	f.set.Uint64Var(&r.Seed, "seed", 1, "the `NUMBER` behind the program's random numbers and clock")
+	f.set.Uint64Var(&r.Seed, "seed", 1, "the `NUMBER` behind the program's random numbers and clock; with --lab, the private seed")
+	f.set.BoolVar(&r.Reveal, "reveal", false, "show the lab's hidden cases like any others")
 	f.set.Uint64Var(&f.maxCycles, "max-cycles", 0,
 		fmt.Sprintf("stop before passing `N` cycles; 0 is no limit (default %d, or the lab's for each case)", limits.DefaultCycles))
 	return f
@@ -86,6 +90,17 @@ func (f *programFlags) requestFor(files []string) (request run.Request, err erro
 	if f.lab != "" {
 		if request.Lab, err = lab.Open(f.lab); err != nil {
 			return request, err
+		}
+		if f.set.Changed("seed") && request.Lab.Seeded() {
+			request.Lab.PrivateSeed = request.Seed
+		}
+	}
+	if f.cycles != "" {
+		if request.CycleTable, err = cycletable.Open(f.cycles); err != nil {
+			return request, err
+		}
+		if request.Lab != nil {
+			request.Lab.CycleTable = request.CycleTable // its reference must count alike
 		}
 	}
 	request.Sources, err = run.OpenFiles(files)

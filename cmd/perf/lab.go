@@ -1,18 +1,59 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"os"
+	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"perf/internal/asm"
+	"perf/internal/grade/gradescope"
 	"perf/internal/lab"
+	"perf/internal/lab/author"
+	"perf/internal/result"
+	"perf/internal/run"
 )
 
 func labCommand() *cobra.Command {
-	command := &cobra.Command{Use: "lab", Short: "Work with labs", Args: cobra.NoArgs}
-	command.AddCommand(&cobra.Command{
+	command := &cobra.Command{
+		Use: "lab", Short: "List, write, check and hand out labs", Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	command.AddCommand(labListCommand(), labNewCommand(), labCheckCommand(), labExportCommand(), labGradescopeCommand(), labAutogradeCommand())
+	return command
+}
+
+func needArguments(count int) cobra.PositionalArgs {
+	return func(command *cobra.Command, arguments []string) error {
+		if len(arguments) != count {
+			return fmt.Errorf("it is used as: %s", command.UseLine())
+		}
+		return nil
+	}
+}
+
+// withLab opens the lab that a command's first argument names, with the private seed of its --seed, if it has that flag.
+func withLab(do func(command *cobra.Command, l *lab.Lab, more []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, arguments []string) error {
+		l, err := lab.Open(arguments[0])
+		if err == nil && command.Flags().Changed("seed") {
+			l.PrivateSeed, err = command.Flags().GetUint64("seed")
+		}
+		if err != nil {
+			return err
+		}
+		return do(command, l, arguments[1:])
+	}
+}
+
+func labListCommand() *cobra.Command {
+	return &cobra.Command{
 		Use:   "list",
 		Short: "List the built-in labs",
 		Args:  cobra.NoArgs,
@@ -27,6 +68,128 @@ func labCommand() *cobra.Command {
 			}
 			return table.Flush()
 		},
-	})
+	}
+}
+
+func writeFolder(folder string, files author.Files) error {
+	err := files.Write(folder)
+	if err == nil {
+		fmt.Println(asm.Printable(fmt.Sprintf("Wrote %s: %s", folder, strings.Join(files.Names(), ", "))))
+	}
+	return err
+}
+
+func labNewCommand() *cobra.Command {
+	var isa, from string
+	command := &cobra.Command{
+		Use:     "new DIR (--isa ISA | --from LAB)",
+		Short:   "Start a lab, from a working example or from a built-in lab",
+		Example: "  perf lab new sum --isa mips\n  perf lab new program3 --from lc3-tic",
+		Args:    needArguments(1),
+		RunE: func(_ *cobra.Command, folders []string) (err error) {
+			var files author.Files
+			switch {
+			case (isa == "") == (from == ""):
+				err = fmt.Errorf("give either --isa (%s) or --from (%s)", strings.Join(run.ISAs(), ", "), strings.Join(lab.Builtins(), ", "))
+			case isa != "":
+				files, err = author.Starter(folders[0], isa)
+			default:
+				files, err = author.Copy(from)
+			}
+			if err != nil {
+				return err
+			}
+			return writeFolder(folders[0], files)
+		},
+	}
+	command.Flags().StringVar(&isa, "isa", "", "start from \"sum an array\" for this `ISA`: "+strings.Join(run.ISAs(), ", "))
+	command.Flags().StringVar(&from, "from", "", "start from this built-in `LAB`: "+strings.Join(lab.Builtins(), ", "))
+	return command
+}
+
+func labCheckCommand() *cobra.Command {
+	var seeds int
+	command := &cobra.Command{
+		Use:   "check DIR",
+		Short: "Try a lab on its reference and its wrong solutions",
+		Args:  needArguments(1),
+		RunE: withLab(func(command *cobra.Command, l *lab.Lab, _ []string) error {
+			findings, err := author.Check(command.Context(), l, seeds)
+			for _, finding := range findings {
+				fmt.Printf("%-8s%s\n", finding.Outcome, strings.ReplaceAll(asm.Printable(finding.Text), "\n", "\n          "))
+			}
+			if err == nil && slices.ContainsFunc(findings, func(f author.Finding) bool { return f.Outcome == author.Failed }) {
+				return errProgramAtFault
+			}
+			return err
+		}),
+	}
+	command.Flags().IntVar(&seeds, "seeds", 5, "show how scores move over `N` other private seeds")
+	return command
+}
+
+func labExportCommand() *cobra.Command {
+	var out string
+	command := &cobra.Command{
+		Use:   "export DIR --out DIR",
+		Short: "Write the students' copy: no reference, no hidden case, no private seed",
+		Args:  needArguments(1),
+		RunE: withLab(func(command *cobra.Command, l *lab.Lab, _ []string) error {
+			if out == "" {
+				return errors.New("name a folder for the copy with --out")
+			}
+			files, err := author.Export(command.Context(), l)
+			if err != nil {
+				return err
+			}
+			return writeFolder(out, files)
+		}),
+	}
+	command.Flags().StringVar(&out, "out", "", "the new `DIR` for the copy")
+	return command
+}
+
+func labGradescopeCommand() *cobra.Command {
+	var out, binary string
+	command := &cobra.Command{
+		Use:   "gradescope LAB",
+		Short: "Build the autograder zip that Gradescope takes",
+		Args:  needArguments(1),
+		RunE: withLab(func(command *cobra.Command, l *lab.Lab, _ []string) error {
+			self, _ := os.Executable() // if it is unknown, reading it says so
+			var notes []string
+			err := cmp.Or(run.Prepare(command.Context(), l), refuseOverwriting([]string{self, binary}, out))
+			if err == nil {
+				err = write(out, func(w io.Writer) (err error) { notes, err = gradescope.Package(w, l, cmp.Or(binary, self)); return err })
+			}
+			if err == nil {
+				fmt.Fprintln(os.Stderr, strings.Join(append(notes, "Wrote "+asm.Printable(out)+". It holds the lab's private part: give it to Gradescope alone."), "\n"))
+			}
+			return err
+		}),
+	}
+	command.Flags().StringVarP(&out, "out", "o", "autograder.zip", "the zip `FILE` to write")
+	command.Flags().StringVar(&binary, "binary", "", "the static Linux perf to put in it, as a `FILE` (default: this one)")
+	command.Flags().Uint64("seed", 0, "the private seed, a `NUMBER` (default: the lab's)")
+	return command
+}
+
+func labAutogradeCommand() *cobra.Command {
+	var out string
+	command := &cobra.Command{
+		Use:    "autograde LAB DIR",
+		Short:  "Grade one submission, and write Gradescope's results.json",
+		Hidden: true, // run_autograder calls it
+		Args:   needArguments(2),
+		RunE: withLab(func(command *cobra.Command, l *lab.Lab, folders []string) error {
+			results, err := gradescope.Grade(command.Context(), l, folders[0])
+			if err != nil {
+				return err
+			}
+			return write(out, func(w io.Writer) error { return result.WriteJSON(w, results) })
+		}),
+	}
+	command.Flags().StringVar(&out, "output", "-", "the `FILE` for the results")
+	command.Flags().Uint64("seed", 0, "the private seed, a `NUMBER`")
 	return command
 }

@@ -18,7 +18,7 @@ func plotCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "plot FILE... -o OUT [flags]",
 		Short: "Draw a lecture figure, from sources or from saved JSON results",
-		Long: `Draw a lecture figure, from sources or from results saved by "perf run --json".
+		Long: `Draw a lecture figure, from sources from results saved by "perf run --json", or from a class's grades.json.
 
   bars    each implementation's cycles, stacked by kind of instruction
   lines   the hottest lines
@@ -28,7 +28,7 @@ func plotCommand() *cobra.Command {
   class   a histogram of many submissions, without their names`,
 		Example: `  perf plot divide.s mask.s fast.s -o win.svg --title "Three ways to write win()"
   perf plot signed.c mask.c --lab remainder -O0,2 --instructions -o remainder.pdf
-  perf plot results/*.json --kind class --reference solution.s -o class.png`,
+  perf plot graded/grades.json --kind class --reference solution.s -o class.png`,
 		Args: needFiles(1),
 	}
 	flags := addSeriesFlags(command)
@@ -50,6 +50,7 @@ func plotCommand() *cobra.Command {
 		if err = errors.Join(err, refuseOverwriting(files, output, csv)); err != nil {
 			return err
 		}
+		flags.wholeClass = options.Kind == "class"
 		series, err := flags.seriesOf(command.Context(), files)
 		if err != nil {
 			return err

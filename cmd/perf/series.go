@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -15,6 +16,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"perf/internal/grade"
+	"perf/internal/grade/lecture"
 	"perf/internal/limits"
 	"perf/internal/machine"
 	"perf/internal/result"
@@ -26,7 +29,8 @@ import (
 // seriesFlags are for commands that set several implementations side by side.
 type seriesFlags struct {
 	*programFlags
-	with, labels []string
+	with, labels, picks []string
+	wholeClass          bool // a graded class stands for all its correct submissions, not for the picks
 }
 
 func addSeriesFlags(command *cobra.Command) *seriesFlags {
@@ -38,6 +42,7 @@ func addSeriesFlags(command *cobra.Command) *seriesFlags {
 	command.Flags().AddFlagSet(f.set)
 	command.Flags().StringArrayVar(&f.with, "with", nil, "a `FILE` to assemble with each implementation; may be repeated")
 	command.Flags().StringArrayVar(&f.labels, "label", nil, "the `NAME` of the next implementation; may be repeated")
+	command.Flags().StringSliceVar(&f.picks, "pick", lecture.Picks, "`WHICH` correct submissions a grades.json stands for")
 	return f
 }
 
@@ -54,10 +59,11 @@ func (f *seriesFlags) seriesOf(ctx context.Context, files []string) ([]reports.S
 	if err != nil {
 		return nil, err
 	}
+	base.Reveal = true // whoever compares has the whole lab, and wants every case's cycles
 	input := sync.OnceValues(f.readInput)
 	var series []reports.Series
 	for _, file := range files {
-		more, err := runVariants(ctx, base, file, input)
+		more, err := f.seriesOfFile(ctx, base, file, input)
 		if err != nil {
 			return nil, err
 		}
@@ -73,11 +79,20 @@ func (f *seriesFlags) seriesOf(ctx context.Context, files []string) ([]reports.S
 	return series, nil
 }
 
-func runVariants(ctx context.Context, base run.Request, file string, input func() ([]byte, error)) ([]reports.Series, error) {
-	if strings.EqualFold(filepath.Ext(file), ".json") {
-		saved, err := readResult(file)
-		return []reports.Series{{Result: saved}}, err
+func (f *seriesFlags) seriesOfFile(ctx context.Context, base run.Request, file string, input func() ([]byte, error)) ([]reports.Series, error) {
+	if !strings.EqualFold(filepath.Ext(file), ".json") {
+		return runVariants(ctx, base, file, input)
 	}
+	if book, err := grade.ReadBook(file); err == nil {
+		return f.seriesOfClass(ctx, base, file, book)
+	} else if !errors.Is(err, grade.ErrNotGrades) {
+		return nil, err
+	}
+	saved, err := readResult(file)
+	return []reports.Series{{Result: saved}}, err
+}
+
+func runVariants(ctx context.Context, base run.Request, file string, input func() ([]byte, error)) ([]reports.Series, error) {
 	sources, err := run.OpenFiles([]string{file})
 	if err != nil {
 		return nil, err

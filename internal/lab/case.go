@@ -16,6 +16,7 @@ type Case struct {
 	Name, Group      string
 	Measured, Hidden bool
 
+	place     string         // where the script made it
 	call      starlark.Value // a subroutine's name; None for the whole program; nil for the lab's choice
 	arguments []scalar
 	registers []pair[string, scalar]
@@ -35,6 +36,8 @@ type Case struct {
 	size   *int
 }
 
+func (c *Case) blame(err error) error { return fmt.Errorf("%s: %w", c.place, err) }
+
 // scalar is a number, or the address of a label or buffer.
 type scalar struct {
 	label string
@@ -49,7 +52,7 @@ type data struct {
 }
 
 func newCase(c call) (starlark.Value, error) {
-	made := &Case{seed: 1}
+	made := &Case{seed: 1, place: c.place()}
 	var arguments, screen, fill, ends, expect starlark.Value
 	var registers, buffers, memory *starlark.Dict
 	size := -1
@@ -82,7 +85,7 @@ func newCase(c call) (starlark.Value, error) {
 	if made.expect, ok = unwrap[*expectation](expect); absent(expect) {
 		made.expect = &expectation{preserved: true}
 	} else if !ok {
-		errs[8] = errors.New("expect must be made by expect(...)")
+		errs[8] = errors.New("expect must be made by expect(...) or like_reference(...)")
 	}
 	return wrap(c, made, made.about, made.dialogue, made.check), errors.Join(errs[:]...)
 }

@@ -19,11 +19,15 @@ func (s *Session) firstUnmet(c *Case) (string, error) {
 	if c.untilFill != nil && !s.run.filled {
 		return "the run ended before every pixel had been written in the colour wanted", nil
 	}
+	expected, err := s.expectationOf(c)
+	if err != nil {
+		return "", err
+	}
 	for _, check := range [...]func(*Session, *expectation) (string, error){
 		(*Session).checkRegisters, (*Session).checkCalls, (*Session).checkMemory, (*Session).checkOutput,
 		(*Session).checkScreen, (*Session).checkStrayWrites, (*Session).checkConvention,
 	} {
-		if problem, err := check(s, c.expect); problem != "" || err != nil {
+		if problem, err := check(s, expected); problem != "" || err != nil {
 			return problem, err
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/asm"
+	"perf/internal/cycletable"
 	"perf/internal/limits"
 )
 
@@ -19,29 +19,61 @@ func (l *Lab) declare(c call) (starlark.Value, error) {
 	if l.Name != "" {
 		return nil, errors.New("a script declares only one lab")
 	}
-	var library, stubs, rubric, figures starlark.Value
-	var settings *starlark.Dict
+	var library, stubs, rubric, figures, submit, points starlark.Value
+	var cycleTable string
+	var settings, weights *starlark.Dict
 	written, metricName := 1, metrics[0].name
-	l.Version, l.maxCycles, l.seed = 1, defaultCaseCycles, 1
+	l.Version, l.maxCycles, l.seed, l.crashesApart = 1, defaultCaseCycles, 1, true
 	if err := c.unpack(
 		"name", &l.Name, "isa", &l.ISA, "cases", &l.cases, "title?", &l.Title, "version?", &l.Version, "format?", &written,
 		"call?", &l.Call, "dialect?", &l.Dialect, "abi?", &l.ABI, "model?", &l.Model, "settings?", &settings,
 		"library?", &library, "stubs?", &stubs, "max_cycles?", &l.maxCycles, "seed?", &l.seed,
 		"parse?", &l.parse, "show?", &l.show, "metric?", &metricName, "figures?", &figures, "rubric?", &rubric,
+		"check?", &l.Check, "submit?", &submit, "points?", &points, "compiler?", &l.compiler, "cycle_table?", &cycleTable, "weights?", &weights,
+		"crashes_apart?", &l.crashesApart,
 	); err != nil {
 		return nil, err
 	}
 	if written > format {
 		return nil, fmt.Errorf("it is in format %d, and this perf reads up to %d: get a newer one", written, format)
 	}
-	l.Title = cmp.Or(l.Title, l.Name)
-	var errs [6]error
+	l.Title, l.declaredAt = cmp.Or(l.Title, l.Name), c.place()
+	var errs [11]error
 	l.stubs, errs[0] = listOf[*stub](stubs, "stubs")
 	l.rubric, errs[1] = listOf[*item](rubric, "rubric")
 	l.figures, errs[2] = listOf[*figure](figures, "figures")
 	l.metric, errs[3] = findMetric(metricName)
 	errs[4], errs[5] = l.openLibrary(library), l.readSettings(settings)
+	l.Submit, errs[6] = each(submit, "submit", asNames)
+	if !absent(points) {
+		l.Points, errs[7] = asPoints(points)
+	}
+	l.weights, errs[10] = readWeights(weights)
+	errs[8], errs[9] = l.readCycleTable(cycleTable), l.checkRubric()
 	return starlark.None, errors.Join(errs[:]...)
+}
+
+// asNames takes a string, or a list of one or more.
+func asNames(v starlark.Value) ([]string, error) {
+	if name, ok := starlark.AsString(v); ok {
+		return []string{name}, nil
+	}
+	names, err := each(v, "the names", asText)
+	if err == nil && len(names) == 0 {
+		err = errors.New("there is no name")
+	}
+	return names, err
+}
+
+func (l *Lab) readCycleTable(file string) error {
+	if file == "" {
+		return nil
+	}
+	source, err := l.open(file)
+	if err == nil {
+		l.CycleTable, err = cycletable.Parse(source.Name, []byte(source.Text))
+	}
+	return err
 }
 
 func (l *Lab) readSettings(settings *starlark.Dict) error {
@@ -68,7 +100,7 @@ func (l *Lab) openLibrary(library starlark.Value) error {
 	}
 	for _, files := range byABI {
 		for _, file := range files.value {
-			source, err := asm.Open(l.Folder, file, l.pathOf(file))
+			source, err := l.openAssembly(file)
 			if err != nil {
 				return err
 			}
@@ -90,9 +122,12 @@ func (l *Lab) checkCases(cases []*Case) error {
 		}
 		names[c.Name], groups[c.Group] = true, true
 	}
+	for _, group := range l.known.HiddenGroups {
+		groups[group] = true
+	}
 	var wanted []string
 	for _, item := range l.rubric {
-		wanted = append(wanted, item.groups...)
+		wanted = slices.Concat(wanted, item.groups, slices.DeleteFunc(slices.Clone(item.needs), func(name string) bool { return l.item(name) != nil }))
 	}
 	for _, figure := range l.figures {
 		wanted = append(wanted, figure.groups...)

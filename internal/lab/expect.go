@@ -21,6 +21,8 @@ type expectation struct {
 	tolerance int
 	preserved bool
 
+	like *likeness // what the reference must supply
+
 	guardsMemory bool
 	mayWrite     []pair[scalar, uint32]
 }

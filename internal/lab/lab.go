@@ -17,6 +17,9 @@ import (
 	"go.starlark.net/starlark"
 
 	"perf/internal/asm"
+	"perf/internal/cycletable"
+	"perf/internal/ir"
+	"perf/internal/result"
 	"perf/labs"
 )
 
@@ -38,20 +41,47 @@ type Lab struct {
 	Settings                 map[string]string
 	Call                     string // the subroutine of cases that name none
 
+	// Check makes a case fail at whatever the checker finds.
+	Check bool
+
 	// Library is the lab's own code and data, to be assembled with a submission.
 	Library []*asm.Source
 
-	maxCycles uint64
-	seed      uint64
-	stubs     []*stub
-	rubric    []*item
-	figures   []*figure
-	metric    *metric
-	cases     starlark.Value // a list, or a function that makes one
-	parse     starlark.Callable
-	show      starlark.Callable
+	// Submit lists what a student may hand in: any one of these sets of files.
+	Submit [][]string
 
-	made func() ([]*Case, error)
+	// Points is what the lab says that its rubric adds up to, or 0.
+	Points result.Points
+
+	// These two may be changed until the lab is first used.
+	PrivateSeed uint64 // 0 for none
+	CycleTable  *cycletable.Table
+
+	// Solution is the staff's reference, and Samples are wrong ones. A student's copy has neither.
+	Solution []*asm.Source
+	Samples  []Sample
+
+	declaredAt   string
+	compiler     string
+	maxCycles    uint64
+	crashesApart bool
+	seed         uint64
+	stubs        []*stub
+	rubric       []*item
+	figures      []*figure
+	metric       *metric
+	weights      *weights
+	cases        starlark.Value // a list, or a function that makes one
+	parse        starlark.Callable
+	show         starlark.Callable
+
+	hidden starlark.Value // the staff's cases, in either form
+
+	parts    map[string]bool // the files that loading read
+	made     func() ([]*Case, error)
+	learning sync.Once
+	unlearnt error
+	known    *knowledge
 }
 
 // Builtins returns the names of the built-in labs.
@@ -104,37 +134,79 @@ func OpenFitting(name, isa string) (*Lab, error) {
 
 // Load runs the script in a folder.
 func Load(folder fs.FS, reference string) (*Lab, error) {
-	l := &Lab{Reference: reference, Folder: folder}
+	return loadScripts(folder, reference, true)
+}
+
+// Public loads the lab again as students get it, with no private seed and none of the staff's cases, but with the reference to learn from.
+func (l *Lab) Public() (*Lab, error) {
+	public, err := loadScripts(l.Folder, l.Reference, false)
+	if err == nil && l.has(staffScript) {
+		public.Solution = l.Solution
+		public.known.HiddenGroups, err = l.hiddenGroups()
+	}
+	return public, err
+}
+
+func loadScripts(folder fs.FS, reference string, asStaff bool) (*Lab, error) {
+	l := &Lab{Reference: reference, Folder: folder, parts: map[string]bool{}, known: &knowledge{}}
 	l.made = sync.OnceValues(l.makeCases)
-	if err := l.execute(); err != nil {
+	execute := l.newExecutor()
+	if err := execute(scriptName); err != nil {
 		return nil, err
 	}
 	if l.Name == "" {
 		return nil, fmt.Errorf("%s: the script never calls lab(...)", l.pathOf(scriptName))
 	}
-	return l, nil
+	if asStaff && l.has(staffScript) {
+		return l, execute(staffScript)
+	}
+	return l, l.readExported()
 }
 
-// Cases returns the lab's cases. They are made once, on first use.
+// Cases returns the lab's cases, the hidden ones last. They are made once, on first use.
 func (l *Lab) Cases() ([]*Case, error) { return l.made() }
 
 func (l *Lab) makeCases() ([]*Case, error) {
-	listed := l.cases
+	cases, err := l.draw(l.cases, l.seed)
+	if err != nil {
+		return nil, err
+	}
+	private, err := l.privateCases()
+	if err != nil {
+		return nil, err
+	}
+	cases = append(cases, private...)
+	slices.SortStableFunc(cases, func(x, y *Case) int { return int(ir.Bit(x.Hidden)) - int(ir.Bit(y.Hidden)) })
+	if err := l.checkCases(cases); err != nil {
+		return nil, l.blame(err)
+	}
+	return cases, nil
+}
+
+// draw makes cases of a list, or of a function that makes one.
+func (l *Lab) draw(listed starlark.Value, seed uint64) (cases []*Case, err error) {
 	if maker, ok := listed.(starlark.Callable); ok {
-		var err error
-		if listed, err = l.callScript(maker, newRandom(l.seed)); err != nil {
+		if listed, err = l.callScript(maker, newRandom(seed)); err != nil {
 			return nil, err
 		}
 	}
-	listed.Freeze()
-	cases, err := listOf[*Case](listed, "cases")
-	if err == nil {
-		err = l.checkCases(cases)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", l.pathOf(scriptName), err)
+	orNone(listed).Freeze()
+	if cases, err = listOf[*Case](listed, "cases"); err != nil {
+		return nil, l.blame(err)
 	}
 	return cases, nil
+}
+
+// blame puts the place of lab(...) before a mistake that has no place of its own.
+func (l *Lab) blame(err error) error { return fmt.Errorf("%s: %w", l.declaredAt, err) }
+
+// CheckCompiler says so if C was compiled by another version than the lab's marks were set for.
+func (l *Lab) CheckCompiler(used string) error {
+	pinned := func(word string) bool { return strings.HasPrefix(word+".", l.compiler+".") }
+	if used == "" || l.compiler == "" || slices.ContainsFunc(strings.Fields(used), pinned) {
+		return nil
+	}
+	return fmt.Errorf("the lab is marked with gcc %s, and this is %s", l.compiler, used)
 }
 
 // Find returns the case of a name, or the one that the lab makes of a literal input.

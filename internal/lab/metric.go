@@ -7,17 +7,28 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"perf/internal/cycletable"
 	"perf/internal/ir"
-	"perf/internal/machine"
 	"perf/internal/result"
-	"perf/profile"
 )
 
 // metric is a way to sum up the efficiency of some cases.
 type metric struct {
 	name, title string
-	of          func(*result.Case) uint64
-	combine     func(values []uint64) (numerator, denominator uint64)
+	of          func(s *Session, cases []*result.Case, weights *weights) (numerator, denominator uint64)
+}
+
+// weights says, in hundredths, how much an instruction of each class counts.
+type weights [ir.Classes]uint64
+
+func perCase(of func(*result.Case) uint64, combine func([]uint64) (uint64, uint64)) func(*Session, []*result.Case, *weights) (uint64, uint64) {
+	return func(_ *Session, cases []*result.Case, _ *weights) (uint64, uint64) {
+		values := make([]uint64, len(cases))
+		for i, c := range cases {
+			values[i] = of(c)
+		}
+		return combine(values)
+	}
 }
 
 func total(values []uint64) (sum, one uint64) {
@@ -37,16 +48,63 @@ func worst(values []uint64) (most, one uint64) { return slices.Max(values), 1 }
 func ownCycles(c *result.Case) uint64       { return c.Cycles }
 func ownInstructions(c *result.Case) uint64 { return c.Instructions }
 
+func stackBytes(c *result.Case) uint64 { return c.StackBytes }
+
+func weighted(s *Session, cases []*result.Case, weights *weights) (sum, hundredths uint64) {
+	work := s.workOver(cases)
+	for class, weight := range weights {
+		sum += weight * work[class].Instructions
+	}
+	return sum, 100 * uint64(len(cases))
+}
+
+const (
+	weightedMetric  = "weighted_instructions"
+	codeMetric      = "code_bytes"
+	stackMetric     = "stack_bytes"
+	registersMetric = "registers"
+)
+
 // The first is the default.
 var metrics = []*metric{
-	{"mean_cycles", "mean cycles, library included", (*result.Case).AllCycles, mean},
-	{"worst_cycles", "most cycles, library included", (*result.Case).AllCycles, worst},
-	{"total_cycles", "total cycles, library included", (*result.Case).AllCycles, total},
-	{"mean_own_cycles", "mean cycles, library excluded", ownCycles, mean},
-	{"worst_own_cycles", "most cycles, library excluded", ownCycles, worst},
-	{"total_own_cycles", "total cycles, library excluded", ownCycles, total},
-	{"mean_instructions", "mean instructions, library excluded", ownInstructions, mean},
+	{"mean_cycles", "mean cycles, library included", perCase((*result.Case).AllCycles, mean)},
+	{"worst_cycles", "most cycles, library included", perCase((*result.Case).AllCycles, worst)},
+	{"total_cycles", "total cycles, library included", perCase((*result.Case).AllCycles, total)},
+	{"mean_own_cycles", "mean cycles, library excluded", perCase(ownCycles, mean)},
+	{"worst_own_cycles", "most cycles, library excluded", perCase(ownCycles, worst)},
+	{"total_own_cycles", "total cycles, library excluded", perCase(ownCycles, total)},
+	{"mean_instructions", "mean instructions, library excluded", perCase(ownInstructions, mean)},
+	{"worst_instructions", "most instructions, library excluded", perCase(ownInstructions, worst)},
+	{"total_instructions", "total instructions, library excluded", perCase(ownInstructions, total)},
+	{weightedMetric, "mean weighted instructions, library excluded", weighted},
+	{stackMetric, "bytes of stack, at most", perCase(stackBytes, worst)},
+	{codeMetric, "bytes of code", func(s *Session, _ []*result.Case, _ *weights) (uint64, uint64) { return s.survey.codeBytes, 1 }},
+	{registersMetric, "registers used", func(s *Session, _ []*result.Case, _ *weights) (uint64, uint64) { return s.survey.registers, 1 }},
 }
+
+func readWeights(given *starlark.Dict) (*weights, error) {
+	listed, err := pairs(given, "weights", asText, asPoints)
+	var w weights
+	for class := range w {
+		w[class] = uint64(result.Point)
+	}
+	for _, weight := range listed {
+		class, err := cycletable.FindClass(weight.key)
+		if err != nil {
+			return nil, err
+		}
+		w[class] = uint64(weight.value)
+	}
+	return &w, err
+}
+
+// measures reports whether the lab, or an item of its rubric, uses a metric.
+func (l *Lab) measures(name string) bool {
+	return l.metric.name == name || slices.ContainsFunc(l.rubric, func(it *item) bool { return it.metric != nil && it.metric.name == name })
+}
+
+// MeasuresStack reports whether sessions need [Session.Measure] to gauge the stack.
+func (l *Lab) MeasuresStack() bool { return l.measures(stackMetric) }
 
 func findMetric(name string) (*metric, error) {
 	var names []string
@@ -60,13 +118,17 @@ func findMetric(name string) (*metric, error) {
 }
 
 // over needs at least one case.
-func (m *metric) over(cases []*result.Case) float64 {
-	values := make([]uint64, len(cases))
-	for i, c := range cases {
-		values[i] = m.of(c)
-	}
-	numerator, denominator := m.combine(values)
+func (m *metric) over(s *Session, cases []*result.Case, w *weights) float64 {
+	numerator, denominator := m.of(s, cases, w)
 	return float64(numerator) / float64(denominator)
+}
+
+// measured keeps the cases that efficiency is judged on. With a private seed, those are never the public ones.
+func (l *Lab) measured(cases []*result.Case) []*result.Case {
+	if private := filter(cases, func(c *result.Case) bool { return c.Hidden }); l.PrivateSeed != 0 && len(private) > 0 {
+		cases = private
+	}
+	return result.Measured(cases)
 }
 
 func filter(cases []*result.Case, keep func(*result.Case) bool) []*result.Case {
@@ -84,45 +146,16 @@ func allPassed(cases []*result.Case) bool {
 
 // Metric returns the lab's figure of efficiency, or nil if no measured case ran.
 func (s *Session) Metric(cases []*result.Case) *result.Metric {
-	cases = filter(result.Measured(cases), func(c *result.Case) bool { return !c.Unrun })
+	cases = filter(s.lab.measured(cases), func(c *result.Case) bool { return !c.Unrun })
 	if len(cases) == 0 {
 		return nil
 	}
 	m := s.lab.metric
-	figure := &result.Metric{Name: m.name, Title: m.title, Value: m.over(cases), Cases: len(cases)}
+	figure := &result.Metric{Name: m.name, Title: m.title, Value: m.over(s, cases, s.lab.weights), Cases: len(cases)}
 	if strings.HasSuffix(m.name, "cycles") && !strings.HasPrefix(m.name, "worst") {
-		figure.Classes = s.measured.list(!strings.Contains(m.name, "own"))
+		figure.Classes = s.workOver(cases).list(!strings.Contains(m.name, "own"))
 	}
 	return figure
-}
-
-// classWork is work by kind of instruction, with the library's last.
-type classWork [ir.Classes + 1]machine.Work
-
-// tally adds or subtracts all the work so far. Doing so around the measured cases leaves just theirs.
-func (w *classWork) tally(m *machine.Machine, add bool) {
-	sign := uint64(2*int64(ir.Bit(add)) - 1)
-	for _, context := range m.Contexts() {
-		for site, count := range context.Counts {
-			work := &w[site.Class]
-			if site.Library {
-				work = &w[ir.Classes]
-			}
-			work.Instructions += sign * count.Instructions
-			work.Cycles += sign * count.Cycles
-		}
-	}
-}
-
-func (w *classWork) list(withLibrary bool) []profile.Class {
-	var classes []profile.Class
-	for class := range ir.Classes {
-		classes = append(classes, profile.Class{Name: class.String(), Instructions: w[class].Instructions, Cycles: w[class].Cycles})
-	}
-	if library := w[ir.Classes]; withLibrary {
-		classes = append(classes, profile.Class{Name: "library", Instructions: library.Instructions, Cycles: library.Cycles})
-	}
-	return slices.DeleteFunc(classes, func(c profile.Class) bool { return c.Instructions == 0 })
 }
 
 type figure struct {
@@ -149,7 +182,7 @@ func (l *Lab) Figures(cases []*result.Case) []result.Figure {
 		if len(group) == 0 || !allPassed(group) {
 			continue
 		}
-		made := result.Figure{Name: f.name, Cycles: metrics[0].over(result.Measured(group))}
+		made := result.Figure{Name: f.name, Cycles: metrics[0].over(nil, l.measured(group), nil)}
 		if f.per > 0 {
 			made.Unit, made.PerUnit = f.unit, made.Cycles/float64(f.per)
 		}

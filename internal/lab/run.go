@@ -40,6 +40,11 @@ func (s *Session) runCase(ctx context.Context, c *Case, outcome *result.Case) er
 	if err != nil {
 		return err
 	}
+	if s.Finding != nil {
+		if bug := s.Finding(); bug != nil && problem == "" {
+			problem, outcome.Error = bug.Message, bug
+		}
+	}
 	if c.dialogue != nil || problem != "" {
 		outcome.Transcript = s.run.transcript.String()
 	}
@@ -54,12 +59,12 @@ func (s *Session) runCase(ctx context.Context, c *Case, outcome *result.Case) er
 // attempt runs a case, and returns what was wrong with it, or "".
 func (s *Session) attempt(ctx context.Context, c *Case, outcome *result.Case) (problem string, err error) {
 	if err := s.setUp(c); err != nil {
-		return "", s.blameLab(err)
+		return "", c.blame(err)
 	}
 	if c.untilFill != nil {
 		stopWatching, err := s.watchFill(*c.untilFill)
 		if err != nil {
-			return "", s.blameLab(err)
+			return "", c.blame(err)
 		}
 		defer stopWatching()
 	}
@@ -70,7 +75,8 @@ func (s *Session) attempt(ctx context.Context, c *Case, outcome *result.Case) (p
 		budget = *s.MaxCycles
 	}
 	if s.Measure != nil {
-		defer s.Measure()()
+		done := s.Measure()
+		defer func() { outcome.StackBytes = done() }()
 	}
 	if s.run.stop, err = s.Run(ctx, budget); err != nil || s.run.err != nil {
 		return "", cmp.Or(err, s.run.err)
@@ -83,7 +89,7 @@ func (s *Session) attempt(ctx context.Context, c *Case, outcome *result.Case) (p
 	if !s.endedWell(c) {
 		problem, outcome.Status = s.run.stop.Message, s.run.stop.Status
 	} else if problem, err = s.firstUnmet(c); err != nil {
-		return "", s.blameLab(err)
+		return "", c.blame(err)
 	}
 	if c.check != nil {
 		verdict, err := s.askScript(c, outcome)
@@ -103,9 +109,9 @@ func (s *Session) explain(c *Case, outcome *result.Case) error {
 	if outcome.Status == "" || outcome.Status == machine.OK {
 		outcome.Status = machine.Failed
 		span, _ := s.Config().Program.SpanAt(s.run.entry)
-		outcome.Error = &result.Problem{Place: result.At(span.Pos), Message: outcome.Message, Whole: true}
+		outcome.Error = cmp.Or(outcome.Error, &result.Problem{Place: result.At(span.Pos), Message: outcome.Message, Whole: true})
 	} else {
-		outcome.Error = result.Blame(s.System, s.run.stop.At, outcome.Message)
+		outcome.Error = result.Explain(s.System, s.run.stop)
 	}
 	if s.shown++; s.shown > mostShown {
 		outcome.Transcript = ""

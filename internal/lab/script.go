@@ -23,6 +23,13 @@ type call struct {
 	name   string
 	args   starlark.Tuple
 	kwargs []starlark.Tuple
+	thread *starlark.Thread
+}
+
+// place is the file and line of the call.
+func (c call) place() string {
+	pos := c.thread.CallFrame(1).Pos
+	return fmt.Sprintf("%s:%d", pos.Filename(), pos.Line)
 }
 
 func (c call) unpack(pairs ...any) error {
@@ -30,8 +37,8 @@ func (c call) unpack(pairs ...any) error {
 }
 
 func (b builtin) named(name string) *starlark.Builtin {
-	return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-		v, err := b(call{name, args, kwargs})
+	return starlark.NewBuiltin(name, func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		v, err := b(call{name, args, kwargs, thread})
 		if err != nil && !strings.HasPrefix(err.Error(), name+":") {
 			err = fmt.Errorf("%s: %w", name, err)
 		}
@@ -42,12 +49,14 @@ func (b builtin) named(name string) *starlark.Builtin {
 func (l *Lab) builtins() starlark.StringDict {
 	globals := starlark.StringDict{}
 	for name, b := range map[string]builtin{
-		"lab": l.declare, "read": l.read,
+		"lab": l.declare, "staff": l.declareStaff, "read": l.read,
 		"case": newCase, "expect": newExpectation, "verdict": newVerdict,
 		"u8": newData(1), "u16": newData(2), "u32": newData(4),
 		"truth": newTruth, "one_of": newOneOf, "unions_of": newUnions,
 		"stub": newStub, "argument": newArgument,
 		"item": newItem, "mark": newMark, "for_person": newForPerson, "figure": newFigure,
+		"linear": newLinear, "ratio": newRatio, "tiers": newTiers, "rank": newRank,
+		"require": newDemand(true), "forbid": newDemand(false), "like_reference": newLikeness,
 		"canvas": newCanvas, "random": seededRandom, "find_all": findAll,
 	} {
 		globals[name] = b.named(name)
@@ -68,7 +77,8 @@ func newThread() *starlark.Thread {
 	return thread
 }
 
-func (l *Lab) execute() error {
+// newExecutor returns a function that runs a script, once however often it is loaded.
+func (l *Lab) newExecutor() func(file string) error {
 	options := &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true}
 	builtins, thread := l.builtins(), newThread()
 	loaded := map[string]starlark.StringDict{}
@@ -79,15 +89,17 @@ func (l *Lab) execute() error {
 			return globals, nil
 		}
 		loaded[file] = nil
-		source, err := asm.Open(l.Folder, file, l.pathOf(file))
+		source, err := l.open(file)
 		if err != nil {
 			return nil, err
 		}
 		loaded[file], err = starlark.ExecFileOptions(options, thread, source.Name, asm.Printable(source.Text), builtins)
 		return loaded[file], err
 	}
-	_, err := thread.Load(thread, scriptName)
-	return located(err)
+	return func(file string) error {
+		_, err := thread.Load(thread, file)
+		return located(err)
+	}
 }
 
 func (l *Lab) callScript(function starlark.Callable, args ...starlark.Value) (starlark.Value, error) {
@@ -117,7 +129,7 @@ func (l *Lab) read(c call) (starlark.Value, error) {
 	if err := c.unpack("file", &file); err != nil {
 		return nil, err
 	}
-	source, err := asm.Open(l.Folder, file, l.pathOf(file))
+	source, err := l.open(file)
 	if err != nil {
 		return nil, err
 	}

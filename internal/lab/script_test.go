@@ -36,12 +36,12 @@ func TestMistakesInALab(t *testing.T) {
 		`load("loop.star", "x")`:                    "mine/loop.star:1: cannot load loop.star: the files load each other in a circle",
 		`read("../secret")`:                         "mine/lab.star:1: read: cannot read secret: ",
 		"canvas(4, 4).fill(2, 2, 3, 1, 0)":          "mine/lab.star:1: fill: 3 by 1 at (2, 2) is not inside canvas(4, 4)",
-		head + "cases = [])":                        "mine/lab.star: a lab needs from 1 to 100000 cases, and this has 0",
-		head + "cases = [case('a'), case('a')])":    `mine/lab.star: two cases are named "a"`,
-		head + "cases = [1])":                       "mine/lab.star: in cases: 1 does not belong here",
+		head + "cases = [])":                        "mine/lab.star:1: a lab needs from 1 to 100000 cases, and this has 0",
+		head + "cases = [case('a'), case('a')])":    `mine/lab.star:1: two cases are named "a"`,
+		head + "cases = [1])":                       "mine/lab.star:1: in cases: 1 does not belong here",
 		head + "cases = [case('a')], format = 2)":   "mine/lab.star:1: lab: it is in format 2, and this perf reads up to 1: get a newer one",
 		head + "cases = [case('a')], metric = 'x')": `mine/lab.star:1: lab: there is no metric "x"`,
-		head + "cases = [case('a')], rubric = [item('i', 1, groups = ['g'])])": `mine/lab.star: no case is in the group "g"`,
+		head + "cases = [case('a')], rubric = [item('i', 1, groups = ['g'])])": `mine/lab.star:1: no case is in the group "g"`,
 	} {
 		if _, _, err := load(script); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s\n got: %v\nwant: %s", script, err, want)
@@ -112,9 +112,14 @@ lab(name = "a", isa = "m68k", call = "double",
 		t.Fatal(err)
 	}
 	session := bind(t, l, guesttest.SlowPath, asm.NewSource("d.s", double))
-	marks, err := l.Marks(&result.Result{Files: []string{"in/d.s"}, Cases: runAll(t, session, cases...)}, session)
-	const want = "[{partial 3.33 10 false 1 of 3 cases pass} {whole 0 10 false 1 of 3 cases pass} {unclear 0 10 true d: why} " +
-		"{style 0 5 true read it} {judged 5.5 20 false d.s}]"
+	r := &result.Result{Files: []string{"in/d.s"}, Cases: runAll(t, session, cases...)}
+	err = l.Score(r, session, false)
+	var marks [][]any
+	for _, m := range r.Rubric {
+		marks = append(marks, []any{m.Name, m.Points, m.MaxPoints, m.ForPerson, m.Message})
+	}
+	const want = "[[partial 3.33 10 false 1 of 3 cases pass] [whole 0 10 false 1 of 3 cases pass, and all must] [unclear 0 10 true d: why] " +
+		"[style 0 5 true read it] [judged 5.5 20 false d.s]]"
 	if got := fmt.Sprint(marks); got != want || err != nil {
 		t.Errorf("got %s and %v\nwant %s", got, err, want)
 	}

@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"perf/internal/guest"
+	"perf/internal/ir"
 	"perf/internal/machine"
 	"perf/internal/result"
 )
@@ -21,33 +22,45 @@ type Session struct {
 	MaxCycles *uint64
 
 	// Measure, if set, is called when a case has been set up, and its result when the case has run.
-	Measure func() (done func())
+	Measure func() (done func() (stackBytes uint64))
 
-	lab      *Lab
-	stubs    []linkedStub
-	labels   map[label]uint32
-	run      caseRun
-	totals   machine.Totals
-	measured classWork
-	notes    map[*result.Case]starlark.Value
-	shown    int // failures that have been given their pictures
+	// Finding, if set, gives the first bug that the checker found in the case that has just run, or nil.
+	Finding func() *result.Problem
+
+	// BeforeHidden, if set, is called before each hidden case.
+	BeforeHidden func()
+
+	// Disassemble must be set if the rubric looks at the code.
+	Disassemble func(code []byte, address uint32) string
+
+	// Teaching says that the program is the reference, whose answers are kept instead of checked.
+	Teaching bool
+
+	lab       *Lab
+	stubs     []linkedStub
+	scrambled []pair[ir.Reg, uint32]
+	labels    map[label]uint32
+	run       caseRun
+	totals    machine.Totals
+	work      map[batch]*classWork
+	survey    survey
+	notes     map[*result.Case]starlark.Value
+	shown     int // failures that have been given their pictures
 }
 
 // Bind prepares a machine that has not run yet.
 func (l *Lab) Bind(system *guest.System) (*Session, error) {
-	s := &Session{System: system, lab: l, labels: map[label]uint32{}, notes: map[*result.Case]starlark.Value{}}
+	s := &Session{System: system, lab: l, labels: map[label]uint32{}, notes: map[*result.Case]starlark.Value{}, work: map[batch]*classWork{}}
 	if err := s.linkStubs(); err != nil {
 		return nil, s.blameLab(err)
 	}
 	// The program may open the lab's data files, and nothing else of it.
-	system.Files.Folder, _ = fs.Sub(l.Folder, "files") // the name is valid
+	system.Files.Folder, _ = fs.Sub(l.Folder, dataFolder) // the name is valid
 	system.Snapshot()
 	return s, nil
 }
 
-func (s *Session) blameLab(err error) error {
-	return fmt.Errorf("%s: %w", s.lab.pathOf(scriptName), err)
-}
+func (s *Session) blameLab(err error) error { return s.lab.blame(err) }
 
 // RunCases runs cases in order. Once three of a subroutine's have ended at a limit or a fault, the rest of its fail unrun,
 // so an endless loop costs little. An error is the lab's fault or ours, never the program's.
@@ -56,14 +69,12 @@ func (s *Session) RunCases(ctx context.Context, cases []*Case) ([]*result.Case, 
 	outcomes := make([]*result.Case, len(cases))
 	all := make([]result.Case, len(cases))
 	crashes := map[[2]string]int{}
-	noneMarked, measuring := !slices.ContainsFunc(cases, func(c *Case) bool { return c.Measured }), false
-	measure := func(on bool) {
-		if on != measuring {
-			s.measured.tally(s.Machine, measuring)
-			measuring = on
-		}
+	var counting *classWork
+	if s.lab.inspectsCode() {
+		s.beginSurvey()
+		defer s.endSurvey(cases)
 	}
-	defer measure(false)
+	defer func() { s.switchWork(counting, nil) }()
 	for i, c := range cases {
 		outcome, part := &all[i], s.part(c)
 		*outcome = result.Case{Name: c.Name, Group: c.Group, Measured: c.Measured, Hidden: c.Hidden, Size: c.size}
@@ -73,7 +84,10 @@ func (s *Session) RunCases(ctx context.Context, cases []*Case) ([]*result.Case, 
 			outcome.Message = "not run, since earlier cases ended at a limit or a fault"
 			continue
 		}
-		measure(c.Measured || noneMarked)
+		if c.Hidden && s.BeforeHidden != nil {
+			s.BeforeHidden()
+		}
+		counting = s.switchWork(counting, s.workOf(outcome))
 		if err := s.runCase(ctx, c, outcome); err != nil {
 			return nil, fmt.Errorf("%w (in the case %s)", err, c.Name)
 		}
@@ -86,7 +100,7 @@ func (s *Session) RunCases(ctx context.Context, cases []*Case) ([]*result.Case, 
 
 // part names the cases that share their patience. A crash in what one item of a rubric tests must not cost another's points.
 func (s *Session) part(c *Case) [2]string {
-	if slices.ContainsFunc(s.lab.rubric, func(it *item) bool { return slices.Contains(it.groups, c.Group) }) {
+	if s.lab.crashesApart && slices.ContainsFunc(s.lab.rubric, func(it *item) bool { return slices.Contains(it.groups, c.Group) }) {
 		return [2]string{s.subroutine(c), c.Group}
 	}
 	return [2]string{s.subroutine(c)}

@@ -99,7 +99,7 @@ func (s *Session) setUp(c *Case) error {
 		if err != nil {
 			return err
 		}
-		s.Regs[reg] = s.Fit(reg, value)
+		s.Give(reg, s.Fit(reg, value))
 	}
 	for _, reg := range s.Convention.Preserved {
 		s.run.preserved = append(s.run.preserved, s.Regs[reg])
@@ -109,12 +109,15 @@ func (s *Session) setUp(c *Case) error {
 
 // scramble makes sure that a subroutine cannot rely on what it finds in a register.
 func (s *Session) scramble() {
-	for _, regs := range [][]ir.Reg{s.Convention.Scratch, s.Convention.Preserved} {
-		for _, reg := range regs {
+	if s.scrambled == nil {
+		for _, reg := range slices.Concat(s.Convention.Scratch, s.Convention.Preserved) {
 			if !slices.Contains(s.Convention.Fixed, reg) {
-				s.Regs[reg] = s.Fit(reg, junk(reg))
+				s.scrambled = append(s.scrambled, pair[ir.Reg, uint32]{reg, s.Fit(reg, junk(reg))})
 			}
 		}
+	}
+	for _, setting := range s.scrambled {
+		s.Regs[setting.key] = setting.value
 	}
 }
 

@@ -2,6 +2,7 @@ package result
 
 import (
 	"math"
+	"math/big"
 	"strconv"
 )
 
@@ -18,6 +19,18 @@ func (p Points) Share(part, whole int64) Points {
 
 // PointsOf rounds a number to hundredths.
 func PointsOf(number float64) Points { return Points(math.Round(number * float64(Point))) }
+
+// Rounded is PointsOf for an exact number. Halves go up.
+func Rounded(number *big.Rat) Points {
+	scaled := new(big.Rat).Mul(number, Point.hundredths())
+	scaled.Add(scaled, big.NewRat(1, 2))
+	return Points(new(big.Int).Div(scaled.Num(), scaled.Denom()).Int64())
+}
+
+func (p Points) hundredths() *big.Rat { return big.NewRat(int64(p), 1) }
+
+// Exact returns the number of points.
+func (p Points) Exact() *big.Rat { return big.NewRat(int64(p), int64(Point)) }
 
 func (p Points) String() string { return strconv.FormatFloat(float64(p)/float64(Point), 'f', -1, 64) }
 

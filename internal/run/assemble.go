@@ -1,11 +1,14 @@
 package run
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"regexp"
 	"slices"
 
 	"perf/internal/asm"
+	"perf/internal/cycletable"
 	"perf/internal/guest"
 	"perf/internal/lab"
 	"perf/internal/machine"
@@ -18,6 +21,15 @@ type Assembly struct {
 	Options guest.Options
 	Program *asm.Program // nil if it does not assemble; Result then says why
 	Result  *result.Result
+
+	table *cycletable.Table
+}
+
+func (a *Assembly) applyTable(system *guest.System) {
+	if a.table != nil {
+		a.table.Apply(system.Machine, a.Guest.Disassemble)
+		system.Model += fmt.Sprintf(" with the table %.8s", a.table.SHA256)
+	}
 }
 
 // Assemble does the first half of a run.
@@ -63,9 +75,15 @@ func (j *job) mentions(name string) bool {
 	return slices.ContainsFunc(j.Sources, func(s *asm.Source) bool { return word.MatchString(s.Text) })
 }
 
+func (j *job) newResult() *result.Result {
+	r := result.New(j.guest.Info(), j.options().Model)
+	r.ModelVersion = modelVersion(r.ISA, r.Model)
+	return r
+}
+
 func (j *job) assemble() (*Assembly, error) {
-	a := &Assembly{Guest: j.guest, Options: j.options()}
-	r := result.New(j.guest.Info(), a.Options.Model)
+	a := &Assembly{Guest: j.guest, Options: j.options(), table: j.CycleTable}
+	r := j.newResult()
 	a.Result = r
 	for _, source := range j.Sources {
 		r.Files = append(r.Files, source.Name)
@@ -90,7 +108,18 @@ func (j *job) assemble() (*Assembly, error) {
 		return a, nil
 	}
 	r.Dialect, r.ABI, r.Compiler = a.Program.Dialect, a.Program.ABI, a.Program.Compiler
+	r.CodeSHA256 = hashCode(a.Program)
 	return a, nil
+}
+
+func hashCode(program *asm.Program) string {
+	hash := sha256.New()
+	for _, section := range program.Sections {
+		if !section.Library {
+			hash.Write(section.Bytes)
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
 // reject makes the log's first error the result's.

@@ -16,6 +16,7 @@ func (a *Assembly) Listing() (listing []result.Listed, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, system.Close()) }()
+	a.applyTable(system)
 	unit, next := system.Config().Unit, ir.Key{}
 	for _, span := range a.Program.Spans {
 		if span.Pos.Source == nil || span.Pos.Source.Library {

@@ -53,7 +53,7 @@ func (j *job) runProgram(ctx context.Context, s *guest.System, g *gauges, r *res
 		r.OutputSHA256 = hex.EncodeToString(output.hash.Sum(nil))
 	}
 	if stop.Status != machine.OK {
-		r.Error = result.Blame(s, stop.At, stop.Message)
+		r.Error = result.Explain(s, stop)
 	} else if j.Call != "" || stop.Returned {
 		r.Returned = new(s.Regs[s.Convention.Result])
 	}
@@ -82,7 +82,7 @@ func (j *job) enter(s *guest.System) error {
 		if !ok {
 			return fmt.Errorf("--set %s: the value must be a label, or a number of 32 bits such as 45, -1 or 0x2d", setting)
 		}
-		s.Regs[reg] = s.Fit(reg, value)
+		s.Give(reg, s.Fit(reg, value))
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"perf/internal/asm"
+	"perf/internal/cycletable"
 	"perf/internal/engine"
 	"perf/internal/guest"
 	"perf/internal/lab"
@@ -25,8 +26,19 @@ type Request struct {
 	Engine    string
 	MaxCycles *uint64 // nil for the default, or the lab's
 
-	Lab  *lab.Lab
-	Case string
+	// CycleTable replaces the model's counts. By default it is the lab's.
+	CycleTable *cycletable.Table
+
+	Lab    *lab.Lab
+	Case   string
+	Reveal bool // treat hidden cases as any others
+
+	teaching bool // the sources are the lab's reference
+
+	// Check looks for the bugs that work by luck. Trace, if set, is sent the first TraceLines instructions.
+	Check      bool
+	Trace      io.Writer
+	TraceLines int
 
 	// Without a lab:
 	Call        string
@@ -83,6 +95,7 @@ func (j *job) adopt(l *lab.Lab) {
 	o := &j.Options
 	settings := maps.Clone(l.Settings)
 	maps.Copy(settings, o.Settings)
+	j.CycleTable = cmp.Or(j.CycleTable, l.CycleTable)
 	j.Lab, o.Dialect, o.Model, o.UsualABI, o.Settings = l, cmp.Or(o.Dialect, l.Dialect), cmp.Or(o.Model, l.Model), l.ABI, settings
 }
 

@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"perf/internal/asm"
 	"perf/internal/engine"
@@ -32,6 +33,7 @@ func Execute(ctx context.Context, request Request) (*result.Result, error) {
 		a.reject()
 	}
 	a.Result.Engine = engine.Reported(j.Engine)
+	defer conclude(a.Result)
 	if j.Lab != nil {
 		return a.Result, j.runLab(ctx, a)
 	}
@@ -51,15 +53,19 @@ func (j *job) withSystem(a *Assembly, use func(*guest.System, *gauges) error) (e
 	if err := engine.Attach(system.Machine, j.Engine); err != nil {
 		return err
 	}
-	g := &gauges{system: system}
-	if j.Detailed {
-		g.install()
-	}
+	a.applyTable(system)
+	g := &gauges{system: system, observers: j.observe(system)}
+	g.record = sync.OnceFunc(func() { j.record(a, g) })
+	g.install(j.Detailed, j.Lab != nil && j.Lab.MeasuresStack())
 	if err := use(system, g); err != nil {
 		return err
 	}
+	g.record()
+	return nil
+}
 
-	r, totals := a.Result, system.Totals()
+func (j *job) record(a *Assembly, g *gauges) {
+	r, system, totals := a.Result, g.system, g.system.Totals()
 	r.Model, r.Work, r.Library = system.Model, totals.Own, totals.Library
 	r.SetProfile(profile.Build(system.Machine, j.guest.Disassemble))
 	for _, span := range a.Program.Spans {
@@ -68,5 +74,5 @@ func (j *job) withSystem(a *Assembly, use func(*guest.System, *gauges) error) (e
 		}
 	}
 	g.read(r)
-	return nil
+	g.observers.record(r)
 }

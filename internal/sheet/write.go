@@ -1,4 +1,4 @@
-// Package sheet writes tables that spreadsheets open safely.
+// Package sheet writes tables that spreadsheets open safely, and reads them as spreadsheets save them.
 package sheet
 
 import (
@@ -43,5 +43,18 @@ func Quote(cell string) string {
 	if !strings.ContainsAny(cell, ",;\"'\t\r\n") {
 		return cell
 	}
-	return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+	return quoted(cell)
 }
+
+func quoted(cell string) string { return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"` }
+
+// Restore undoes [Defuse].
+func Restore(text string) string {
+	if rest, ok := strings.CutPrefix(text, "'"); ok && Defuse(rest) == text {
+		return rest
+	}
+	return text
+}
+
+// Marker starts a file that Excel must read as UTF-8.
+const Marker = "\ufeff"

@@ -2,17 +2,12 @@
 #
 # Tolerances and budgets are in settings.star.
 
-load("settings.star", "FILE_NAME")
+load("settings.star", "EFFICIENCY", "FILE_NAME")
 load("screen.star", "BLOCK", "HEIGHT", "WIDTH")
 load("subroutines.star", "subroutine_cases")
 load("games.star", "game_cases")
 
 SUBROUTINES = ["DRAWH", "DRAWV", "DRAWB", "GETMOV"]
-
-def named(submission):
-    if FILE_NAME in submission.files:
-        return mark(submission.points)
-    return mark(0, "the file must be named " + FILE_NAME)
 
 def assembles(submission):
     if not submission.assembled:
@@ -44,17 +39,23 @@ lab(
     title = "Tic-tac-toe on the LC-3",
     isa = "lc3",
     dialect = "pennsim",
+    submit = [FILE_NAME],
     cases = lambda random: subroutine_cases(random) + game_cases(),
     figures = [
         figure("DRAWB", ["DRAWB"], per = BLOCK * BLOCK, unit = "pixel"),
         figure("clearing the screen", ["clear"], per = WIDTH * HEIGHT, unit = "pixel"),
     ],
     rubric = [
-        item("a plain text file named " + FILE_NAME, 10, judge = named),
+        item("a plain text file named " + FILE_NAME, 10, named = FILE_NAME),
         item("assembles in PennSim", 10, groups = SUBROUTINES, judge = assembles),
         item("style", 10, judge = style),
     ] + [item(name, 10, groups = [name]) for name in SUBROUTINES] + [
         item(name, 5, groups = [group], partial = False)
         for name, group in FEATURES
+    ] + [
+        item("efficiency of " + name, points, groups = [group], rule = linear(full = full * pixels, zero = zero * pixels))
+        for name, group, pixels in [("DRAWB", "DRAWB", BLOCK * BLOCK), ("clearing the screen", "clear", WIDTH * HEIGHT)]
+        for points, full, zero in [EFFICIENCY[group]]
+        if points
     ],
 )

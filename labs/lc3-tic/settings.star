@@ -19,3 +19,9 @@ GETMOV_CYCLES = 50000
 LINE_CYCLES = 500000
 BLOCK_CYCLES = 3000000
 GAME_CYCLES = 40000000
+
+# Points for efficiency, beyond the handout's 100: the points, then the cycles a pixel that earn all of them, and none.
+EFFICIENCY = {
+    "DRAWB": (0, 45, 400),
+    "clear": (0, 25, 200),
+}

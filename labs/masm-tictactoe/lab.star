@@ -36,5 +36,6 @@ lab(
     isa = "x86",
     max_cycles = 2000000,
     cases = runs,
+    points = 100,
     rubric = RUBRIC,
 )

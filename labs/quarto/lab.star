@@ -8,6 +8,10 @@ load("rules.star", "draw", "winning_groups")
 load("boards.star", "NAMED", "near_misses", "played", "several_wins", "single_wins")
 
 PLAYED_POSITIONS = 1000
+FILE_NAMES = ["win.c", "win.s"]
+
+# The handout forbids helper functions. Set this to have the lab enforce that; otherwise a person looks.
+FORBID_HELPERS = False
 
 def board_case(name, cells, group = "literal", measured = False):
     wins = [[(square // 4, square % 4) for square in squares] for squares in winning_groups(cells)]
@@ -42,6 +46,25 @@ def parse(text):
 
 SQUARE = [argument("row", size = 1, most = 3), argument("col", size = 1, most = 3)]
 
+def rubric():
+    items = [
+        item("finds every kind of win", 40, groups = ["named", "single_wins", "several_wins"]),
+        item("sees no win in a near miss", 10, groups = ["near_misses"]),
+        item("right throughout real games", 10, groups = ["play"], partial = False),
+        item("file name", 5, named = FILE_NAMES),
+    ]
+    needs = ["named", "single_wins", "several_wins", "near_misses"]
+    if FORBID_HELPERS:
+        items += [
+            item("no helper functions", 5, code = [forbid(helpers = True)]),
+            item("documentation", 5, for_person = "comments that explain the method"),
+        ]
+    else:
+        items.append(item("documentation", 10, for_person = "comments that explain the method, and no helper functions"))
+
+    # Reading the board once takes 4,000 to 6,500 cycles; asking get for each group's squares 20,000 and more.
+    return items + [item("efficiency", 25, groups = ["play"], needs = needs, rule = linear(full = 7000, zero = 57000))]
+
 lab(
     name = "quarto",
     title = "Quarto: win()",
@@ -51,7 +74,12 @@ lab(
     library = {"palm": ["game_palm.s"], "gcc": ["game_gcc.s"]},
     stubs = [stub("get", SQUARE, returns = 1), stub("highlight", SQUARE, record = True)],
     max_cycles = 500000,
+    crashes_apart = False,
     cases = cases,
     parse = parse,
     show = draw,
+    submit = FILE_NAMES,
+    settings = {"optimize": "2"},
+    points = 100,
+    rubric = rubric(),
 )

@@ -41,11 +41,15 @@ func Compile(source *asm.Source, options Options, log *asm.Log) (*Output, error)
 	defer w.remove()
 	ctx, cancel := context.WithTimeoutCause(context.Background(), limits.CompilerTime, errTooSlow)
 	defer cancel()
+	input := mainFile
 	run := func(more ...string) (string, string, error) {
-		return c.run(ctx, w.folder, append(flags[:len(flags):len(flags)], append(more, mainFile)...)...)
+		return c.run(ctx, w.folder, append(flags[:len(flags):len(flags)], append(more, input)...)...)
 	}
 
 	if err := w.gatherHeaders(run); err != nil {
+		return nil, w.blame(err)
+	}
+	if input, err = w.fixLevel(run); err != nil {
 		return nil, w.blame(err)
 	}
 	toAssembly := []string{"-S", "-o", "-"}

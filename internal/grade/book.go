@@ -1,0 +1,56 @@
+package grade
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"perf/internal/grade/course"
+	"perf/internal/grade/marks"
+	"perf/internal/grade/output"
+	"perf/internal/grade/score"
+	"perf/internal/result"
+)
+
+const schema = 1
+
+// Book is grades.json: the class, and all that a rerun must remember.
+type Book struct {
+	result.Class
+	Course    *course.Course  `json:"course,omitempty"`
+	Baselines score.Baselines `json:"baselines,omitempty"`
+	Marks     marks.Ledger    `json:"marks,omitempty"`
+}
+
+// ErrNotGrades is wrapped by the error for JSON of some other kind.
+var ErrNotGrades = errors.New(`it is not the grades.json of "perf grade"`)
+
+// ReadBook reads a grades.json.
+func ReadBook(path string) (*Book, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var b Book
+	switch err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &b); {
+	case b.Schema > schema && b.Students != nil:
+		err = fmt.Errorf("it has schema %d, and this perf reads up to %d: get a newer one", b.Schema, schema)
+	case err != nil:
+		err = fmt.Errorf("%w: %w", ErrNotGrades, err)
+	case b.Schema == 0 || b.Students == nil:
+		err = ErrNotGrades
+	case slices.ContainsFunc(b.Students, isDamaged) || slices.Contains(b.Marks, nil):
+		err = errors.New("it has been edited, and no longer makes sense: marks are changed in a marks sheet")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &b, nil
+}
+
+func isDamaged(s *result.Student) bool {
+	return s == nil || s.Page != "" && s.Page != output.Stem(s.ID) || (s.Standing == result.Final || s.Standing == result.Unmarked) != (s.Score != nil)
+}

@@ -1,0 +1,244 @@
+// Package grade grades a class, and grades it again without losing what people have added. docs/grading.md is its manual.
+//
+// The packages below it each do one part: intake reads downloads, submission grades one attempt, course and marks read what
+// people decide, score adds it all up, and output and gradebook write it.
+package grade
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"perf/internal/asm"
+	"perf/internal/grade/course"
+	"perf/internal/grade/gradebook"
+	"perf/internal/grade/intake"
+	"perf/internal/grade/output"
+	"perf/internal/grade/score"
+	"perf/internal/lab"
+	"perf/internal/result"
+	"perf/internal/run"
+)
+
+// Request is what to grade. Lab and Out are required; without Paths, nobody is graded again.
+type Request struct {
+	Lab   *lab.Lab
+	Paths []string
+	Out   string
+
+	Seed    *uint64 // nil for the lab's private seed, or else that of the earlier run
+	Course  string
+	Attempt string
+	Only    []string
+	Marks   []string
+	Patches map[string][]string // corrected files, by student
+	Reveal  bool
+
+	Gradebook, Column string
+	Export            gradebook.Options
+
+	Replay   string // see submission.Grader
+	Engine   string
+	Workers  int                   // 0 for one on each core
+	Progress func(done, total int) // never called from two goroutines at once
+}
+
+// Outcome is what a run has to tell.
+type Outcome struct {
+	*Book
+	Graded  int  // submissions that were run
+	Rerun   bool // there were earlier results
+	Changes []score.Change
+	Notes   []string
+}
+
+// job is a run in progress.
+type job struct {
+	Request
+	Outcome
+	earlier   *Book // empty on a first run
+	downloads *intake.Class
+	course    *course.Course
+	folder    *output.Folder
+	rubric    []result.Mark
+	obsolete  []string
+}
+
+// Run grades. Whatever is wrong with a submission is in the outcome. After an error, the results are as they were.
+func Run(ctx context.Context, request Request) (outcome *Outcome, err error) {
+	j := &job{Request: request, Outcome: Outcome{Book: &Book{Class: result.Class{Schema: schema, Students: []*result.Student{}}}}}
+	if err := cmp.Or(j.recall(), j.prepare(ctx)); err != nil {
+		return nil, err
+	}
+	if j.downloads, err = intake.Read(j.Paths, intake.Options{Expected: slices.Concat(j.Lab.Submit...), Skip: j.Out}); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, j.downloads.Close()) }()
+	toGrade, err := j.enrol()
+	if err != nil {
+		return nil, err
+	}
+	book, err := j.openGradebook()
+	if err != nil {
+		return nil, err
+	}
+	typed, err := j.readOwnSheet()
+	if err != nil {
+		return nil, err
+	}
+	if j.folder, err = output.Open(j.Out); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, j.folder.Close()) }()
+	if err := j.gradeAll(ctx, toGrade); err != nil {
+		return nil, err
+	}
+	if err := j.mergeMarks(typed); err != nil {
+		return nil, err
+	}
+	j.settle()
+	if err := j.write(book); err != nil {
+		return nil, err
+	}
+	if ctx.Err() != nil {
+		return nil, errInterrupted
+	}
+	return &j.Outcome, j.folder.Commit(j.obsolete)
+}
+
+var errInterrupted = errors.New("interrupted: no result was written or changed")
+
+func (j *job) note(format string, args ...any) {
+	j.Notes = append(j.Notes, fmt.Sprintf(format, args...))
+}
+
+// partial reports whether some students keep their earlier results.
+func (j *job) partial() bool { return len(j.Only) > 0 || len(j.Paths) == 0 }
+
+func (j *job) recall() error {
+	earlier, err := ReadBook(filepath.Join(j.Out, output.Grades))
+	if j.earlier, j.Rerun = cmp.Or(earlier, &Book{}), err == nil; j.Rerun {
+		j.Only = append(slices.Clone(j.Only), slices.Sorted(maps.Keys(j.Patches))...)
+	}
+	switch {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return err
+	case j.Rerun && earlier.Setup.Lab.Name != j.Lab.Name:
+		return fmt.Errorf("%s holds the grades of the lab %s: name another folder with --out", j.Out, earlier.Setup.Lab.Name)
+	case !j.Rerun && j.partial():
+		return fmt.Errorf("%s holds no grades yet: first grade the whole class, by naming its download", j.Out)
+	case len(j.Paths) == 0 && (len(j.Only) > 0 || j.Reveal || j.Attempt != ""):
+		return errors.New("--only, --patch, --attempt and --reveal grade submissions again: name the download too")
+	case j.Attempt != "" && !slices.Contains(course.Attempts, j.Attempt):
+		return fmt.Errorf("--attempt is one of %s", strings.Join(course.Attempts, ", "))
+	}
+	return nil
+}
+
+// prepare hears of the lab's own mistakes before any student can be blamed for them.
+func (j *job) prepare(ctx context.Context) error {
+	l := j.Lab
+	if l.PrivateSeed = cmp.Or(l.PrivateSeed, j.earlier.Setup.Seed); j.Seed != nil {
+		l.PrivateSeed = *j.Seed
+	}
+	l.EnsureRubric()
+	if err := run.Prepare(ctx, l); err != nil {
+		return err
+	}
+	blank, err := run.Unreadable(l, nil, "")
+	if err != nil {
+		return err
+	}
+	files, err := l.Files()
+	j.rubric, j.Setup = l.Rubric(), result.Setup{
+		Lab: *blank.Lab, LabSHA256: lab.Hash(files), ISA: l.ISA, Model: blank.Model, ModelVersion: blank.ModelVersion, Seed: l.PrivateSeed,
+	}
+	if l.CycleTable != nil {
+		j.Setup.CycleTableSHA256 = l.CycleTable.SHA256
+	}
+	if changed := score.Differences(j.earlier.Setup, j.Setup); err == nil && j.Rerun && j.partial() && len(changed) > 0 {
+		err = fmt.Errorf("%s changed since the class was graded: put that back, or grade the whole class again", strings.Join(changed, " and "))
+	}
+	if l.Seeded() && l.PrivateSeed == 0 && !j.partial() {
+		j.note("Every case is public. To grade on cases that students have not seen too, add --seed with a number of your own.")
+	}
+	return err
+}
+
+// enrol lists every student, and returns those whose work is to be run.
+func (j *job) enrol() (toGrade []*result.Student, err error) {
+	students := map[string]*result.Student{}
+	enter := func(id, name string) *result.Student {
+		if students[id] == nil {
+			students[id] = &result.Student{ID: id}
+		}
+		students[id].Name = cmp.Or(name, students[id].Name)
+		return students[id]
+	}
+	ids := j.downloads.IDs()
+	if j.Strays = j.downloads.Strays; j.partial() {
+		ids, j.Strays, j.Baselines = slices.Compact(slices.Sorted(slices.Values(j.Only))), j.earlier.Strays, j.earlier.Baselines
+	} else if len(ids) == 0 {
+		return nil, fmt.Errorf("there is no submission in %s", strings.Join(j.Paths, ", "))
+	}
+	for _, was := range j.earlier.Students {
+		if j.partial() && was.Submission != nil {
+			students[was.ID] = new(*was)
+		} else if len(j.earlier.Marks.Of(was.ID)) > 0 {
+			enter(was.ID, was.Name)
+		}
+	}
+	for _, id := range slices.Concat(ids, slices.Sorted(maps.Keys(j.Patches))) {
+		if j.downloads.Students[id] == nil {
+			return nil, fmt.Errorf("%s has no submission of %q, only of %s: a late file must be named after its student, or lie in a folder that is",
+				strings.Join(j.Paths, ", "), id, result.Few(j.downloads.IDs()))
+		}
+	}
+	for _, id := range ids {
+		s := enter(id, "")
+		s.Name, toGrade = cmp.Or(s.Name, j.downloads.Students[id].Name), append(toGrade, s)
+	}
+	if err := j.openCourse(slices.Sorted(maps.Keys(students))); err != nil {
+		return nil, err
+	}
+	for id, name := range j.course.Roster {
+		enter(id, name)
+	}
+	for _, id := range j.course.Named() {
+		if students[id] == nil && len(j.course.Roster) > 0 {
+			return nil, fmt.Errorf("the course file names %q, who is not on its roster%s", id, suggest(id, students))
+		} else if students[id] == nil {
+			j.note("The course file names %q, who handed nothing in%s", id, cmp.Or(suggest(id, students), "."))
+			enter(id, "")
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(students)) {
+		j.Students = append(j.Students, students[id])
+	}
+	return toGrade, nil
+}
+
+func suggest(id string, students map[string]*result.Student) string {
+	if closest := asm.Closest(id, slices.Values(slices.Sorted(maps.Keys(students)))); closest != "" {
+		return "; did you mean " + closest + "?"
+	}
+	return ""
+}
+
+func (j *job) openCourse(ids []string) (err error) {
+	if j.course = j.earlier.Course; j.Request.Course != "" {
+		j.course, err = course.Open(j.Request.Course, ids)
+	}
+	if j.Attempt != "" && err == nil {
+		j.course = cmp.Or(j.course, &course.Course{})
+		j.course.Attempt = j.Attempt
+	}
+	j.Book.Course, j.course = j.course, cmp.Or(j.course, &course.Course{})
+	return err
+}

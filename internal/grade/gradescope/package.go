@@ -1,0 +1,109 @@
+// Package gradescope builds a lab's autograder, and is that autograder.
+package gradescope
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"slices"
+
+	"perf/internal/lab"
+)
+
+const setup = `#!/bin/sh
+set -e
+chmod +x "$(dirname "$0")/perf"
+`
+
+const installCompiler = `export DEBIAN_FRONTEND=noninteractive
+apt-get update
+apt-get install -y --no-install-recommends gcc-m68k-linux-gnu
+`
+
+// The first results give no score, so that a failure of ours never reads as a student's zero.
+const runAutograder = `#!/bin/sh
+cd "$(dirname "$0")" && { [ -d source ] || cd ..; } || exit
+mkdir -p results
+echo '{"output": "The autograder did not finish. That is not your fault: please tell the course staff."}' > results/results.json
+exec source/perf lab autograde source/lab submission --seed %d --output results/results.json
+`
+
+// Package writes the zip that Gradescope takes. The notes say what may still go wrong there.
+func Package(w io.Writer, l *lab.Lab, binaryPath string) (notes []string, err error) {
+	if err := refuseClassRules(l); err != nil {
+		return nil, err
+	}
+	binary, err := os.ReadFile(binaryPath)
+	if err != nil {
+		return nil, err
+	}
+	if notes, err = inspect(binary); err != nil {
+		return nil, fmt.Errorf("%s %w: give --binary the Linux release, or one built with CGO_ENABLED=0 GOOS=linux GOARCH=amd64", binaryPath, err)
+	}
+	files, err := l.Files()
+	if err != nil {
+		return nil, err
+	}
+	install := setup
+	if takesC(l) {
+		install += installCompiler
+	}
+	archive := zip.NewWriter(w)
+	add := func(name string, mode fs.FileMode, contents []byte) {
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate}
+		header.SetMode(mode)
+		entry, failure := archive.CreateHeader(header)
+		if failure == nil {
+			_, failure = entry.Write(contents)
+		}
+		err = cmp.Or(err, failure)
+	}
+	add("setup.sh", 0o755, []byte(install))
+	add("run_autograder", 0o755, fmt.Appendf(nil, runAutograder, l.PrivateSeed))
+	add("perf", 0o755, binary)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		add(path.Join("lab", name), 0o644, files[name])
+	}
+	return notes, cmp.Or(err, archive.Close())
+}
+
+func refuseClassRules(l *lab.Lab) error {
+	for _, mark := range l.Rubric() {
+		if mark.Later {
+			return fmt.Errorf("%q is scored by rank in the class, and Gradescope grades each student alone: "+
+				"use linear, ratio or tiers, or export the submissions and run \"perf grade\"", mark.Name)
+		}
+	}
+	return nil
+}
+
+func takesC(l *lab.Lab) bool {
+	isC := func(name string) bool { return path.Ext(name) == ".c" }
+	names := slices.Concat(l.Submit...)
+	for _, source := range slices.Concat(l.Library, l.Solution) {
+		names = append(names, source.Name)
+	}
+	return l.ISA == "m68k" && len(l.Submit) == 0 || slices.ContainsFunc(names, isC)
+}
+
+func inspect(binary []byte) (notes []string, err error) {
+	program, err := elf.NewFile(bytes.NewReader(binary))
+	if err != nil || program.OSABI != elf.ELFOSABI_NONE && program.OSABI != elf.ELFOSABI_LINUX {
+		return nil, errors.New("is not a Linux program")
+	}
+	if program.Machine != elf.EM_X86_64 {
+		notes = append(notes, "The binary is not for x86-64, which Gradescope's machines are likely to be.")
+	}
+	if slices.ContainsFunc(program.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }) {
+		notes = append(notes, "The binary is not static, and may need a newer C library than Gradescope has: build it with CGO_ENABLED=0.")
+	}
+	return notes, nil
+}

@@ -1,0 +1,111 @@
+package output
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"perf/internal/asm"
+	"perf/internal/result"
+	"perf/reports"
+)
+
+func pageOf(s *result.Student) string { return path.Join(Feedback, s.Page+".html") }
+
+// SourcesOf is the folder, within the results, that holds what was graded of a student's files.
+func SourcesOf(s *result.Student) string { return path.Join(sources, s.Page) }
+
+// FilesOf lists what the results hold about one student.
+func FilesOf(s *result.Student) []string {
+	if s.Page == "" {
+		return nil
+	}
+	return []string{pageOf(s), SourcesOf(s)}
+}
+
+// A page's top depends on the class and on people, so it is written last, and again at every rerun.
+// What the run showed lies below this line, and is carried over.
+const detailsMark = "<!-- the run -->\n"
+
+// WriteRun saves a page's details, as reports.Details made them, and the student's sources.
+func (f *Folder) WriteRun(s *result.Student, details []byte, used map[string][]byte) error {
+	if err := f.WriteBytes(pageOf(s), append([]byte(detailsMark), details...)); err != nil {
+		return err
+	}
+	var written []string
+	for _, name := range slices.Sorted(maps.Keys(used)) {
+		safe := SafePath(name)
+		clashes := func(other string) bool {
+			a, b := strings.ToLower(other)+"/", strings.ToLower(safe)+"/"
+			return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
+		}
+		if slices.ContainsFunc(written, clashes) {
+			continue
+		}
+		if err := f.WriteBytes(path.Join(SourcesOf(s), safe), used[name]); err != nil {
+			return err
+		}
+		written = append(written, safe)
+	}
+	return nil
+}
+
+func (f *Folder) writePage(setup *result.Setup, s *result.Student) error {
+	old, err := f.read(pageOf(s))
+	if err != nil {
+		return err
+	}
+	_, details, _ := bytes.Cut(old, []byte(detailsMark))
+	if s.Submission == nil {
+		details = nil
+	}
+	return f.Write(pageOf(s), func(w io.Writer) error {
+		err := reports.Feedback(w, setup, s)
+		_, markErr := io.WriteString(w, detailsMark)
+		_, detailsErr := w.Write(details)
+		return errors.Join(err, markErr, detailsErr)
+	})
+}
+
+// Patches are the staff's corrected copies, which lie in a folder for each student and each submission of theirs.
+type Patches struct {
+	*Folder
+	New map[string][]string // files that were named for this run, by student
+}
+
+// Of returns those for a submission, after keeping any new ones.
+func (p Patches) Of(id, hash string) (files map[string][]byte, doubt string, err error) {
+	own := path.Join(patched, Stem(id))
+	folder := path.Join(own, fmt.Sprintf("%.10s", hash))
+	files = map[string][]byte{}
+	keep := func(file string) (err error) {
+		if files[filepath.Base(file)], err = asm.ReadFile(os.DirFS(filepath.Dir(file)), filepath.Base(file)); err != nil {
+			return fmt.Errorf("cannot read the patch %s: %w", file, err)
+		}
+		return nil
+	}
+	kept, err := os.ReadDir(filepath.Join(p.path, folder))
+	if errors.Is(err, fs.ErrNotExist) {
+		if others, _ := os.ReadDir(filepath.Join(p.path, own)); len(others) > 0 && p.New[id] == nil {
+			doubt = "the file has changed since it was patched, so the patch is not used"
+		}
+		err = nil
+	}
+	for _, entry := range kept {
+		if !strings.HasPrefix(entry.Name(), ".") {
+			err = errors.Join(err, keep(filepath.Join(p.path, folder, entry.Name())))
+		}
+	}
+	for _, file := range p.New[id] {
+		err = errors.Join(err, keep(file), p.WriteBytes(path.Join(folder, filepath.Base(file)), files[filepath.Base(file)]))
+	}
+	return files, doubt, err
+}

@@ -1,0 +1,227 @@
+// Package submission grades one attempt by itself: it picks the source, runs the lab, and accounts for every file.
+package submission
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing/fstest"
+
+	"perf/internal/asm"
+	"perf/internal/grade/intake"
+	"perf/internal/lab"
+	"perf/internal/machine"
+	"perf/internal/result"
+	"perf/internal/run"
+	"perf/reports"
+)
+
+// Grader grades attempts at one lab. It may be shared among goroutines.
+type Grader struct {
+	Lab    *lab.Lab
+	Engine string
+	Reveal bool
+	Replay string // flags that a student needs to repeat a run, beyond the lab
+
+	// Patches, if set, returns corrected copies of the files of a student's submission, by name.
+	Patches func(id, hash string) (files map[string][]byte, doubt string, err error)
+}
+
+// Graded is an attempt's record, with what is too large to keep for a whole class.
+type Graded struct {
+	*result.Submission
+	Result *result.Result    // nil after a tool error
+	Used   map[string][]byte // the files that were assembled or included
+}
+
+// Grade never fails: a failure of ours is recorded as such.
+func (g *Grader) Grade(ctx context.Context, id string, attempt *intake.Attempt) *Graded {
+	graded := &Graded{Submission: &result.Submission{
+		When: attempt.When, Upload: attempt.Upload, Doubts: slices.Clone(attempt.Notes), PerfVersion: version(), Files: []result.File{},
+	}}
+	graded.Guard(func() error { return g.fill(ctx, id, attempt, graded) })
+	graded.Pseudonym = pseudonym(id, graded.SHA256)
+	return graded
+}
+
+// Guard makes an error or a panic of work a tool error.
+func (g *Graded) Guard(work func() error) {
+	fail := func(reason string) {
+		g.ToolError, g.Result, g.Rubric, g.Status, g.Metric = asm.Printable(reason), nil, nil, "", nil
+	}
+	defer func() {
+		if failure := recover(); failure != nil {
+			fail(fmt.Sprint("a bug in perf; please report it: ", failure))
+		}
+	}()
+	if err := work(); err != nil {
+		fail(err.Error())
+	}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// folder is a submission as assemblers see it. It notes which files they read.
+type folder struct {
+	fstest.MapFS
+	opened map[string]bool
+}
+
+func (f folder) Open(name string) (fs.File, error) {
+	f.opened[name] = true
+	return f.MapFS.Open(name)
+}
+
+func (g *Grader) fill(ctx context.Context, id string, attempt *intake.Attempt, graded *Graded) error {
+	files := attempt.Unpack(slices.Concat(g.Lab.Submit...))
+	graded.SHA256 = lab.Hash(files.Data)
+	chosen, doubt, err := choose(g.Lab, files)
+	if err != nil {
+		return err
+	}
+	graded.doubt(doubt)
+	if g.Patches != nil {
+		patches, doubt, err := g.Patches(id, graded.SHA256)
+		if graded.doubt(doubt); err != nil {
+			return err
+		}
+		chosen, graded.Patch = patch(files, chosen, patches)
+	}
+	within := folder{fstest.MapFS{}, map[string]bool{}}
+	for name, data := range files.Data {
+		within.MapFS[name] = &fstest.MapFile{Data: data}
+	}
+	defer func() { graded.account(files, chosen, within.opened) }()
+	r, err := g.run(ctx, within, chosen, files)
+	if err == nil {
+		err = g.Lab.CheckCompiler(r.Compiler)
+	}
+	if err == nil {
+		graded.record(r)
+	}
+	return err
+}
+
+func (g *Graded) doubt(text string) {
+	if text != "" {
+		g.Doubts = append(g.Doubts, text)
+	}
+}
+
+func (g *Grader) run(ctx context.Context, within folder, chosen []string, files *intake.Files) (*result.Result, error) {
+	if len(chosen) == 0 {
+		return run.Unreadable(g.Lab, nil, whyNothing(files))
+	}
+	var sources []*asm.Source
+	replay := "perf run"
+	for _, name := range chosen {
+		source, err := run.OpenSource(within, name, path.Base(name))
+		if err != nil {
+			return run.Unreadable(g.Lab, nil, err.Error())
+		}
+		if strings.TrimSpace(source.Text) == "" {
+			return run.Unreadable(g.Lab, nil, source.Name+" is empty")
+		}
+		word := source.Name
+		if strings.HasPrefix(word, "-") {
+			word = "./" + word
+		}
+		sources, replay = append(sources, source), replay+" "+reports.Quote(word)
+	}
+	r, err := run.Execute(ctx, run.Request{Sources: sources, Lab: g.Lab, Engine: g.Engine, Reveal: g.Reveal})
+	if err == nil {
+		r.Replay = replay + " --lab " + reports.Quote(g.Lab.Name) + g.Replay
+	}
+	return r, err
+}
+
+func whyNothing(files *intake.Files) string {
+	var reasons []string
+	for _, name := range slices.Sorted(maps.Keys(files.Problems)) {
+		reasons = append(reasons, name+": "+files.Problems[name])
+	}
+	switch {
+	case len(reasons) > 0:
+		return "there is no program to read; " + result.Few(reasons)
+	case len(files.Data) > 0:
+		return "none of the files is a program: " + result.Few(files.Names())
+	default:
+		return "no file was handed in"
+	}
+}
+
+// brief bounds what a student's text can add to the class's files.
+func brief(text string) string { return fmt.Sprintf("%.400s", asm.Printable(text)) }
+
+func (g *Graded) record(r *result.Result) {
+	failures := r.Failures()
+	g.Result, g.Status, g.Rubric, g.Cases, g.Passed = r, r.Status, r.Rubric, len(r.Cases), len(r.Cases)-len(failures)
+	g.CodeBytes, g.Compiler = r.CodeBytes, r.Compiler
+	if r.CodeBytes > 0 {
+		g.CodeSHA256 = r.CodeSHA256
+	}
+	for i, mark := range g.Rubric {
+		g.Rubric[i].Message = brief(mark.Message)
+	}
+	if r.Error != nil {
+		g.Error = &result.Problem{Place: result.Place{File: brief(r.Error.File), Line: r.Error.Line}, Message: brief(r.Error.Message)}
+	}
+	if len(failures) > 0 && !failures[0].Hidden {
+		g.FailedCase = failures[0].Name
+	}
+	if r.Status == machine.OK && r.Metric != nil {
+		g.Metric = &result.Metric{Name: r.Metric.Name, Title: r.Metric.Title, Value: r.Metric.Value, Cases: r.Metric.Cases}
+	}
+	for _, note := range r.Notes {
+		g.doubt(note)
+	}
+}
+
+// account gives every file its fate. Those that were used are kept under their names from the main file's folder.
+func (g *Graded) account(files *intake.Files, chosen []string, opened map[string]bool) {
+	const mostListed = 100
+	fates, top := maps.Clone(files.Problems), ""
+	if len(chosen) > 0 {
+		top = path.Dir(chosen[0]) + "/"
+	}
+	g.Used = map[string][]byte{}
+	for name, data := range files.Data {
+		switch {
+		case slices.Contains(chosen, name):
+			fates[name] = "graded"
+		case opened[name]:
+			fates[name] = "included"
+		default:
+			fates[name] = "not used"
+			continue
+		}
+		g.Used[strings.TrimPrefix(name, top)] = data
+	}
+	for _, name := range chosen {
+		g.Sources = append(g.Sources, brief(strings.TrimPrefix(name, top)))
+	}
+	unlisted := 0
+	for _, name := range slices.Sorted(maps.Keys(fates)) {
+		if len(g.Files) >= mostListed && !opened[name] {
+			unlisted++
+			continue
+		}
+		g.Files = append(g.Files, result.File{Name: brief(name), Fate: brief(fates[name])})
+		if problem := files.Problems[name]; problem != "" && len(chosen) > 0 {
+			g.doubt(brief(name + ": " + problem))
+		}
+	}
+	if unlisted > 0 {
+		g.Files = append(g.Files, result.File{Name: fmt.Sprint(unlisted, " more"), Fate: "not used"})
+	}
+}

@@ -1,0 +1,128 @@
+// Package author has what an instructor needs to write a lab: a start, a check, and the copy for students.
+package author
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing/fstest"
+	"text/template"
+
+	"perf/internal/lab"
+	"perf/internal/run"
+	"perf/labs"
+)
+
+//go:embed starter
+var starters embed.FS
+
+// Files are a folder's contents, by name.
+type Files map[string][]byte
+
+// A guest's folder has call.star, which says how its sum is called, and a right and a wrong solution.
+type starter struct {
+	Name, ISA, Extension, Call string
+	Seed                       uint64
+}
+
+func newSeed() uint64 { return 1 + rand.Uint64N(1<<53) }
+
+// Starter returns a working lab, "sum an array", for a guest. It has a private seed of its own.
+func Starter(folder, isa string) (Files, error) {
+	if _, err := run.Guest(isa); err != nil {
+		return nil, err
+	}
+	absolute, err := filepath.Abs(folder)
+	if err != nil {
+		return nil, err
+	}
+	own, err := readAll(starters, path.Join("starter", isa))
+	if err != nil {
+		return nil, fmt.Errorf("there is no starter for %s", isa)
+	}
+	s := starter{Name: strconv.Quote(filepath.Base(absolute)), ISA: isa, Call: string(own["call.star"]), Seed: newSeed()}
+	delete(own, "call.star")
+	files := Files{}
+	for name, contents := range own {
+		files[path.Join("private", name)], s.Extension = contents, path.Ext(name)
+	}
+	templates := template.Must(template.ParseFS(starters, "starter/*.tmpl"))
+	for _, name := range []string{"lab.star", "private/staff.star"} {
+		var text bytes.Buffer
+		if err := templates.ExecuteTemplate(&text, path.Base(name)+".tmpl", s); err != nil {
+			return nil, err
+		}
+		files[name] = text.Bytes()
+	}
+	return files, nil
+}
+
+// Copy returns a built-in lab, to be changed.
+func Copy(name string) (Files, error) {
+	l, err := lab.OpenBuiltin(name)
+	if err != nil {
+		return nil, err
+	}
+	files, err := readAll(labs.FS, name)
+	seed := ""
+	if l.Seeded() {
+		seed = fmt.Sprintf("    seed = %d,\n", newSeed())
+	}
+	files["private/staff.star"] = fmt.Appendf(nil, "# Students never get this folder. Put your solution here, and name it.\n\nstaff(\n%s    # reference = \"solution.s\",\n)\n", seed)
+	return files, err
+}
+
+func readAll(from fs.FS, folder string) (Files, error) {
+	files := Files{}
+	err := fs.WalkDir(from, folder, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[strings.TrimPrefix(name, folder+"/")], err = fs.ReadFile(from, name)
+		}
+		return err
+	})
+	return files, err
+}
+
+// Export returns the students' copy of a lab.
+func Export(ctx context.Context, l *lab.Lab) (Files, error) {
+	public, err := l.Public()
+	if err == nil {
+		err = run.Prepare(ctx, public)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return l.Export(public)
+}
+
+// Names lists the files in order.
+func (f Files) Names() []string { return slices.Sorted(maps.Keys(f)) }
+
+func (f Files) folder() fs.FS {
+	folder := fstest.MapFS{}
+	for name, contents := range f {
+		folder[name] = &fstest.MapFile{Data: contents}
+	}
+	return folder
+}
+
+// Write makes a folder of the files. It never writes among others, which could be overwritten or handed out by mistake.
+func (f Files) Write(folder string) error {
+	if entries, err := os.ReadDir(folder); len(entries) > 0 {
+		return fmt.Errorf("the folder %s is not empty: name a new one", folder)
+	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.CopyFS(folder, f.folder())
+}

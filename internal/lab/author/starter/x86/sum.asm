@@ -1,0 +1,16 @@
+INCLUDE Irvine32.inc
+
+.data
+array DWORD 100 DUP(?)
+
+.code
+sum PROC
+	xor	eax, eax
+	jmp	check
+next:	add	eax, [esi]
+	add	esi, 4
+check:	dec	ecx
+	jge	next
+	ret
+sum ENDP
+END

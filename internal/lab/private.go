@@ -1,0 +1,89 @@
+package lab
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"perf/internal/asm"
+)
+
+const (
+	// privateFolder holds what students never get.
+	privateFolder = "private"
+	staffScript   = privateFolder + "/staff.star"
+
+	privatePrefix = "private-"
+)
+
+// Sample is a wrong solution, and the items on which it should lose points.
+type Sample struct {
+	Source *asm.Source
+	Loses  []string
+}
+
+// declareStaff is the staff's script's staff(...).
+func (l *Lab) declareStaff(c call) (starlark.Value, error) {
+	if c.thread.CallFrame(1).Pos.Filename() != l.pathOf(staffScript) {
+		return nil, fmt.Errorf("it belongs in %s, which students do not get", staffScript)
+	}
+	var reference starlark.Value
+	var wrong *starlark.Dict
+	if err := c.unpack("seed?", &l.PrivateSeed, "cases??", &l.hidden, "reference??", &reference, "wrong?", &wrong); err != nil {
+		return nil, err
+	}
+	open := func(v starlark.Value) (*asm.Source, error) {
+		file, err := asText(v)
+		if err != nil {
+			return nil, err
+		}
+		return l.openAssembly(path.Join(privateFolder, file))
+	}
+	if _, one := reference.(starlark.String); one {
+		reference = starlark.Tuple{reference}
+	}
+	var errs [2]error
+	l.Solution, errs[0] = each(reference, "reference", open)
+	var samples []pair[*asm.Source, []string]
+	samples, errs[1] = pairs(wrong, "wrong", open, asNames)
+	for _, sample := range samples {
+		if i := slices.IndexFunc(sample.value, func(name string) bool { return l.item(name) == nil }); i >= 0 {
+			return nil, fmt.Errorf("the rubric has no item %q", sample.value[i])
+		}
+		l.Samples = append(l.Samples, Sample{sample.key, sample.value})
+	}
+	return starlark.None, errors.Join(errs[:]...)
+}
+
+// Seeded reports whether a private seed gives the lab cases that students have not seen.
+func (l *Lab) Seeded() bool {
+	_, public := l.cases.(starlark.Callable)
+	_, hidden := l.hidden.(starlark.Callable)
+	return public || hidden
+}
+
+// privateCases returns the public cases drawn again from the private seed, and the staff's own, all hidden.
+func (l *Lab) privateCases() (cases []*Case, err error) {
+	hide := func(listed starlark.Value, seed uint64, prefix string) error {
+		drawn, err := l.draw(listed, seed)
+		for _, c := range drawn {
+			hidden := *c
+			hidden.Name, hidden.Hidden = prefix+c.Name, true
+			cases = append(cases, &hidden)
+		}
+		return err
+	}
+	if l.PrivateSeed != 0 && !l.Seeded() {
+		return nil, l.blame(errors.New("a private seed changes nothing unless cases is a function of a random"))
+	}
+	if _, redraws := l.cases.(starlark.Callable); redraws && l.PrivateSeed != 0 {
+		err = hide(l.cases, l.PrivateSeed, privatePrefix)
+	}
+	// The staff's own get another sequence, or they would repeat those.
+	err = cmp.Or(err, hide(l.hidden, ^cmp.Or(l.PrivateSeed, l.seed), ""))
+	return cases, err
+}

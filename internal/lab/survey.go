@@ -1,0 +1,185 @@
+package lab
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"perf/internal/asm"
+	"perf/internal/cycletable"
+	"perf/internal/ir"
+	"perf/internal/machine"
+)
+
+// survey is what a program is made of, as far as a rubric asks: from its text, its machine code and what it ran.
+type survey struct {
+	uses                 map[use]bool
+	codeBytes, registers uint64
+}
+
+type use struct {
+	feature
+	at asm.Pos
+}
+
+func (u use) cite() string {
+	if u.at.Line == 0 {
+		return ""
+	}
+	return u.at.String() + ": "
+}
+
+// find returns the first use of a feature, in the order of the source.
+func (v *survey) find(wanted feature) (first use, ok bool) {
+	var found []use
+	for u := range v.uses {
+		if u.kind == wanted.kind && (wanted.name == "" || strings.EqualFold(u.name, wanted.name)) {
+			found = append(found, u)
+		}
+	}
+	if len(found) == 0 {
+		return use{}, false
+	}
+	return slices.MinFunc(found, func(x, y use) int {
+		return cmp.Or(cmp.Compare(x.at.File(), y.at.File()), cmp.Compare(x.at.Line, y.at.Line), cmp.Compare(x.name, y.name))
+	}), true
+}
+
+func (s *Session) note(kind, name string, address uint32) {
+	span, _ := s.Config().Program.SpanAt(address)
+	s.survey.uses[use{feature{kind, name}, span.Pos}] = true
+}
+
+func isOwn(span asm.Span) bool { return span.Pos.Source == nil || !span.Pos.Source.Library }
+
+func (s *Session) noteInstruction(address, size uint32) {
+	unit := s.Config().Unit
+	if code := s.Peek(s.OnBus(address*unit), size*unit); len(code) > 0 {
+		for _, name := range cycletable.Mnemonics(s.Disassemble(code, address)) {
+			s.note(instructionKind, name, address)
+		}
+	}
+}
+
+func (s *Session) beginSurvey() {
+	s.survey = survey{uses: map[use]bool{}}
+	program, watchServices := s.Config().Program, s.lab.demands(serviceKind)
+	if program.HasEntry {
+		s.note(startKind, fmt.Sprintf("%#x", program.Entry), program.Entry)
+	}
+	for _, span := range program.Spans {
+		if !span.Code || !isOwn(span) {
+			continue
+		}
+		s.noteInstruction(span.Address, span.Size)
+		s.survey.codeBytes += uint64(span.Size * s.Config().Unit)
+		if !watchServices {
+			continue
+		}
+		// A system call that is no call takes its number in the register where results come back.
+		if in, err := s.Lifted(ir.Key{PC: span.Address}); err == nil && in.Class == ir.System && in.Transfer != ir.Call {
+			s.Probe(span.Address, func() error {
+				s.note(serviceKind, fmt.Sprint(uint8(s.Regs[s.Convention.Result])), span.Address)
+				return nil
+			})
+		}
+	}
+}
+
+func (s *Session) endSurvey(cases []*Case) {
+	program := s.Config().Program
+	asked := map[string]bool{"main": true}
+	for _, c := range cases {
+		asked[strings.ToLower(s.subroutine(c))] = true
+	}
+	ran := map[uint32]*ir.Site{}
+	for _, context := range s.Contexts() {
+		for site, count := range context.Counts {
+			if !site.Library {
+				ran[site.Address] = site
+				s.noteCalls(site, count, asked)
+			}
+		}
+	}
+	used := map[ir.Reg]bool{}
+	for _, site := range ran {
+		if span, _ := program.SpanAt(site.Address); !span.Code { // it was written as data, or made at run time
+			s.noteInstruction(site.Address, site.Next-site.Address)
+			s.survey.codeBytes += uint64((site.Next - site.Address) * s.Config().Unit)
+		}
+		s.noteRegisters(site, used)
+	}
+	s.survey.registers = uint64(len(used))
+	for _, source := range program.Sources {
+		if program.Compiler != "" && !source.Library {
+			s.survey.readC(source, asked)
+		}
+	}
+}
+
+func (s *Session) noteCalls(site *ir.Site, count *machine.Count, asked map[string]bool) {
+	program := s.Config().Program
+	for callee := range count.Callees {
+		symbol, named := program.SymbolAt(callee.Function)
+		span, spanned := program.SpanAt(callee.Function)
+		switch {
+		case symbol.Library || spanned && !isOwn(span):
+			s.note(serviceKind, symbol.Name, site.Address)
+			if code := s.Peek(site.Address*s.Config().Unit, (site.Next-site.Address)*s.Config().Unit); site.Class == ir.System {
+				s.note(serviceKind, s.Disassemble(code, site.Address), site.Address)
+			}
+		case !named:
+			s.note(helperKind, fmt.Sprintf("at %#x", callee.Function), site.Address)
+		case !asked[strings.ToLower(symbol.Name)]:
+			s.note(helperKind, symbol.Name, site.Address)
+		}
+	}
+}
+
+func (s *Session) noteRegisters(site *ir.Site, used map[ir.Reg]bool) {
+	in, err := s.Lifted(ir.Key{PC: site.Address})
+	if err != nil {
+		return // it has been overwritten since it ran
+	}
+	registers := s.Config().Registers
+	for _, op := range in.Ops {
+		reg := ir.Reg(op.Imm)
+		if (op.Code == ir.Get || op.Code == ir.Put) && int(reg) < len(registers) && registers[reg].Kind == ir.Word &&
+			(reg != s.Convention.StackPointer || s.Config().Unit > 1) {
+			used[reg] = true
+		}
+	}
+}
+
+// cToken matches a comment, a literal, a directive's start, a word or one other character.
+var cToken = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*'|#\s*\w+(?:[ \t]+\w+\([^)]*\))?|\w+|\S`)
+
+// readC finds what compiling hides: helpers that were inlined, and which instructions were written by hand.
+func (v *survey) readC(source *asm.Source, asked map[string]bool) {
+	var function use
+	depth, line, counted, previous := 0, 1, 0, ""
+	for _, match := range cToken.FindAllStringIndex(source.Text, -1) {
+		token := source.Text[match[0]:match[1]]
+		line, counted = line+strings.Count(source.Text[counted:match[0]], "\n"), match[0]
+		here := asm.Pos{Source: source, Line: line}
+		switch {
+		case strings.HasPrefix(token, "/*"), strings.HasPrefix(token, "//"):
+			continue
+		case token == "asm", token == "__asm", token == "__asm__":
+			v.uses[use{feature{kind: inlineKind}, here}] = true
+		case token == "(" && depth == 0:
+			function = use{feature{helperKind, previous}, here}
+		case token == "{" && depth == 0 && previous == ")" && !asked[strings.ToLower(function.name)] && !isCStatement(function.name):
+			v.uses[function] = true
+		}
+		depth += strings.Count("({", token) - strings.Count(")}", token)
+		previous = token
+	}
+}
+
+// isCStatement recognises what looks like a definition in the body of a macro.
+func isCStatement(word string) bool {
+	return slices.Contains([]string{"if", "for", "while", "switch"}, word)
+}

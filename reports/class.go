@@ -1,0 +1,177 @@
+package reports
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/base64"
+	"html/template"
+	"io"
+	"maps"
+	"regexp"
+	"slices"
+
+	"perf/internal/result"
+	"perf/reports/internal/chart"
+)
+
+// classPage is what the templates of a class are given.
+type classPage struct {
+	*result.Class
+	HandedIn, Open int
+	Median         *result.Points
+	Flagged        []*result.Student
+	Leaders        []leader
+	Unit           string
+	Scores         *chart.Chart
+	Costs          *chart.Chart
+	Sizes          *chart.Chart
+	Failures       []*commonFailure
+	Identical      [][]*result.Student
+}
+
+type leader struct {
+	Place int
+	*result.Submission
+}
+
+// commonFailure is one way of going wrong, as its first student met it.
+type commonFailure struct {
+	*result.Submission
+	Students []*result.Student
+}
+
+func newClassPage(class *result.Class) *classPage {
+	p := &classPage{Class: class}
+	for _, s := range class.Students {
+		if s.Standing == result.Unmarked {
+			p.Open++
+		}
+		if len(s.Flags) > 0 {
+			p.Flagged = append(p.Flagged, s)
+		}
+		if work := s.Submission; work != nil {
+			if p.HandedIn++; work.Metric != nil {
+				p.Leaders, p.Unit = append(p.Leaders, leader{Submission: work}), work.Metric.Title
+			}
+		}
+	}
+	// Ties go by pseudonym, since the order of ids would give names away.
+	slices.SortFunc(p.Leaders, func(x, y leader) int {
+		return cmp.Or(cmp.Compare(x.Metric.Value, y.Metric.Value), cmp.Compare(x.Pseudonym, y.Pseudonym), cmp.Compare(x.SHA256, y.SHA256))
+	})
+	var costs []float64
+	for i, l := range p.Leaders {
+		if p.Leaders[i].Place, costs = i+1, append(costs, l.Metric.Value); i > 0 && l.Metric.Value == costs[i-1] {
+			p.Leaders[i].Place = p.Leaders[i-1].Place
+		}
+	}
+	if len(costs) > 0 {
+		p.Costs = chart.Histogram(costs, nil, p.Unit, "correct submissions")
+	}
+	return p
+}
+
+// ClassPage writes the instructor's view of a class. It needs a script only to sort its table.
+func ClassPage(w io.Writer, class *result.Class) (err error) {
+	const mostLeaders = 10
+	p := newClassPage(class)
+	var scores []float64
+	for _, s := range class.Students {
+		if s.Score != nil {
+			scores = append(scores, float64(*s.Score)/float64(result.Point))
+		}
+	}
+	if slices.Sort(scores); len(scores) > 0 {
+		p.Median, p.Scores = new(result.PointsOf(scores[(len(scores)-1)/2])), chart.Histogram(scores, nil, "score", "students")
+	}
+	if len(p.Leaders) > 0 {
+		if p.Sizes, err = chart.Points([]chart.Cloud{sizeCloud(p.Leaders)}, "code size in bytes", p.Unit); err != nil {
+			return err
+		}
+	}
+	p.Leaders, p.Failures = first(p.Leaders, mostLeaders), commonFailures(class)
+	return render(w, "class.html", p)
+}
+
+// sizeCloud leaves out points that would land on one that is there already.
+func sizeCloud(leaders []leader) chart.Cloud {
+	const steps = 150
+	cloud, drawn := chart.Cloud{Name: "a correct submission"}, map[[2]int]bool{}
+	largest := slices.MaxFunc(leaders, func(x, y leader) int { return x.CodeBytes - y.CodeBytes }).CodeBytes
+	for _, l := range leaders {
+		spot := [2]int{steps * l.CodeBytes / max(largest, 1), int(steps * l.Metric.Value / max(leaders[len(leaders)-1].Metric.Value, 1))}
+		if !drawn[spot] {
+			drawn[spot], cloud.X, cloud.Y = true, append(cloud.X, float64(l.CodeBytes)), append(cloud.Y, l.Metric.Value)
+		}
+	}
+	return cloud
+}
+
+var particulars = regexp.MustCompile(`"[^"]*"|\b(0x)?\d[\da-f,]*\b`)
+
+func commonFailures(class *result.Class) []*commonFailure {
+	const most = 8
+	var failures []*commonFailure
+	byKind := map[string]*commonFailure{}
+	for _, s := range class.Students {
+		if work := s.Submission; work != nil && work.Error != nil {
+			kind := work.FailedCase + "\n" + particulars.ReplaceAllString(work.Error.Message, "")
+			if byKind[kind] == nil {
+				byKind[kind] = &commonFailure{Submission: work}
+				failures = append(failures, byKind[kind])
+			}
+			byKind[kind].Students = append(byKind[kind].Students, s)
+		}
+	}
+	slices.SortStableFunc(failures, func(x, y *commonFailure) int { return len(y.Students) - len(x.Students) })
+	return first(failures, most)
+}
+
+// Some returns a few of those who failed so.
+func (f *commonFailure) Some() []*result.Student { return first(f.Students, 3) }
+
+// Leaderboard writes the page that a class may see: no name is on it.
+func Leaderboard(w io.Writer, class *result.Class) error {
+	return render(w, "leaderboard", newClassPage(class))
+}
+
+// Identical writes the page of students whose machine code is the same, byte for byte.
+func Identical(w io.Writer, class *result.Class) error {
+	byCode := map[string][]*result.Student{}
+	for _, s := range class.Students {
+		if work := s.Submission; work != nil && work.CodeSHA256 != "" {
+			byCode[work.CodeSHA256] = append(byCode[work.CodeSHA256], s)
+		}
+	}
+	maps.DeleteFunc(byCode, func(_ string, group []*result.Student) bool { return len(group) < 2 })
+	groups := slices.SortedFunc(maps.Values(byCode), func(x, y []*result.Student) int {
+		return cmp.Or(y[0].Submission.CodeBytes-x[0].Submission.CodeBytes, cmp.Compare(x[0].ID, y[0].ID))
+	})
+	return render(w, "identical", &classPage{Class: class, Identical: groups})
+}
+
+// Correct counts the correct submissions.
+func (p *classPage) Correct() int {
+	return len(slices.DeleteFunc(slices.Clone(p.Students), func(s *result.Student) bool { return !s.Correct }))
+}
+
+// sortScript sorts the table by the column whose button is pressed. Empty cells go last either way.
+const sortScript template.JS = `for (const button of document.querySelectorAll("#students th button")) button.onclick = () => {
+  const head = button.parentNode, body = head.closest("table").tBodies[0], up = head.ariaSort != "ascending";
+  const key = row => row.cells[head.cellIndex].textContent.trim(), number = text => Number(text.replaceAll(",", ""));
+  const compare = (x, y) => head.className == "n" ? number(x) - number(y) : x.localeCompare(y, "en", {numeric: true});
+  for (const other of head.parentNode.cells) other.ariaSort = null;
+  head.ariaSort = up ? "ascending" : "descending";
+  const rows = [...body.rows].map(row => [key(row), row]);
+  rows.sort(([x], [y]) => !x - !y || (up ? compare(x, y) : compare(y, x)));
+  body.replaceChildren(...rows.map(([, row]) => row));
+};`
+
+// Script returns the page's one script.
+func (*classPage) Script() template.JS { return sortScript }
+
+// ScriptHash lets the page's policy allow that script and no other.
+func (*classPage) ScriptHash() string {
+	sum := sha256.Sum256([]byte(sortScript))
+	return base64.StdEncoding.EncodeToString(sum[:])
+}

@@ -1,0 +1,52 @@
+package reports
+
+import (
+	"fmt"
+	"strings"
+
+	"perf/internal/machine"
+	"perf/internal/result"
+)
+
+// ClassSummary accounts for a class in a few lines, and lists what needs an instructor's eye.
+func ClassSummary(to Terminal, class *result.Class) error {
+	const mostListed = 15
+	t := &text{terminal: to}
+	counts := map[string]int{}
+	var listed [][]string
+	for _, s := range class.Students {
+		kind, work := string(s.Standing), s.Submission
+		switch {
+		case s.Standing == result.Excused, s.Standing == result.ToolError, work == nil:
+			kind = strings.NewReplacer(string(result.Final), string(result.Missing), string(result.ToolError), "not graded").Replace(kind)
+		case s.Correct:
+			kind = "correct"
+		case work.Status == machine.AsmError:
+			kind, listed = "not assembled", append(listed, []string{tidy(s.ID), tidy(work.Error.Message)})
+		default:
+			kind = "wrong"
+		}
+		counts[kind]++
+		for _, flag := range s.Flags {
+			listed = append(listed, []string{tidy(s.ID), tidy(flag)})
+		}
+	}
+	var parts []string
+	for _, kind := range []string{"correct", "wrong", "not assembled", "missing", "excused", "not graded"} {
+		if counts[kind] > 0 {
+			parts = append(parts, grouped(counts[kind])+" "+kind)
+		}
+	}
+	t.styled(bold, "%s, %s: %s", class.Setup.Lab.Title, plural(len(class.Students), "student"), strings.Join(parts, ", "))
+	for _, stray := range class.Strays {
+		listed = append(listed, []string{shorten(tidy(stray.Name), 40), stray.Fate})
+	}
+	if len(listed) > mostListed {
+		listed = append(listed[:mostListed], []string{"", fmt.Sprintf("and %s more, on the class page", grouped(len(listed)-mostListed))})
+	}
+	if len(listed) > 0 {
+		t.WriteByte('\n')
+		t.table("ll", append([][]string{{"who", "needs a look"}}, listed...))
+	}
+	return t.flush()
+}

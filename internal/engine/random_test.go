@@ -197,8 +197,9 @@ func (l *randomLifter) operation(depth int) ir.Value {
 	case 5:
 		return l.Select(l.truth(), x, l.value(depth))
 	case 6:
-		quotient, _ := l.DivWide(l.leaf(), x, l.leaf())
-		return quotient
+		quotient, remainder := l.DivWide(l.leaf(), x, l.leaf())
+		l.values = append(l.values, remainder)
+		return []ir.Value{quotient, l.Xor(quotient, remainder)}[l.IntN(2)]
 	case 7:
 		_, remainder := l.Div(x, l.leaf())
 		return remainder

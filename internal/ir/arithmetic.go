@@ -27,8 +27,8 @@ func (b *Builder) MulHighSigned(x, y Value) Value { return b.binary(MulHighSigne
 
 // DivWide divides high:low by divisor, unsigned. Unless high < divisor, the quotient is 0.
 func (b *Builder) DivWide(high, low, divisor Value) (quotient, remainder Value) {
-	quotient = b.emit(Op{Code: Div, Args: [3]Value{high, low, divisor}})
-	return quotient, b.Sub(low, b.Mul(quotient, divisor))
+	args := [3]Value{high, low, divisor}
+	return b.emit(Op{Code: Div, Args: args}), b.emit(Op{Code: Rem, Args: args})
 }
 
 // Div divides unsigned. Dividing by 0 gives the quotient 0.

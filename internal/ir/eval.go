@@ -20,6 +20,11 @@ func (op *Op) Eval(a, b, c uint32) uint32 {
 			return 0
 		}
 		return uint32((uint64(a)<<32 | uint64(b)) / uint64(c))
+	case Rem:
+		if a >= c {
+			return b
+		}
+		return uint32((uint64(a)<<32 | uint64(b)) % uint64(c))
 	case And:
 		return a & b
 	case Or:

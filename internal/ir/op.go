@@ -26,6 +26,7 @@ const (
 	MulHigh       // the upper half of the unsigned product
 	MulHighSigned // the upper half of the signed product
 	Div           // (a<<32 | b) / c, unsigned; 0 unless a < c
+	Rem           // the remainder of that; b unless a < c
 	And
 	Or
 	Xor
@@ -85,6 +86,7 @@ var codeTable = [codes]struct {
 	MulHigh:       {"mulhigh", 2, true},
 	MulHighSigned: {"mulhighsigned", 2, true},
 	Div:           {"div", 3, false},
+	Rem:           {"rem", 3, false},
 	And:           {"and", 2, true},
 	Or:            {"or", 2, true},
 	Xor:           {"xor", 2, true},

@@ -109,6 +109,13 @@ func (s *simplifier) rewrite(op *ir.Op) ir.Value {
 		if s.is(b, 1) {
 			return a
 		}
+	case ir.Div, ir.Rem:
+		if k, ok := s.constantOf(op.Args[2]); ok && s.is(a, 0) && bits.OnesCount32(k) == 1 {
+			if op.Code == ir.Rem {
+				return s.binary(ir.And, b, s.constant(k-1))
+			}
+			return s.binary(ir.Shr, b, s.constant(uint32(bits.TrailingZeros32(k))))
+		}
 	case ir.And, ir.Or, ir.Xor:
 		return s.rewriteBitwise(op)
 	case ir.Shl, ir.Shr, ir.Sar, ir.RotateLeft:

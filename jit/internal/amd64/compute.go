@@ -70,8 +70,6 @@ func (h *host) Compute(op *ir.Op, to, a, b, c codegen.Location) {
 		h.quiet(x86.ACMOVLNE, h.notConstant(b, cx), reg(work))
 	case ir.MulHigh, ir.MulHighSigned:
 		work = h.multiplyHigh(op.Code, a, b)
-	case ir.Div:
-		work = h.divide(a, b, c)
 	case ir.Shl, ir.Shr, ir.Sar, ir.RotateLeft:
 		count := imm(b.N % 32)
 		if b.Place != codegen.Constant {
@@ -141,8 +139,8 @@ func (h *host) multiplyHigh(code ir.Code, a, b codegen.Location) (work int16) {
 	return ax
 }
 
-// divide checks first, since a fault of the host's would end the process.
-func (h *host) divide(high, low, divisor codegen.Location) (work int16) {
+// Divide checks first, since a fault of the host's would end the process.
+func (h *host) Divide(quotient, remainder, high, low, divisor codegen.Location) {
 	dx, saved, done, overflow := reg(x86.REG_DX), memory(arena, 4*codegen.HostSlot), h.NewLabel(), h.NewLabel()
 	h.quiet(x86.AMOVL, dx, saved)
 	h.fetch(ax, low)
@@ -152,13 +150,21 @@ func (h *host) divide(high, low, divisor codegen.Location) (work int16) {
 	h.branch(x86.AJCC, overflow)
 	h.emit(x86.ADIVL, reg(cx), nothing)
 	h.Bind(done)
-	h.quiet(x86.AMOVL, saved, dx)
+	if remainder.Place != codegen.Nowhere {
+		h.deliver(remainder, x86.REG_DX)
+	}
+	if remainder.Place == codegen.Nowhere || operand(remainder) != dx {
+		h.quiet(x86.AMOVL, saved, dx)
+	}
+	if quotient.Place != codegen.Nowhere {
+		h.deliver(quotient, ax)
+	}
 	h.cold = append(h.cold, func() {
 		h.Bind(overflow)
+		h.quiet(x86.AMOVL, reg(ax), dx)
 		h.emit(x86.AXORL, reg(ax), reg(ax))
 		h.Jump(done)
 	})
-	return ax
 }
 
 // compare sets the processor's flags, unless they already say this.

@@ -123,6 +123,10 @@ func (a *allocator) define(v ir.Value, operand Location) Location {
 
 func (a *allocator) compute(v ir.Value, position int) {
 	op := &a.block.Ops[v]
+	if op.Code == ir.Div || op.Code == ir.Rem {
+		a.divide(v, position)
+		return
+	}
 	dies := func(arg ir.Value) bool { return a.uses[arg] == 1 && a.at[arg].Place == InRegister }
 	if !slices.ContainsFunc(op.Args[:], dies) {
 		a.makeRoom(position)
@@ -130,6 +134,26 @@ func (a *allocator) compute(v ir.Value, position int) {
 	x, y, z := a.at[op.Args[0]], a.at[op.Args[1]], a.at[op.Args[2]]
 	a.release(op)
 	a.host.Compute(op, a.define(v, x), x, y, z)
+}
+
+// divide makes the quotient and the remainder together, when the first of them is due.
+func (a *allocator) divide(v ir.Value, position int) {
+	op := &a.block.Ops[v]
+	if a.at[v].Place != Nowhere {
+		a.release(op)
+		return
+	}
+	var results [2]ir.Value
+	for i, code := range []ir.Code{ir.Div, ir.Rem} {
+		if found := slices.Index(a.block.Ops, ir.Op{Code: code, Args: op.Args}); found >= 0 && a.uses[found] > 0 && a.at[found].Place == Nowhere {
+			results[i] = ir.Value(found)
+			a.makeRoom(position)
+			a.define(results[i], Location{})
+			a.lastUse[found] = int32(position) // or making room for the second could spill the first
+		}
+	}
+	a.host.Divide(a.at[results[0]], a.at[results[1]], a.at[op.Args[0]], a.at[op.Args[1]], a.at[op.Args[2]])
+	a.release(op)
 }
 
 // finish runs an exit's own operations and then its moves. Nothing else is needed afterwards.
@@ -151,7 +175,7 @@ func (a *allocator) finish(order []ir.Value, moves []move) {
 	}
 	for _, v := range order {
 		// A result can go straight to its slot once what is there is no longer needed.
-		if op, to := &a.block.Ops[v], a.wanted[v]; to.InMemory() && !a.stillNeeded(to) {
+		if op, to := &a.block.Ops[v], a.wanted[v]; to.InMemory() && !a.stillNeeded(to) && op.Code != ir.Div && op.Code != ir.Rem {
 			a.host.Compute(op, to, a.at[op.Args[0]], a.at[op.Args[1]], a.at[op.Args[2]])
 			a.release(op)
 			a.put(v, to)

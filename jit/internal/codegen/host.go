@@ -53,6 +53,9 @@ type Host interface {
 	Move(to, from Location)
 	Compute(op *ir.Op, to, a, b, c Location)
 
+	// Divide is Div and Rem at once. A result that is not wanted goes Nowhere.
+	Divide(quotient, remainder, high, low, divisor Location)
+
 	// Load and Store go to slow, with every location as it was, unless the access is plain and in one of windows.
 	// The first window is the likeliest.
 	Load(op *ir.Op, to, address Location, windows []machine.Window, slow Label)

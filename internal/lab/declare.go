@@ -19,7 +19,7 @@ func (l *Lab) declare(c call) (starlark.Value, error) {
 	if l.Name != "" {
 		return nil, errors.New("a script declares only one lab")
 	}
-	var library, stubs, rubric, figures, submit, points starlark.Value
+	var library, stubs, rubric, figures, submit, points, inputs starlark.Value
 	var cycleTable string
 	var settings, weights *starlark.Dict
 	written, metricName := 1, metrics[0].name
@@ -31,6 +31,7 @@ func (l *Lab) declare(c call) (starlark.Value, error) {
 		"parse?", &l.parse, "show?", &l.show, "metric?", &metricName, "figures?", &figures, "rubric?", &rubric,
 		"check?", &l.Check, "submit?", &submit, "points?", &points, "compiler?", &l.compiler, "cycle_table?", &cycleTable, "weights?", &weights,
 		"crashes_apart?", &l.crashesApart,
+		"inputs?", &inputs, "found?", &l.found, "advice?", &l.telling,
 	); err != nil {
 		return nil, err
 	}
@@ -50,7 +51,9 @@ func (l *Lab) declare(c call) (starlark.Value, error) {
 	}
 	l.weights, errs[10] = readWeights(weights)
 	errs[8], errs[9] = l.readCycleTable(cycleTable), l.checkRubric()
-	return starlark.None, errors.Join(errs[:]...)
+	var inputsErr error
+	l.Spaces, inputsErr = listOf[*Space](inputs, "inputs")
+	return starlark.None, errors.Join(errors.Join(errs[:]...), inputsErr, checkTelling(l.telling))
 }
 
 // asNames takes a string, or a list of one or more.

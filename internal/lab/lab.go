@@ -50,6 +50,9 @@ type Lab struct {
 	// Submit lists what a student may hand in: any one of these sets of files.
 	Submit [][]string
 
+	// Spaces are the inputs that a search may try.
+	Spaces []*Space
+
 	// Points is what the lab says that its rubric adds up to, or 0.
 	Points result.Points
 
@@ -74,6 +77,8 @@ type Lab struct {
 	cases        starlark.Value // a list, or a function that makes one
 	parse        starlark.Callable
 	show         starlark.Callable
+	found        starlark.Value // literal inputs, which are cases too
+	telling      string
 
 	hidden starlark.Value // the staff's cases, in either form
 
@@ -175,7 +180,11 @@ func (l *Lab) makeCases() ([]*Case, error) {
 	if err != nil {
 		return nil, err
 	}
-	cases = append(cases, private...)
+	found, err := l.foundCases()
+	if err != nil {
+		return nil, l.blame(err)
+	}
+	cases = slices.Concat(cases, found, private)
 	slices.SortStableFunc(cases, func(x, y *Case) int { return int(ir.Bit(x.Hidden)) - int(ir.Bit(y.Hidden)) })
 	if err := l.checkCases(cases); err != nil {
 		return nil, l.blame(err)
@@ -221,6 +230,9 @@ func (l *Lab) Find(text string) (*Case, error) {
 			return c, nil
 		}
 		names = append(names, c.Name)
+	}
+	if c, err := l.literalCase(text); c != nil || err != nil {
+		return c, err
 	}
 	reason := ""
 	if l.parse != nil {

@@ -11,7 +11,6 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
-	"perf/internal/asm"
 	"perf/internal/limits"
 )
 
@@ -57,7 +56,7 @@ func (l *Lab) builtins() starlark.StringDict {
 		"item": newItem, "mark": newMark, "for_person": newForPerson, "figure": newFigure,
 		"linear": newLinear, "ratio": newRatio, "tiers": newTiers, "rank": newRank,
 		"require": newDemand(true), "forbid": newDemand(false), "like_reference": newLikeness,
-		"canvas": newCanvas, "random": seededRandom, "find_all": findAll,
+		"inputs": newSpace, "canvas": newCanvas, "random": seededRandom, "find_all": findAll,
 	} {
 		globals[name] = b.named(name)
 	}
@@ -93,8 +92,8 @@ func (l *Lab) newExecutor() func(file string) error {
 		if err != nil {
 			return nil, err
 		}
-		loaded[file], err = starlark.ExecFileOptions(options, thread, source.Name, asm.Printable(source.Text), builtins)
-		return loaded[file], err
+		loaded[file], err = starlark.ExecFileOptions(options, thread, source.Name, scriptText(source), builtins)
+		return loaded[file], nameLookalike(err)
 	}
 	return func(file string) error {
 		_, err := thread.Load(thread, file)

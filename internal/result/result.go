@@ -85,6 +85,7 @@ type Details struct {
 	Profile    *profile.Profile // empty if nothing ran
 	Output     string           // the start of what the program printed
 	Screen     *Screen
+	Advice     *Advice
 	StackBytes int    // the deepest that the stack got, if that was measured
 	CodeSHA256 string // of the user's machine code and data
 	Replay     string // the command, to which a case's name is added
@@ -96,9 +97,9 @@ type Problem struct {
 	Message string  `json:"message"`
 	Callers []Place `json:"callers,omitempty"` // innermost first
 
-	Registers   []Register    `json:"registers,omitempty"` // that a faulty instruction read
-	Loop        *profile.Loop `json:"loop,omitempty"`      // that used up the budget
-	outOfBudget bool
+	Registers []Register    `json:"registers,omitempty"` // that a faulty instruction read
+	Loop      *profile.Loop `json:"loop,omitempty"`      // that ran into a limit
+	atLimit   bool
 
 	// Whole says that the line is only where a subroutine starts, whose answer was wrong.
 	Whole bool `json:"-"`

@@ -54,7 +54,7 @@ func (j *job) runLab(ctx context.Context, a *Assembly) error {
 			j.tryOtherConventions(ctx, a)
 		}
 	}
-	if j.Case == "" {
+	if j.Case == "" && j.Only == nil {
 		if err := j.Lab.Score(r, session, j.Reveal); err != nil {
 			return err
 		}
@@ -81,6 +81,9 @@ func (j *job) settleHidden(r *result.Result) {
 	if failed := r.Failures(); len(failed) > 0 && failed[0].Hidden {
 		r.Status, r.Error = machine.Failed, &result.Problem{Message: "a hidden case did not pass", Whole: true}
 	}
+	if r.Status != machine.OK {
+		r.Metric = nil // it earns nothing, and is a way to read hidden inputs at no cost
+	}
 	passed := len(slices.DeleteFunc(slices.Clone(hidden), func(c *result.Case) bool { return !c.Passed }))
 	for i, c := range hidden {
 		*c = result.Case{Name: fmt.Sprint("hidden-", i+1), Hidden: true, Passed: i < passed, Status: machine.Failed}
@@ -92,7 +95,9 @@ func (j *job) settleHidden(r *result.Result) {
 
 func (j *job) runCases(ctx context.Context, s *guest.System, g *gauges) (*lab.Session, []*result.Case, error) {
 	cases, err := j.Lab.Cases()
-	if j.Case != "" {
+	if j.Only != nil {
+		cases = j.Only
+	} else if j.Case != "" {
 		cases = make([]*lab.Case, 1)
 		cases[0], err = j.Lab.Find(j.Case)
 	}

@@ -31,7 +31,8 @@ type Request struct {
 
 	Lab    *lab.Lab
 	Case   string
-	Reveal bool // treat hidden cases as any others
+	Only   []*lab.Case // run these instead of the lab's own, and score nothing
+	Reveal bool        // treat hidden cases as any others
 
 	teaching bool // the sources are the lab's reference
 

@@ -1,0 +1,73 @@
+package lab
+
+import (
+	"fmt"
+	"slices"
+
+	"perf/internal/ir"
+	"perf/internal/result"
+)
+
+func checkTelling(telling string) error {
+	if !slices.Contains([]result.Telling{"", result.TellNothing, result.TellHints, result.TellRewrites}, result.Telling(telling)) {
+		return fmt.Errorf(`advice is %q, which is none of "nothing", "hints" and "rewrites"`, telling)
+	}
+	return nil
+}
+
+// Telling returns how much advice students get. Where efficiency is graded a rewrite is the answer, so the lab must allow it.
+func (l *Lab) Telling() result.Telling {
+	switch {
+	case l.telling != "":
+		return result.Telling(l.telling)
+	case slices.ContainsFunc(l.rubric, func(it *item) bool { return it.rule != nil }):
+		return result.TellHints
+	default:
+		return result.TellRewrites
+	}
+}
+
+// StubUse is how a stub that answers a question has been called.
+type StubUse struct {
+	Name             string
+	Calls, Different int // the second counts lists of arguments
+
+	linked linkedStub
+	seen   map[[mostRecorded]uint32]bool
+}
+
+// CountStubs returns counts that are kept up from now on. Call it before the first case.
+func (s *Session) CountStubs() []*StubUse {
+	counter := stubCounter{Session: s}
+	for _, linked := range s.stubs {
+		if linked.returns > 0 && !linked.record && len(linked.sizes) > 0 && len(linked.sizes) <= mostRecorded {
+			counter.uses = append(counter.uses, &StubUse{Name: linked.name, linked: linked, seen: map[[mostRecorded]uint32]bool{}})
+		}
+	}
+	s.Decorate(counter)
+	return counter.uses
+}
+
+type stubCounter struct {
+	*Session
+	uses []*StubUse
+}
+
+func (c stubCounter) Before(b *ir.Builder, at ir.Key) {
+	for _, use := range c.uses {
+		if use.linked.start != at.PC {
+			continue
+		}
+		var values []ir.Value
+		for index := range use.linked.sizes {
+			values = append(values, c.Convention.Argument(b, use.linked.sizes, index))
+		}
+		b.Invoke(&ir.Helper{Name: "count " + use.Name, Run: func(x, y, z uint32) (uint32, error) {
+			use.seen[[...]uint32{x, y, z}] = true
+			use.Calls, use.Different = use.Calls+1, len(use.seen)
+			return 0, nil
+		}}, values...)
+	}
+}
+
+func (stubCounter) After(*ir.Builder, ir.Key) {}

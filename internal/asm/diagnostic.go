@@ -1,7 +1,9 @@
 package asm
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"perf/internal/limits"
@@ -103,12 +105,22 @@ func (l *Log) Failed() bool { return len(l.Errors) > 0 }
 // Full reports whether further errors would be dropped, so that an assembler may as well stop.
 func (l *Log) Full() bool { return len(l.Errors) >= limits.Diagnostics }
 
+// String shows the warnings and then the errors, each file's from top to bottom, whichever pass found them.
 func (l *Log) String() string {
 	var out strings.Builder
 	for _, list := range [][]*Diagnostic{l.Warnings, l.Errors} {
-		for _, d := range list {
+		for _, d := range inReadingOrder(list) {
 			out.WriteString(d.String())
 		}
 	}
 	return out.String()
+}
+
+func inReadingOrder(list []*Diagnostic) []*Diagnostic {
+	fileRank := func(d *Diagnostic) int {
+		return slices.IndexFunc(list, func(other *Diagnostic) bool { return other.Pos.File() == d.Pos.File() })
+	}
+	return slices.SortedStableFunc(slices.Values(list), func(x, y *Diagnostic) int {
+		return cmp.Or(fileRank(x)-fileRank(y), x.Pos.Line-y.Pos.Line)
+	})
 }

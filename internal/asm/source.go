@@ -24,6 +24,9 @@ type Source struct {
 	// Repair says what was wrong with the file's encoding, or is empty.
 	Repair string
 
+	// These were put right too, and only some tools mind them.
+	EndedByCtrlZ, BareCRs bool
+
 	lines  []string
 	folder fs.FS  // all that its includes may reach; nil for nothing
 	path   string // within folder

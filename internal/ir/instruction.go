@@ -95,6 +95,9 @@ type Helper struct {
 	// Reads and Writes are the registers that Run touches by itself, for analyses that cannot look inside.
 	Reads, Writes RegSet
 
+	// Effort is how many more calls one of a slow helper counts as, against the limit on calls.
+	Effort uint64
+
 	// Exactly, if set, gives those two for one value of the first argument, such as a service's number.
 	Exactly func(a uint32) (reads, writes RegSet)
 }

@@ -12,6 +12,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"perf/internal/guest"
+	"perf/internal/limits"
 	"perf/internal/result"
 )
 
@@ -27,7 +28,7 @@ func newCanvas(c call) (starlark.Value, error) {
 	if err := c.unpack("width", &width, "height", &height, "color?", &fill); err != nil {
 		return nil, err
 	}
-	if width < 1 || height < 1 || width > mostElements/height {
+	if width < 1 || height < 1 || width > limits.LabElements/height {
 		return nil, fmt.Errorf("no screen is %d by %d", width, height)
 	}
 	return &canvas{width, height, slices.Repeat([]uint32{fill}, width*height)}, nil

@@ -9,6 +9,7 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/ir"
+	"perf/internal/limits"
 )
 
 // firstUnmet returns what is wrong with the first expectation that a run does not meet, or "".
@@ -118,7 +119,7 @@ func (s *Session) readData(where scalar, size uint8, count int) ([]uint32, error
 	if err != nil {
 		return nil, err
 	}
-	memory := s.Peek(address, uint32(min(count, mostElements))*uint32(size))
+	memory := s.Peek(address, uint32(min(count, limits.LabElements))*uint32(size))
 	if len(memory) != count*int(size) {
 		return nil, fmt.Errorf("there are no %d bytes of memory at %s", count*int(size), where)
 	}

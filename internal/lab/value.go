@@ -8,6 +8,8 @@ import (
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
+
+	"perf/internal/limits"
 )
 
 // opaque is a Go value that a script makes and passes on, but cannot look into.
@@ -52,11 +54,11 @@ func each[T any](v starlark.Value, what string, convert func(starlark.Value) (T,
 	if !ok {
 		return nil, fmt.Errorf("%s must be a list, not %s", what, v.Type())
 	}
-	converted := make([]T, 0, min(max(starlark.Len(v), 0), mostElements))
+	converted := make([]T, 0, min(max(starlark.Len(v), 0), limits.LabElements))
 	for element := range starlark.Elements(iterable) {
 		one, err := convert(element)
-		if err == nil && len(converted) == mostElements {
-			err = fmt.Errorf("there are more than %d", mostElements)
+		if err == nil && len(converted) == limits.LabElements {
+			err = fmt.Errorf("there are more than %d", limits.LabElements)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("in %s: %w", what, err)
@@ -65,8 +67,6 @@ func each[T any](v starlark.Value, what string, convert func(starlark.Value) (T,
 	}
 	return converted, nil
 }
-
-const mostElements = 1 << 22
 
 func listOf[T any](v starlark.Value, what string) ([]T, error) {
 	return each(v, what, func(element starlark.Value) (T, error) {

@@ -7,11 +7,15 @@ import "time"
 // Assembling and compiling.
 const (
 	SourceBytes     = 16 << 20 // one source or included file
+	SourceLines     = 500_000
+	StatementBytes  = 256 << 10 // one of MASM's, with its continuations
 	IncludeDepth    = 32
 	MacroDepth      = 100
 	ExpressionDepth = 200
 	ExpandedLines   = 1 << 20 // lines that macros, repeats and includes may produce
 	ExpandedBytes   = 64 << 20
+	SymbolChain     = 10_000  // operators and symbols behind one value of GNU as
+	CompilerFiles   = 200     // that one C file includes
 	ProgramBytes    = 4 << 20 // code and data together
 	Diagnostics     = 100     // errors, and warnings, kept for one program
 	CompilerTime    = 10 * time.Second
@@ -20,15 +24,18 @@ const (
 // Running.
 const (
 	DefaultCycles       = 2_000_000_000
-	DefaultHelperCalls  = 20_000_000 // services and floating point take far more time than cycles
+	DefaultHelperCalls  = 20_000_000 // services, devices and floating point take far more time than cycles
 	WatchedPixels       = 5_000_000  // writes counted for the heat map, each of which takes the slow path
 	CachedInstructions  = 1 << 16
 	OutputBytes         = 16 << 20
 	CallDepth           = 1 << 20 // calls remembered for the profile; deeper programs still run
 	Contexts            = 1 << 12 // distinct call stacks told apart in the profile
 	ContextsPerFunction = 1 << 9
-	FileBytes           = 16 << 20 // written by one run
-	IdlePolls           = 20_000   // looks at the keyboard after the input has ended
+	FileBytes           = 16 << 20  // written by one run
+	OpenFiles           = 1000      // open at once, and written by one run
+	LibraryBytes        = 128 << 20 // that Irvine32's routines go through in one run
+	RandomGenerators    = 1 << 16
+	IdlePolls           = 20_000 // looks at the keyboard after the input has ended
 	NativeBytes         = 32 << 20
 )
 
@@ -43,6 +50,7 @@ const (
 // Labs.
 const (
 	ScriptSteps = 200_000_000
+	LabElements = 1 << 22 // in one list of data
 	LabCases    = 100_000
 )
 

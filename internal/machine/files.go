@@ -48,9 +48,8 @@ func (f *Files) reset() { *f = Files{Folder: f.Folder} }
 
 // Open opens a file by a name relative to the folder. An error is for the guest to report in its own way.
 func (f *Files) Open(name string, mode OpenMode) (*File, error) {
-	const mostFiles = 1000
 	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	if !fs.ValidPath(name) || name == "." || strings.Contains(name, ":") || len(f.written) >= mostFiles {
+	if !fs.ValidPath(name) || name == "." || strings.Contains(name, ":") || len(f.written) >= limits.OpenFiles {
 		return nil, fs.ErrPermission
 	}
 	data, err := f.contents(name)

@@ -10,7 +10,7 @@ import (
 
 // stepper is the slow path's working state. It defines what unoptimised IR means.
 type stepper struct {
-	// MaxHelperCalls, unless 0, ends a run that has called helpers so often.
+	// MaxHelperCalls, unless 0, ends a run that has called helpers and used devices so often.
 	MaxHelperCalls uint64
 	helperCalls    uint64
 
@@ -170,6 +170,9 @@ func (m *Machine) evaluate(in *ir.Instruction, op *ir.Op, least uint32) (uint32,
 		if err := checkAlignment(Read, op, a); err != nil {
 			return 0, err
 		}
+		if err := m.spendOnDevice(a); err != nil {
+			return 0, err
+		}
 		return m.load(Read, a, op.Size, in.Library)
 	case ir.Store:
 		m.stores = append(m.stores, pendingStore{op, a, b})
@@ -187,12 +190,10 @@ func (m *Machine) evaluate(in *ir.Instruction, op *ir.Op, least uint32) (uint32,
 		if err := m.commit(in, least); err != nil {
 			return 0, err
 		}
-		if m.helperCalls++; m.MaxHelperCalls > 0 && m.helperCalls > m.MaxHelperCalls {
-			return 0, &Stop{Status: Limit, Message: fmt.Sprintf(
-				"still running after the limit of %d library calls and floating-point operations: is this an endless loop? --max-cycles lifts the limit",
-				m.MaxHelperCalls)}
-		}
 		call := &in.Calls[op.Imm]
+		if err := m.spendCalls(1 + call.Helper.Effort); err != nil {
+			return 0, err
+		}
 		return call.Helper.Run(m.values[call.Args[0]], m.values[call.Args[1]], m.values[call.Args[2]])
 	default:
 		return op.Eval(a, b, m.values[op.Args[2]]), nil
@@ -211,6 +212,9 @@ func (m *Machine) commit(in *ir.Instruction, fixed uint32) error {
 		if err := checkAlignment(Write, store.op, store.address); err != nil {
 			return err
 		}
+		if err := m.spendOnDevice(store.address); err != nil {
+			return err
+		}
 		if err := m.store(store.address, store.op.Size, store.value, in.Library); err != nil {
 			return err
 		}
@@ -223,4 +227,21 @@ func checkAlignment(access Access, op *ir.Op, address uint32) error {
 		return &AccessError{Access: access, Address: address, Size: op.Size, Problem: Misaligned}
 	}
 	return nil
+}
+
+func (m *Machine) spendOnDevice(address uint32) error {
+	if m.MaxHelperCalls == 0 || !m.IsDevice(address) {
+		return nil
+	}
+	return m.spendCalls(1)
+}
+
+// spendCalls counts what takes the slow path on every engine, so that the limit falls in the same place on all.
+func (m *Machine) spendCalls(calls uint64) error {
+	if m.helperCalls += calls; m.MaxHelperCalls == 0 || m.helperCalls <= m.MaxHelperCalls {
+		return nil
+	}
+	return &Stop{Status: Limit, Message: fmt.Sprintf(
+		"still running after the limit of %d library calls, uses of devices and floating-point operations: is this an endless loop? --max-cycles lifts the limit",
+		m.MaxHelperCalls)}
 }

@@ -24,7 +24,7 @@ type Register struct {
 // Explain says where a run that did not end well stopped, and with what in the registers that a faulty instruction read.
 func Explain(system *guest.System, stop *machine.Stop) *Problem {
 	problem := Blame(system, stop.At, stop.Message)
-	problem.outOfBudget = stop.OutOfBudget()
+	problem.atLimit = stop.Status == machine.Limit
 	if stop.Status != machine.Fault {
 		return problem
 	}
@@ -67,14 +67,14 @@ func inputs(system *guest.System, in *ir.Instruction) ir.RegSet {
 	return read
 }
 
-// NameStuckLoops gives each problem that is the end of a budget the loop that used it up.
+// NameStuckLoops gives each problem that is a limit the loop that ran into it.
 func (r *Result) NameStuckLoops() {
 	problems := []*Problem{r.Error}
 	for _, c := range r.Cases {
 		problems = append(problems, c.Error)
 	}
 	for _, p := range problems {
-		if p != nil && p.outOfBudget {
+		if p != nil && p.atLimit {
 			p.Loop = r.stuckLoop(p)
 		}
 	}

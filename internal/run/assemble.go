@@ -87,10 +87,7 @@ func (j *job) assemble() (*Assembly, error) {
 	a.Result = r
 	for _, source := range j.Sources {
 		r.Files = append(r.Files, source.Name)
-		if source.Repair != "" {
-			r.Log.Warnf(asm.Pos{Source: source}, "%s, which the course's own tool may refuse", source.Repair).
-				WithHint("save it as plain ASCII, or as UTF-8 without a byte-order mark")
-		}
+		r.Log.WarnOfRepair(source)
 	}
 	sources := j.Sources
 	if j.Lab != nil {

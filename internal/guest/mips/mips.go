@@ -43,7 +43,7 @@ func (Guest) Recognize(source *asm.Source) int {
 		if end := strings.IndexAny(line, `#;|"`); end >= 0 {
 			line = line[:end]
 		}
-		if mipsLine.MatchString(line) {
+		if line != "" && mipsLine.MatchString(strings.ReplaceAll(asm.Printable(line), "\u00a0", " ")) {
 			count++
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"perf/internal/guest/mips/isa"
 	"perf/internal/guest/mips/java"
 	"perf/internal/ir"
+	"perf/internal/limits"
 	"perf/internal/machine"
 )
 
@@ -137,17 +138,15 @@ func (p *processor) waitForNote(_, milliseconds, _ uint32) error {
 	return p.sleep(milliseconds, 0, 0)
 }
 
-const mostGenerators = 1 << 16
-
 var errGenerators = &machine.Stop{Status: machine.Limit, Message: fmt.Sprintf(
-	"the program uses over the limit of %d random generators: set $a0 to 0 before asking for a number", mostGenerators)}
+	"the program uses over the limit of %d random generators: set $a0 to 0 before asking for a number", limits.RandomGenerators)}
 
 // drawing is a service on the random generator whose number is in $a0.
 func drawing(draw func(p *processor, r *java.Random, a1 uint32)) service {
 	return func(p *processor, number, a1, _ uint32) error {
 		r, exists := p.generators[number]
 		if !exists {
-			if len(p.generators) >= mostGenerators {
+			if len(p.generators) >= limits.RandomGenerators {
 				return errGenerators
 			}
 			r = java.NewRandom(int64(p.stream(uint64(number)).Uint64()))

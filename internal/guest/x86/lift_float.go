@@ -24,7 +24,7 @@ func (l *lifter) float() {
 	}
 	var data [12]byte
 	fpu, m := l.p.fpu, l.p.m
-	first := l.Invoke(&ir.Helper{Name: l.Op, Run: func(a, b, c uint32) (uint32, error) {
+	first := l.Invoke(&ir.Helper{Name: l.Op, Effort: floatEfforts[l.Op], Run: func(a, b, c uint32) (uint32, error) {
 		for i, word := range [...]uint32{a, b, c} {
 			m.Encode(data[4*i:][:4], word)
 		}
@@ -47,4 +47,10 @@ func (l *lifter) float() {
 			l.Store(uint8(min(size-offset, 4)), 1, l.AddConst(l.address, int32(offset)), word)
 		}
 	}
+}
+
+// floatEfforts has the operations that take far longer than the rest in software, roughly in proportion.
+var floatEfforts = map[string]uint64{
+	"fsqrt": 15, "fprem": 15, "fprem1": 15,
+	"fsin": 120, "fcos": 120, "fsincos": 240, "fptan": 240, "fpatan": 240, "f2xm1": 120, "fyl2x": 120, "fyl2xp1": 120,
 }

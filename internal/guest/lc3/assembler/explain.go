@@ -44,13 +44,6 @@ func (a *assembly) respell(t token) string {
 	return ""
 }
 
-var typography = map[rune]struct{ name, plain string }{
-	'“': {"a curly quotation mark", `"`}, '”': {"a curly quotation mark", `"`},
-	'‘': {"a curly apostrophe", "'"}, '’': {"a curly apostrophe", "'"},
-	'–': {"a dash", "-"}, '—': {"a dash", "-"}, '−': {"a typeset minus sign", "-"},
-	'；': {"a full-width semicolon", ";"}, '，': {"a full-width comma", ","},
-}
-
 // explainToken reports a token that could stand nowhere.
 func (a *assembly) explainToken(s *statement, tokens []token, i int) {
 	t := tokens[i]
@@ -71,8 +64,8 @@ func (a *assembly) explainToken(s *statement, tokens []token, i int) {
 	case foreign >= 0:
 		r, _ := utf8.DecodeRuneInString(text[foreign:])
 		t.column += foreign
-		if known, ok := typography[r]; ok {
-			a.errorf(s, t, "%c is %s, which word processors put in", r, known.name).WithHint("type %s instead", known.plain)
+		if message, hint := asm.Lookalike(r); message != "" {
+			a.errorf(s, t, "%s", message).Hint = hint
 		} else {
 			a.errorf(s, t, "the character %U may stand only in a comment or a string", r)
 		}

@@ -26,8 +26,6 @@ const (
 
 	// nesting is where in the workspace the source lies, so that "../x.h" stays inside.
 	nesting = "1/2/3/4/5/6/7/8"
-
-	mostFiles = 200
 )
 
 // workspace is a temporary folder with a copy of everything that the compiler may read.
@@ -98,8 +96,8 @@ func (w *workspace) gatherHeaders(run func(...string) (string, string, error)) e
 		if !ok {
 			return &sourceError{asm.Pos{Source: w.main}, "the compiler could not work out what this file includes"}
 		}
-		if len(names) > mostFiles {
-			return &sourceError{asm.Pos{Source: w.main}, fmt.Sprintf("this file includes more than the limit of %d others", mostFiles)}
+		if len(names) > limits.CompilerFiles {
+			return &sourceError{asm.Pos{Source: w.main}, fmt.Sprintf("this file includes more than the limit of %d others", limits.CompilerFiles)}
 		}
 		before := len(w.files)
 		for _, name := range names {

@@ -40,7 +40,7 @@ func TestErrors(t *testing.T) {
 		{"move.w #0ffh,%d0", `1:9 0ffh is not a number -- write hexadecimal as 0x0ff`},
 		{".word 09", `1:7 09 is not a number -- a leading 0 makes a number octal: leave it out`},
 		{"dc.b 'text'", `1:6 single quotes hold just one character -- write text as .ascii "text", or .asciz "text" to end it with a zero`},
-		{"move.w #–1,%d0", `1:1 – (U+2013) is an en dash, which has no place in code -- it comes with text pasted from a document: type a plain ', " or - instead`},
+		{"move.w #–1,%d0", `1:1 – is an en dash, which a word processor puts in -- retype it as -`},
 		{"clr.w %d8", `1:7 the 68000 has no register %d8 -- the registers are %d0 to %d7, %a0 to %a7, %sp, %fp, %pc, %sr, %ccr and %usp`},
 		{"clr.l %a0", `1:1 clr.l cannot take An -- it takes clr.b/.w/.l <Dn or memory>`},
 		{"eor.w (%a0),%d0", `1:1 eor.w cannot take (An),Dn -- it takes eor.b/.w/.l Dn,<Dn or memory>  or  eor.b/.w/.l #n,<Dn or memory>  or  eor.b #n,CCR  or  eor.w #n,SR`},

@@ -13,13 +13,10 @@ type undefinedError struct{ symbol *symbol }
 
 func (e undefinedError) Error() string { return e.symbol.name + " is not defined" }
 
-// longestChain bounds operators and equates that wait on each other, which need not be nested in the text.
-const longestChain = 50 * limits.ExpressionDepth
-
 func evaluate(v value, depth int) (r result, err error) {
 	switch {
-	case depth > longestChain:
-		err = errorf("this value goes through more than the limit of %d operators and symbols", longestChain)
+	case depth > limits.SymbolChain:
+		err = errorf("this value goes through more than the limit of %d operators and symbols", limits.SymbolChain)
 	case v.symbol != nil:
 		r, err = v.symbol.evaluate(depth + 1)
 	case v.operation != nil:

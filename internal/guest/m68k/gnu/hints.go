@@ -188,15 +188,9 @@ func explainOperands(err *problem, in *instruction, arguments phrase) *problem {
 	return err
 }
 
-var strayNames = map[rune]string{
-	'‘': "a curly quote", '’': "a curly quote", '“': "a curly quote", '”': "a curly quote",
-	'–': "an en dash", '—': "an em dash", '−': "a typographic minus sign",
-}
-
 func strayCharacter(r rune) *problem {
-	if name := strayNames[r]; name != "" {
-		return errorf("%c (U+%04X) is %s, which has no place in code", r, r, name).
-			withHint(`it comes with text pasted from a document: type a plain ', " or - instead`)
+	if message, hint := asm.Lookalike(r); message != "" {
+		return errorf("%s", message).withHint("%s", hint)
 	}
 	return errorf("the character %c (U+%04X) has no place in code", r, r)
 }

@@ -38,6 +38,11 @@ func split(source *asm.Source, log *asm.Log) []statement {
 			return nil
 		}
 	}
+	log.WarnOfRepair(source)
+	log.WarnOfCtrlZ(source)
+	if source.BareCRs {
+		log.WarnOfFile(source, "the lines end in CR alone, which GNU as would refuse", "save the file with Unix or Windows line ends")
+	}
 	if s.oddSpace.Line != 0 {
 		log.Warnf(s.oddSpace, "this is a no-break space, which GNU as would refuse").
 			WithHint("it comes with text pasted from a document: type an ordinary space")

@@ -44,6 +44,8 @@ func startsWith(tokens []token, directive string) bool {
 func (u *unit) read(source *asm.Source, depth int) {
 	u.program.Sources = append(u.program.Sources, source)
 	u.included[strings.ToLower(source.Name)] = true
+	u.log.WarnOfRepair(source)
+	u.log.WarnOfCtrlZ(source)
 	for number := 1; number <= len(source.Lines()) && !u.stopped(); number++ {
 		l := u.scan(asm.Pos{Source: source, Line: number})
 		for rest := l.tokens; len(rest) > 0; {

@@ -153,9 +153,12 @@ func (a *assembler) reportBadToken(word string, pos asm.Pos) {
 
 func (a *assembler) reportStray(text string, pos asm.Pos) {
 	r, _ := utf8.DecodeRuneInString(asm.Printable(text))
+	if message, hint := asm.Lookalike(r); message != "" {
+		a.log.Errorf(pos, "%s", message).WithHint("%s", hint)
+		return
+	}
 	if r >= utf8.RuneSelf && r != utf8.RuneError {
-		a.log.Errorf(pos, "the character %c (%s) cannot be used in code", r, strings.ToLower(runenames.Name(r))).
-			WithHint(`word processors put these in: type a plain ", ' or - instead`)
+		a.log.Errorf(pos, "the character %c (%s) cannot be used in code", r, strings.ToLower(runenames.Name(r)))
 		return
 	}
 	d := a.log.Errorf(pos, "the character %q cannot be used here", rune(text[0]))

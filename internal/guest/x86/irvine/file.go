@@ -7,6 +7,7 @@ import (
 
 	"perf/internal/guest/x86/reg"
 	"perf/internal/ir"
+	"perf/internal/limits"
 	"perf/internal/machine"
 )
 
@@ -17,8 +18,6 @@ const (
 	errorHandle  = 11
 	firstFile    = 0x40
 	noHandle     = math.MaxUint32
-
-	mostOpenFiles = 1000
 )
 
 // What CreateFile does about a file that exists, or does not.
@@ -54,7 +53,7 @@ func (r *Runtime) open(name string, access, disposition uint32) uint32 {
 	case access&writeAccess != 0:
 		file, err = r.m.Files.Open(name, machine.ForUpdating)
 	}
-	if err != nil || len(r.files) == mostOpenFiles {
+	if err != nil || len(r.files) == limits.OpenFiles {
 		if r.lastError = accessDenied; errors.Is(err, fs.ErrNotExist) {
 			r.lastError = fileNotFound
 		}

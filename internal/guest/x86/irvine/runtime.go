@@ -100,17 +100,14 @@ func (r *Runtime) fail(err error) {
 	}
 }
 
-// mostBytes bounds the memory that routines go through in a run, since that takes time but costs no cycles.
-const mostBytes = 8 * limits.OutputBytes
-
 var errTooManyBytes = &machine.Stop{
 	Status:  machine.Limit,
-	Message: fmt.Sprintf("library calls went through more than the limit of %d MiB: is this an endless loop?", mostBytes>>20),
+	Message: fmt.Sprintf("library calls went through more than the limit of %d MiB: is this an endless loop?", limits.LibraryBytes>>20),
 }
 
 // touched takes note of an access to some bytes, and of how it went.
 func (r *Runtime) touched(bytes int, err error) {
-	if r.bytesTouched += bytes; r.bytesTouched > mostBytes {
+	if r.bytesTouched += bytes; r.bytesTouched > limits.LibraryBytes {
 		r.fail(errTooManyBytes)
 	}
 	r.fail(err)

@@ -104,13 +104,6 @@ func is64BitRegister(key string) bool {
 	return false
 }
 
-var lookalikes = map[rune]struct{ name, plain string }{
-	'“': {"a curly quote", `"`}, '”': {"a curly quote", `"`},
-	'‘': {"a curly quote", "'"}, '’': {"a curly quote", "'"},
-	'–': {"an en dash", "-"}, '—': {"an em dash", "-"}, '−': {"a typeset minus sign", "-"},
-	'，': {"a full-width comma", ","}, '；': {"a full-width semicolon", ";"}, '：': {"a full-width colon", ":"},
-}
-
 // unexpected reports a token that does not fit, where wanted would.
 func (a *assembler) unexpected(t token, wanted string) *asm.Diagnostic {
 	switch {
@@ -120,8 +113,8 @@ func (a *assembler) unexpected(t token, wanted string) *asm.Diagnostic {
 		return a.errorf(t, "this string has no closing %s", t.text[:1])
 	case t.kind == strayToken:
 		character, _ := utf8.DecodeRuneInString(asm.Printable(t.text))
-		if like, ok := lookalikes[character]; ok {
-			return a.errorf(t, "%c is %s, which a word processor puts in", character, like.name).WithHint("retype it as %s", like.plain)
+		if message, hint := asm.Lookalike(character); message != "" {
+			return a.errorf(t, "%s", message).WithHint("%s", hint)
 		}
 		return a.errorf(t, "the character %#U may appear only in strings and comments", character)
 	}

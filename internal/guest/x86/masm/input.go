@@ -7,9 +7,6 @@ import (
 	"perf/internal/limits"
 )
 
-// longestStatement bounds a line with its continuations. Microsoft's assembler stops at 512 bytes.
-const longestStatement = limits.SourceBytes / 64
-
 // line is one statement: a line of text and those that continue it.
 type line struct {
 	text     string
@@ -97,9 +94,9 @@ func (f *file) physical() line {
 }
 
 func (f *file) checkLength(l line, length int) {
-	if length > longestStatement {
+	if length > limits.StatementBytes {
 		f.a.line = line{pos: l.pos}
-		f.a.abort("this statement is over the limit of %d KiB", longestStatement>>10)
+		f.a.abort("this statement is over the limit of %d KiB", limits.StatementBytes>>10)
 	}
 }
 
@@ -214,7 +211,7 @@ func (a *assembler) spend(lines, bytes int) {
 func (a *assembler) include(p *parser) {
 	at := p.peek()
 	name, _, _ := strings.Cut(p.rest(), ";")
-	name = strings.Trim(name, " \t<>\"'\u00a0")
+	name = strings.Trim(asm.Printable(name), " \t<>\"'\u00a0")
 	base := strings.ToLower(name[strings.LastIndexAny(name, `/\`)+1:])
 	source := a.library.Includes[base]
 	if source != nil {
@@ -239,6 +236,7 @@ func (a *assembler) openInclude(at token, name, base string) *asm.Source {
 		}
 		a.includes[key] = source
 	}
+	a.log.WarnOfRepair(a.includes[key])
 	a.spend(len(a.includes[key].Lines()), len(a.includes[key].Text)) // its comments take time too
 	return a.includes[key]
 }

@@ -138,7 +138,7 @@ func switchTo(kind sectionKind) directive {
 
 func (a *assembler) demandModel(at token) {
 	for _, text := range a.module.source.Lines() {
-		tokens, _ := lex(text[:min(len(text), longestStatement)])
+		tokens, _ := lex(text[:min(len(text), limits.StatementBytes)])
 		if slices.ContainsFunc(tokens, func(t token) bool { return is64BitRegister(t.key) }) {
 			a.refuse64Bits(at)
 		}

@@ -57,8 +57,8 @@ func (a *assembler) expandAgain(text string) string {
 }
 
 func (a *assembler) checkText(length int) {
-	if length > longestStatement {
-		a.abort("this text grows past the limit of %d KiB", longestStatement>>10)
+	if length > limits.StatementBytes {
+		a.abort("this text grows past the limit of %d KiB", limits.StatementBytes>>10)
 	}
 }
 

@@ -1,0 +1,65 @@
+package all_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"perf/internal/asm"
+	"perf/internal/guest"
+	"perf/internal/guest/guesttest"
+	"perf/internal/guest/lc3"
+	"perf/internal/limits"
+	"perf/internal/machine"
+)
+
+func TestRefusalsNameTheirLimit(t *testing.T) {
+	const x86 = "INCLUDE Irvine32.inc\n.code\nmain:\n%s\nEND main\n"
+	deep := strings.Repeat("(", 5000) + "1" + strings.Repeat(")", 5000)
+	for text, want := range map[string]string{
+		"main: rts\n.rept 9999\n.rept 9999\n.endr\n.endr":           "limit of 1048576 lines",
+		"main: rts\n.macro m\nm\n.endm\nm":                          "limit of 100",
+		"rts\n.include \"My Lab (1).ASM.txt\"":                      "limit of 32",
+		"main: rts\n.space 2000000000":                              "limit of 4 MiB",
+		"main: move.l #" + deep + ",%d0":                            "limit of 200",
+		"main: bsr main":                                            "stack overflow",
+		"li $t0,1\n.macro m\nm\n.end_macro\nm":                      "limit of 100",
+		"li $t0,1\n.data\n.word 0:2000000000":                       "limit of 4 MiB",
+		"f: addi $sp,$sp,-4\nsw $ra,($sp)\njal f":                   "overflowed its 4 MiB",
+		".ORIG x3000\n.BLKW 60000\n.END":                            "past xFFFF",
+		fmt.Sprintf(x86, "REPT 9999\nREPT 9999\nENDM\nENDM"):        "limit of 1048576 lines",
+		fmt.Sprintf(x86, "m MACRO\nm\nENDM\nm"):                     "limit of 100",
+		fmt.Sprintf(x86, "BYTE 99999 DUP(99999 DUP(99999 DUP(?)))"): "limit of 4 MiB",
+		fmt.Sprintf(x86, "mov eax,"+deep):                           "limit of 200",
+		fmt.Sprintf(x86, "call main"):                               "stack overflow",
+		fmt.Sprintf(x86, "call DumpRegs\njmp main"):                 "limit of 16 MiB",
+	} {
+		if r := runSaved(t, text, ""); r.Error == nil || !strings.Contains(r.Error.Message, want) {
+			t.Errorf("%.80q: got %+v, want %s", text, r.Error, want)
+		}
+	}
+}
+
+func TestASourceHasALimitOfLines(t *testing.T) {
+	const want = "cannot read a.s: it is over the limit of 500000 lines for a source file"
+	folder := fstest.MapFS{"a.s": {Data: []byte(strings.Repeat("\n", limits.SourceLines+1))}}
+	if _, err := asm.Open(folder, "a.s", "a.s"); err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
+func TestPollingADeviceCountsAsACall(t *testing.T) {
+	const calls = 2000
+	source := asm.NewSource("a.asm", ".ORIG x3000\nL LDI R0, DSR\nBR L\nDSR .FILL xFE04\n.END")
+	program := guesttest.Assemble(t, lc3.Guest{}, guest.Options{}, source)
+	guesttest.OnEachEngine(t, func(t *testing.T, engine string) {
+		system := guesttest.Boot(t, lc3.Guest{}, program, guest.Options{}, engine)
+		defer guesttest.Close(t, system)
+		system.MaxHelperCalls = calls
+		stop, err := system.Run(t.Context(), 0)
+		if ran := system.Totals().Own.Instructions; err != nil || stop.Status != machine.Limit || ran != 2*calls {
+			t.Errorf("got %v and %v after %d instructions", stop, err, ran)
+		}
+	})
+}

@@ -44,6 +44,7 @@ func viewSources(r *result.Result) []sourceView {
 			}
 			if line := ran[here]; line != nil {
 				writeRanLine(&rows, anchor(f, i+1), class, line, r.Cycles, hottest)
+				writeAdvice(&rows, r.Advice, here)
 				continue
 			}
 			count := ""

@@ -56,7 +56,7 @@ func rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})
-	root.AddCommand(runCommand(), compareCommand(), plotCommand(), gradeCommand(), asmCommand(), pprofCommand(), labCommand())
+	root.AddCommand(runCommand(), compareCommand(), plotCommand(), gradeCommand(), adviseCommand(), searchCommand(), asmCommand(), pprofCommand(), labCommand())
 	return root
 }
 

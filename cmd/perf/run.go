@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"perf/internal/limits"
+	"perf/internal/advise"
 	"perf/internal/machine"
 	"perf/internal/result"
 	"perf/internal/run"
@@ -51,6 +52,11 @@ func runCommand() *cobra.Command {
 				return err
 			}
 			r.Replay = flags.replayCommand(files)
+			if report != "" && r.Lab != nil {
+				if err := advise.Annotate(command.Context(), request, r, advise.Options{Trials: advise.BriefTrials}); err != nil {
+					return err
+				}
+			}
 			if err := errors.Join(
 				reports.Summary(terminalOf(os.Stderr), r),
 				write(json, func(w io.Writer) error { return result.WriteJSON(w, r) }),

@@ -139,7 +139,7 @@ func readResult(file string) (*result.Result, error) {
 	return saved, nil
 }
 
-func (f *seriesFlags) readInput() ([]byte, error) {
+func (f *programFlags) readInput() ([]byte, error) {
 	if cmp.Or(f.input, "-") != "-" {
 		return os.ReadFile(f.input)
 	}

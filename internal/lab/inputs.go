@@ -179,3 +179,13 @@ func (c *Case) Pixels() int {
 	}
 	return c.screen.width * c.screen.height
 }
+
+// Show draws a case's input as text, if the lab can.
+func (l *Lab) Show(c *Case) (text string, err error) {
+	shown := c.about
+	if l.show != nil && shown != nil {
+		shown, err = l.callScript(l.show, shown)
+	}
+	text, _ = starlark.AsString(shown)
+	return text, err
+}

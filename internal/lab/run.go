@@ -6,8 +6,6 @@ import (
 	"errors"
 	"slices"
 
-	"go.starlark.net/starlark"
-
 	"perf/internal/machine"
 	"perf/internal/result"
 )
@@ -120,13 +118,7 @@ func (s *Session) explain(c *Case, outcome *result.Case) error {
 	if s.run.wrongPicture != nil {
 		outcome.Pictures = s.run.wrongPicture.compare(s.Display, s.Pixels())
 	}
-	shown := c.about
-	if s.lab.show != nil && shown != nil {
-		var err error
-		if shown, err = s.lab.callScript(s.lab.show, shown); err != nil {
-			return err
-		}
-	}
-	outcome.Shown, _ = starlark.AsString(shown)
-	return nil
+	var err error
+	outcome.Shown, err = s.lab.Show(c)
+	return err
 }

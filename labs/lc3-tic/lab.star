@@ -4,7 +4,7 @@
 
 load("settings.star", "EFFICIENCY", "FILE_NAME")
 load("screen.star", "BLOCK", "HEIGHT", "WIDTH")
-load("subroutines.star", "subroutine_cases")
+load("subroutines.star", "INPUTS", "subroutine_cases")
 load("games.star", "game_cases")
 
 SUBROUTINES = ["DRAWH", "DRAWV", "DRAWB", "GETMOV"]
@@ -41,6 +41,8 @@ lab(
     dialect = "pennsim",
     submit = [FILE_NAME],
     cases = lambda random: subroutine_cases(random) + game_cases(),
+    inputs = INPUTS,
+    advice = "rewrites",
     figures = [
         figure("DRAWB", ["DRAWB"], per = BLOCK * BLOCK, unit = "pixel"),
         figure("clearing the screen", ["clear"], per = WIDTH * HEIGHT, unit = "pixel"),

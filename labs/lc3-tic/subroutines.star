@@ -118,3 +118,26 @@ def subroutine_cases(random):
         block_cases(random) +
         [move_case(random, name, line, move) for name, line, move in MOVES]
     )
+
+def any_block(fields):
+    x, y, address, color = fields[:4]
+    return block_case(random(1), "any", x, y, address, fields[4:], color)
+
+def any_move(fields):
+    line = "".join([chr(key) for key in fields if key])
+    move = 9 if line == "q" else int(line) if len(line) == 1 and line in "012345678" else -1
+    return move_case(random(1), "any", line, move)
+
+# What perf search may try.
+INPUTS = [
+    # The corner's x and y, the pattern's address, the colour, and the pattern.
+    inputs("DRAWB", case = any_block, fields = [
+        range(WIDTH - BLOCK + 1),
+        range(HEIGHT - BLOCK + 1),
+        [0xA000, 0xA200, 0x9000, 0xA3FF, 0xB123],
+        [WHITE, BLACK, 0x0001, 0x001F, 0x03E0, 0x7C00, 0x4000, 0x7FED, 0x5555],
+    ] + [[0, 1, 2, 0x0100, 0x7FFF, 0x8000, 0xFFFF]] * (BLOCK * BLOCK)),
+
+    # The keys before Return, each a printable character or 0 for none.
+    inputs("GETMOV", case = any_move, fields = [[0] + list(range(32, 127))] * 4),
+]

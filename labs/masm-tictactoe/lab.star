@@ -34,6 +34,7 @@ lab(
     name = "masm-tictactoe",
     title = "Tic-tac-toe",
     isa = "x86",
+    advice = "rewrites",
     max_cycles = 2000000,
     cases = runs,
     points = 100,

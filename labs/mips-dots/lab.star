@@ -28,6 +28,7 @@ lab(
     name = "mips-dots",
     title = "Dots and boxes",
     isa = "mips",
+    advice = "rewrites",
     max_cycles = 20000000,
     cases = [games_under(seed) for seed in range(1, RUNS + 1)],
     rubric = RUBRIC,

@@ -5,7 +5,7 @@
 # win returns true exactly when some group wins, and highlights the squares of one or more winning groups.
 
 load("rules.star", "draw", "winning_groups")
-load("boards.star", "NAMED", "near_misses", "played", "several_wins", "single_wins")
+load("boards.star", "NAMED", "PIECES", "near_misses", "played", "several_wins", "single_wins")
 
 PLAYED_POSITIONS = 1000
 FILE_NAMES = ["win.c", "win.s"]
@@ -78,6 +78,8 @@ lab(
     cases = cases,
     parse = parse,
     show = draw,
+    inputs = [inputs("board", fields = [[0] + list(PIECES)] * 16, distinct = True, case = lambda cells: board_case("board", cells))],
+    advice = "rewrites",
     submit = FILE_NAMES,
     settings = {"optimize": "2"},
     points = 100,

@@ -1,0 +1,161 @@
+package code
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var stall = regexp.MustCompile(`stall|interlock`)
+
+// Layout is how a guest's lines are written.
+type Layout struct {
+	// Margin matches the labels and blanks at the start of a line.
+	Margin func(line string) string
+
+	Comments  []string // what starts one
+	Separator string   // what puts a second statement on a line, or ""
+	Colon     string   // what ends a label
+	Blanks    bool     // operands may be parted by blanks alone
+}
+
+// Text is a line taken apart. Joined, its strings give the line again.
+type Text struct {
+	margin   string
+	Mnemonic string // "" if the line is not understood
+	gap      string
+	operands string
+	comment  string // with the blanks before it
+
+	Operands []string // as they are written
+}
+
+// Split takes a line apart.
+func (l *Layout) Split(line string) Text {
+	t := Text{margin: l.Margin(line)}
+	rest := line[len(t.margin):]
+	body := strings.TrimRight(rest[:l.commentStart(rest)], " \t")
+	t.comment = rest[len(body):]
+	if l.Separator != "" && strings.Contains(body, l.Separator) {
+		return t
+	}
+	end := strings.IndexAny(body+" ", " \t")
+	t.Mnemonic, t.operands = body[:end], strings.TrimLeft(body[end:], " \t")
+	t.gap = body[end : len(body)-len(t.operands)]
+	depth := 0
+	for _, operand := range strings.FieldsFunc(t.operands, func(r rune) bool {
+		depth += strings.Count("([", string(r)) - strings.Count(")]", string(r))
+		return depth == 0 && (r == ',' || l.Blanks && (r == ' ' || r == '\t'))
+	}) {
+		t.Operands = append(t.Operands, strings.TrimSpace(operand))
+	}
+	return t
+}
+
+var character = regexp.MustCompile(`^'(\\?.)'|^"[^"]*"`)
+
+func (l *Layout) commentStart(text string) int {
+	for i := 0; i < len(text); i += max(1, len(character.FindString(text[i:]))) {
+		if slices.ContainsFunc(l.Comments, func(mark string) bool { return strings.HasPrefix(text[i:], mark) }) {
+			return i
+		}
+	}
+	return len(text)
+}
+
+func (t Text) lower() string { return strings.ToLower(t.Mnemonic) }
+
+// Instruction returns the line without its labels and comment.
+func (t Text) Instruction() string { return t.With(t.Operands...) }
+
+// With returns the instruction with other operands.
+func (t Text) With(operands ...string) string {
+	return strings.TrimSpace(t.Mnemonic + " " + strings.Join(operands, ","))
+}
+
+// Label returns the last operand as it is written, which is where a branch names its target.
+func (t Text) Label() string {
+	if len(t.Operands) == 0 {
+		return ""
+	}
+	return t.Operands[len(t.Operands)-1]
+}
+
+// Edit puts lines in the place of a statement's.
+type Edit struct {
+	At    *Statement
+	Lines []string
+}
+
+// Replace returns the edit that leaves these instructions instead, or none. Labels and the comment stay.
+// An instruction has one blank after its mnemonic and none after a comma; it is laid out like its neighbours.
+func (s *Statement) Replace(instructions ...string) Edit {
+	if len(instructions) == 0 {
+		rest := strings.TrimRight(s.margin+strings.TrimLeft(s.comment, " \t"), " \t")
+		return Edit{s, slices.DeleteFunc([]string{rest}, func(line string) bool { return line == "" })}
+	}
+	first, comment := s.dress(instructions[0]), s.comment
+	if blanks := len(comment) - len(strings.TrimLeft(comment, " ")); blanks > 1 { // keep the comment in its column
+		comment = strings.Repeat(" ", max(1, blanks+len(s.Mnemonic+s.gap+s.operands)-len(first))) + comment[blanks:]
+	}
+	edit := s.Append(instructions[1:]...)
+	edit.Lines[0] = s.margin + first + comment
+	return edit
+}
+
+// Append returns the edit that adds instructions below the statement's line, and so above the labels of the next.
+func (s *Statement) Append(instructions ...string) Edit {
+	indent := strings.Repeat(" ", len(s.margin))
+	if strings.Contains(s.margin, "\t") || s.margin == "" {
+		indent = strings.Repeat("\t", max(1, strings.Count(s.margin, "\t")))
+	}
+	lines := []string{s.Program.Source.Lines()[s.Line-1]}
+	for _, instruction := range instructions {
+		lines = append(lines, indent+s.dress(instruction))
+	}
+	return Edit{s, lines}
+}
+
+// AppendLabel returns the edit that names the place below the statement, and that name, which is new.
+func (s *Statement) AppendLabel(stem string) (Edit, string) {
+	name, text := stem, strings.ToLower(s.Program.Source.Text)
+	for n := 2; strings.Contains(text, name); n++ {
+		name = fmt.Sprint(stem, n)
+	}
+	edit := s.Append()
+	edit.Lines = append(edit.Lines, name+s.Program.language.Layout.Colon)
+	return edit, name
+}
+
+// dress gives an instruction the letter case and spacing of the statement.
+func (s *Statement) dress(instruction string) string {
+	mnemonic, operands, _ := strings.Cut(instruction, " ")
+	if start := s.Mnemonic[:min(2, len(s.Mnemonic))]; start != strings.ToLower(start) && mnemonic == strings.ToLower(mnemonic) {
+		mnemonic = strings.ToUpper(mnemonic)
+	}
+	if operands == "" {
+		return mnemonic
+	}
+	if strings.Contains(s.operands, ", ") || len(s.Operands) < 2 && s.Program.language.Layout.Blanks {
+		operands = comma.ReplaceAllString(operands, ", $1")
+	}
+	gap := s.gap
+	if !strings.Contains(gap, "\t") {
+		gap = " "
+		if len(s.gap) > 1 {
+			gap = strings.Repeat(" ", max(1, len(s.Mnemonic+s.gap)-len(mnemonic)))
+		}
+	}
+	return mnemonic + gap + operands
+}
+
+var comma = regexp.MustCompile(`, ?([^'])`)
+
+// Swap returns the edits that exchange two instructions with their comments. Labels stay where they are.
+func Swap(x, y *Statement) []Edit {
+	with := func(s, other *Statement) Edit {
+		return Edit{s, []string{s.margin + other.Mnemonic + other.gap + other.operands + other.comment}}
+	}
+	return []Edit{with(x, y), with(y, x)}
+}

@@ -1,0 +1,159 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"perf/internal/advise/code"
+	"perf/internal/ir"
+)
+
+// hoist takes out of a loop the statements, one or a few in a row, that build the same value in a register on every pass.
+func hoist(g *Guest, s *code.Statement) *Rewrite {
+	p, loops := s.Program, s.Loops()
+	reg, ok := p.Only(s.Changes)
+	if !ok || len(loops) == 0 || !invariant(s, loops[0], code.Set{}) {
+		return nil
+	}
+	loop, chain := loops[0], code.Span{s}
+	for next := s.After(); loop.Holds(next) && next.Reads.Has(reg) && invariant(next, loop, s.Changes); next = next.After() {
+		if written, ok := p.Only(next.Changes); !ok || written != reg {
+			break
+		}
+		chain = append(chain, next)
+	}
+	end, flags := chain[len(chain)-1], chain.Changes().Within(p.Flags)
+	if flags.Meets(end.LiveOut) || flags.Meets(loop.Start.LiveIn) {
+		return nil
+	}
+	why := "This gives the same value on every pass, so it can be done once, before the loop"
+	if len(chain) > 1 {
+		why = "These give the same value on every pass, so they can be done once, before the loop"
+	}
+	var moved []string
+	if !loop.Except(chain...).Changes().Has(reg) && !loop.Start.LiveIn.Meets(chain.Changes()) {
+		for _, link := range chain {
+			moved = append(moved, link.Instruction())
+		}
+		return because(why+".", loop.Ahead(moved...)).removing(chain...)
+	}
+
+	// The loop has other uses for the register, so the value needs one of its own.
+	spare := g.free(p, loop.Busy())
+	edits, ok := g.renameUses(end, reg, spare)
+	if spare == "" || !ok || !s.Changes.Meets(code.Part(reg, 3, 1)) || s.Reads.Has(reg) {
+		return nil
+	}
+	for _, link := range chain {
+		moved = append(moved, link.With(rename(p, link.Operands, reg, spare)...))
+	}
+	return because(fmt.Sprintf("%s, into %s, which is free.", why, spare), append(edits, loop.Ahead(moved...))...).removing(chain...)
+}
+
+// invariant reports whether a statement's result is the same on every pass, given that these registers' values are.
+func invariant(s *code.Statement, loop *code.Loop, given code.Set) bool {
+	return s.Pure() && !s.Reads.Without(given).Meets(loop.Changes()) && !slices.ContainsFunc(s.Accesses, func(a code.Access) bool { return !unchanged(a, loop) })
+}
+
+// unchanged reports whether a loop cannot write to a variable.
+func unchanged(variable code.Access, loop *code.Loop) bool {
+	return loop.Head.Program.IsConstant(variable) || !slices.ContainsFunc(loop.Span, func(s *code.Statement) bool {
+		return s.Calls || slices.ContainsFunc(s.Accesses, func(a code.Access) bool { return a.Store && (!a.Fixed || a.Overlaps(variable)) })
+	})
+}
+
+// renameUses makes the readers of what a statement leaves in a register read another. They must all follow it in a straight line.
+func (g *Guest) renameUses(writer *code.Statement, reg ir.Reg, name string) (edits []code.Edit, ok bool) {
+	for s := writer; s.LiveOut.Has(reg); {
+		if s.Target != nil && s.Target.LiveIn.Has(reg) {
+			return nil, false
+		}
+		if s = s.After(); s == nil || s.Calls && s.Reads.With(s.Changes).Has(reg) {
+			return nil, false
+		}
+		operands, overwrites := rename(s.Program, s.Operands, reg, name), s.Changes.Has(reg)
+		if overwrites && (!g.threeOperand || s.Op == "") {
+			return nil, false
+		} else if overwrites {
+			operands[0] = s.Operands[0]
+		}
+		if s.Reads.Has(reg) && (s.Op == "" || slices.Equal(operands, s.Operands)) {
+			return nil, false
+		} else if s.Reads.Has(reg) {
+			edits = append(edits, s.Replace(s.With(operands...)))
+		}
+		if overwrites {
+			break
+		}
+	}
+	return edits, true
+}
+
+var word = regexp.MustCompile(`[%$]\w+|\b[A-Za-z_]\w*`)
+
+func rename(p *code.Program, operands []string, reg ir.Reg, name string) []string {
+	renamed := make([]string, len(operands))
+	for i, operand := range operands {
+		renamed[i] = word.ReplaceAllStringFunc(operand, func(w string) string {
+			if named, ok := p.Register(w); ok && named == reg {
+				return name
+			}
+			return w
+		})
+	}
+	return renamed
+}
+
+func isJump(s *code.Statement) bool {
+	return s != nil && s.Op != "" && s.Target != nil && s.Next == nil && s.Size == 1
+}
+
+// relative matches the labels whose meaning depends on where they are used.
+var relative = regexp.MustCompile(`^(\d+[fb]|@[FfBb])$|^[.*$#]($|[-+\d])`)
+
+func retarget(s *code.Statement, label string) string {
+	return s.With(append(slices.Clone(s.Operands[:len(s.Operands)-1]), label)...)
+}
+
+func jumpToJump(_ *Guest, s *code.Statement) *Rewrite {
+	switch {
+	case s.Target == nil || len(s.Operands) == 0:
+		return nil
+	case isJump(s) && s.Target.Address == s.End:
+		return because("This jumps to the next instruction.", s.Replace())
+	case isJump(s.Target) && s.Target.Target != s.Target && !relative.MatchString(s.Target.Label()):
+		return because("This leads to another jump, so it can go straight to where that one does.", s.Replace(retarget(s, s.Target.Label())))
+	default:
+		return nil
+	}
+}
+
+func branchOverJump(g *Guest, s *code.Statement) *Rewrite {
+	branch := s.Before()
+	if !isJump(s) || branch == nil || branch.Target == nil || branch.Target.Address != s.End || g.opposite(branch) == "" {
+		return nil
+	}
+	return because("A branch over a jump is one branch with the opposite condition.", branch.Replace(g.opposite(branch)+s.Label()), s.Replace())
+}
+
+// testAtFoot replaces the jump back to a loop's test by a copy of the test.
+func testAtFoot(g *Guest, s *code.Statement) *Rewrite {
+	const longest = 3
+	if !isJump(s) || s.Target.Index >= s.Index {
+		return nil
+	}
+	var test []string
+	exit := s.Target
+	for ; exit.Plain() && len(test) < longest; exit = exit.Next {
+		test = append(test, exit.Instruction())
+	}
+	if exit == nil || exit.Target == nil || exit.Target.Index <= s.Index || g.opposite(exit) == "" || relative.MatchString(exit.Label()) {
+		return nil
+	}
+	named, label := exit.AppendLabel("again")
+	if test = append(test, g.opposite(exit)+label); exit.Target.Address != s.End {
+		test = append(test, g.jump+" "+exit.Label())
+	}
+	return because("With its test at the foot, each pass of the loop takes one branch instead of two.", named, s.Replace(test...)).last()
+}

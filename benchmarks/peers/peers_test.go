@@ -156,9 +156,15 @@ func crawl(b *testing.B, perf string, e entrants, spim string) (rate float64) {
 	return instructions / seconds / 1e6
 }
 
-func BenchmarkPeers(b *testing.B) {
-	perf := filepath.Join(b.TempDir(), "perf")
+func build(b *testing.B) (perf string) {
+	b.Helper()
+	perf = filepath.Join(b.TempDir(), "perf")
 	execute(b, "go", "build", "-o", perf, testenv.Root("cmd", "perf"))
+	return perf
+}
+
+func BenchmarkPeers(b *testing.B) {
+	perf := build(b)
 	for _, g := range []guest{m68k, mips, x86} {
 		var speeds, rates []float64
 		for _, k := range g.kernels {

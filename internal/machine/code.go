@@ -128,7 +128,7 @@ func (m *Machine) compile(e *entry) error {
 		return err
 	}
 	if e.tier > 0 {
-		m.credit = min(m.credit, 0) - m.promoteAt*len(region.Blocks)
+		m.credit -= m.promoteAt * len(region.Blocks)
 	}
 	e.code, e.worst = code, int32(region.Worst)
 	if e.tier++; e.tier < len(m.tiers) {

@@ -10,8 +10,10 @@ import (
 	"perf/internal/guest"
 	"perf/internal/guest/guesttest"
 	"perf/internal/guest/m68k"
+	"perf/internal/ir"
 	"perf/internal/limits"
 	"perf/internal/machine"
+	"perf/interp"
 )
 
 // agree runs 68000 code, whose cycles below are from Motorola's tables, on the slow path and every engine.
@@ -40,6 +42,31 @@ func TestARunStopsBeforeTheInstructionThatWouldPassItsBudget(t *testing.T) {
 	}
 	if outcome, _ := agree(t, 20, "main: nop; rts"); outcome.Status != machine.OK {
 		t.Errorf("a budget that is just enough gives %s", outcome.Message)
+	}
+}
+
+// upperTier is a second tier that counts the regions it is given.
+type upperTier struct {
+	machine.Engine
+	regions int
+}
+
+func (u *upperTier) Compile(region *ir.Region) (machine.Code, error) {
+	u.regions++
+	return u.Engine.Compile(region)
+}
+
+func TestBlocksThatGrowHotTogetherArePromotedTogether(t *testing.T) {
+	const blocks, promoteAt = 200, 50
+	text := fmt.Sprintf("main: move.w #%d,%%d1\n1: %s dbra %%d1,1b; rts", 2*promoteAt, strings.Repeat("bcc.s 2f; nop; 2:\n", blocks))
+	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, asm.NewSource("t.s", text))
+	system := guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, guesttest.SlowPath)
+	defer guesttest.Close(t, system)
+	upper := &upperTier{Engine: interp.New(system.Machine)}
+	system.Use(promoteAt, upper.Engine, upper)
+	guesttest.Run(t, system.Machine, "", 0)
+	if upper.regions < blocks {
+		t.Errorf("%d of %d blocks were promoted", upper.regions, blocks)
 	}
 }
 

@@ -47,7 +47,7 @@ type Transfer struct {
 
 // The shape of the table of transfers.
 const (
-	TransferBits  = 13
+	TransferBits  = 15
 	TransferSlots = 1 << TransferBits
 	HashFactor    = 0x61c88647
 )

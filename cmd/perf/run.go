@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perf/internal/limits"
 	"perf/internal/advise"
+	"perf/internal/limits"
 	"perf/internal/machine"
 	"perf/internal/result"
 	"perf/internal/run"

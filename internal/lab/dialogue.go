@@ -43,6 +43,7 @@ func (t *terminal) More(want machine.Want) ([]byte, error) {
 		"slept":  starlark.MakeInt64(t.session.Console.Slept().Milliseconds()),
 	})
 	t.answered = t.output.Len()
+	defer supervise(t.thread)()
 	answer, err := starlark.Call(t.thread, t.dialogue, starlark.Tuple{turn}, nil)
 	text, isText := starlark.AsString(answer)
 	if t.err = located(err); err == nil && !isText && !absent(answer) {

@@ -56,7 +56,7 @@ func (l *Lab) builtins() starlark.StringDict {
 		"item": newItem, "mark": newMark, "for_person": newForPerson, "figure": newFigure,
 		"linear": newLinear, "ratio": newRatio, "tiers": newTiers, "rank": newRank,
 		"require": newDemand(true), "forbid": newDemand(false), "like_reference": newLikeness,
-		"inputs": newSpace, "canvas": newCanvas, "random": seededRandom, "find_all": findAll,
+		"inputs": newSpace, "canvas": newCanvas, "random": seededRandom, "find_all": findAll, "range": boundedRange,
 	} {
 		globals[name] = b.named(name)
 	}
@@ -96,13 +96,16 @@ func (l *Lab) newExecutor() func(file string) error {
 		return loaded[file], nameLookalike(err)
 	}
 	return func(file string) error {
+		defer supervise(thread)()
 		_, err := thread.Load(thread, file)
 		return located(err)
 	}
 }
 
 func (l *Lab) callScript(function starlark.Callable, args ...starlark.Value) (starlark.Value, error) {
-	v, err := starlark.Call(newThread(), function, args, nil)
+	thread := newThread()
+	defer supervise(thread)()
+	v, err := starlark.Call(thread, function, args, nil)
 	return v, located(err)
 }
 

@@ -14,10 +14,11 @@ const (
 	ExpressionDepth = 200
 	ExpandedLines   = 1 << 20 // lines that macros, repeats and includes may produce
 	ExpandedBytes   = 64 << 20
-	SymbolChain     = 10_000  // operators and symbols behind one value of GNU as
-	CompilerFiles   = 200     // that one C file includes
-	ProgramBytes    = 4 << 20 // code and data together
-	Diagnostics     = 100     // errors, and warnings, kept for one program
+	SymbolChain     = 10_000    // operators and symbols behind one value of GNU as
+	CompilerFiles   = 200       // that one C file includes
+	ProgramBytes    = 4 << 20   // code and data together
+	Diagnostics     = 100       // errors, and warnings, kept for one program
+	CompilerKiB     = 1_000_000 // its memory, where the system can bound that
 	CompilerTime    = 10 * time.Second
 )
 
@@ -50,7 +51,9 @@ const (
 // Labs.
 const (
 	ScriptSteps = 200_000_000
-	LabElements = 1 << 22 // in one list of data
+	ScriptBytes = 256 << 20
+	ScriptTime  = 20 * time.Second // far above what the steps take, so that a busy computer fails no lab
+	LabElements = 1 << 22          // in one list of data, or one range
 	LabCases    = 100_000
 )
 

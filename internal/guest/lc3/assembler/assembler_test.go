@@ -77,6 +77,7 @@ func TestErrors(t *testing.T) {
 		".FILL #x1F":            "2:7 #x1F is not a number, a register or a label / write x1F",
 		".FILL 'a'":             "2:7 'a' is not a number, a register or a label / there are no character constants: write the character's code, such as x41 for 'A'",
 		"RET // done":           "2:5 // is not a number, a register or a label / a comment starts with ;",
+		"NOT R\x1b0,R0":         "2:6 the character U+001B may stand only in a comment or a string",
 		".FILL #–1":             "2:8 – is an en dash, which a word processor puts in / retype it as -",
 		".STRINGZ “a”":          `2:10 “ is a curly quote, which a word processor puts in / retype it as "`,
 		`.STRINGZ "a;b"`:        "2:10 this string has no closing quotation mark / PennSim starts a comment at a ; even inside a string: print that character as x3B instead",

@@ -67,6 +67,9 @@ func (a *assembly) explainToken(s *statement, tokens []token, i int) {
 		if message, hint := asm.Lookalike(r); message != "" {
 			a.errorf(s, t, "%s", message).Hint = hint
 		} else {
+			if control := strings.IndexFunc(t.text, func(c rune) bool { return c < ' ' }); r == utf8.RuneError && control >= 0 {
+				r = rune(t.text[control])
+			}
 			a.errorf(s, t, "the character %U may stand only in a comment or a string", r)
 		}
 	case t.name[0] == '.':

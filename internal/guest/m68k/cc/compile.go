@@ -65,7 +65,9 @@ func Compile(source *asm.Source, options Options, log *asm.Log) (*Output, error)
 		return nil, w.blame(err)
 	}
 	if reported := w.report(messages); err != nil {
-		if !reported {
+		if !reported && (strings.Contains(messages, "memory exhausted") || strings.Contains(messages, "out of memory")) {
+			log.Errorf(asm.Pos{Source: source}, "the compiler needed more than the limit of %d MB of memory", limits.CompilerKiB/1000)
+		} else if !reported {
 			first, _, _ := strings.Cut(strings.TrimSpace(messages), "\n")
 			log.Errorf(asm.Pos{Source: source}, "the compiler failed: %s", cmp.Or(first, err.Error()))
 		}

@@ -94,7 +94,7 @@ func (w *workspace) gatherHeaders(run func(...string) (string, string, error)) e
 		}
 		names, ok := dependencies(rule)
 		if !ok {
-			return &sourceError{asm.Pos{Source: w.main}, "the compiler could not work out what this file includes"}
+			return &sourceError{asm.Pos{Source: w.main}, "the compiler could not work out what this file includes: does a file include itself?"}
 		}
 		if len(names) > limits.CompilerFiles {
 			return &sourceError{asm.Pos{Source: w.main}, fmt.Sprintf("this file includes more than the limit of %d others", limits.CompilerFiles)}

@@ -44,7 +44,7 @@ func (a *advisor) observe(ctx context.Context, advice *result.Advice) error {
 	}
 	switch written, again := overdraw(r.Screen.Writes); {
 	case again > 0 && again == written:
-		note("each of the %d pixels that are drawn is written twice or more.", written)
+		note("each pixel that is drawn is written twice or more.")
 	case again > written/4:
 		note("%d of the %d pixels that are drawn are written twice or more.", again, written)
 	}

@@ -174,9 +174,10 @@ func (e *explorer) report(ctx context.Context, t *trial, still func(*trial) bool
 // shrink makes ever shorter stretches of fields simplest, and then each field simpler, until nothing more can be.
 func (e *explorer) shrink(ctx context.Context, t *trial, still func(*trial) bool) *trial {
 	const tries = 8 // of each field's simplest values
-	until, blank := e.budget.spent+unitOfEffort/2, simplest(e.space)
+	blank := simplest(e.space)
+	e.budget = &budget{total: unitOfEffort / 4} // apart from the search's, which is spent
 	accept := func(input []int) bool {
-		if e.budget.spent > until || slices.Equal(input, t.input) {
+		if e.budget.spent > e.budget.total || slices.Equal(input, t.input) {
 			return false
 		}
 		smaller := e.run(ctx, input)

@@ -82,9 +82,9 @@ func searchable(session *lab.Session, found *result.Search) (spaces []*lab.Space
 // Work is reckoned in nanoseconds of an ordinary machine, but from counts alone.
 const (
 	unitOfEffort   = 1e9
-	perCase        = 90_000
+	perCase        = 80_000
 	perField       = 300
-	perPixel       = 12
+	perPixel       = 30
 	perInstruction = 4
 )
 

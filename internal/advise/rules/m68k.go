@@ -127,7 +127,7 @@ func divide68k(_ *Guest, s *code.Statement) *Rewrite {
 		return because(why, s.Replace(fmt.Sprintf("and.w #%d,%s", n-1, name))).removing(append(widening, next)...).assuming(proven, condition)
 	case acts(next, "swap") && name == "%d0" && next.After().Is("rts"):
 		return because(why, s.Replace(fmt.Sprintf("and.w #%d,%s", n-1, name))).removing(append(widening, next)...).
-			assuming(false, "the caller takes the result as a word or a byte, and "+condition)
+			assuming(false, "the caller takes the result as a word or a byte, "+condition)
 	case acts(next, "clr.w") && acts(next.After(), "swap"):
 		return because(why, s.Replace(fmt.Sprintf("and.l #%d,%s", n-1, name))).removing(append(widening, next, next.After())...).assuming(proven, condition)
 	case deadAbove(s, name, 2) && s.FlagsDead():

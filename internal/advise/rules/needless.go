@@ -16,9 +16,9 @@ func needless(_ *Guest, s *code.Statement) *Rewrite {
 	case !s.Pure() || s.Changes.Empty() || s.Changes.Has(s.Program.Stack):
 		return nil
 	case !s.Changes.Meets(s.LiveOut):
-		return because("Nothing reads what this writes.", s.Replace())
+		return because(fmt.Sprintf("Nothing reads the result of %s.", s.Instruction()), s.Replace())
 	case s.Repeats():
-		return because("The value is there already, on every way to this line.", s.Replace())
+		return because(fmt.Sprintf("%s gives a value that is there already.", s.Instruction()), s.Replace())
 	default:
 		return nil
 	}

@@ -103,7 +103,8 @@ func (c *Checker) returned() {
 		c.leave(top)
 	case labelled: // a computed jump
 	case len(c.system.Convention.Link) > 0:
-		if link := c.uses[c.system.Convention.Link[0]]; link.written > f.began {
+		reg := c.system.Convention.Link[0]
+		if link := c.uses[reg]; link.written > f.began && (f.call != nil || c.system.Given(reg)) { // else there was none to lose
 			c.loseReturn("%s was changed %s", c.linkName(), c.cite(link.writtenAt))
 		}
 	case c.stackShift(f) < 0 && c.isCode(step.To): // likewise, to an address that it pushed

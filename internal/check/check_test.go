@@ -119,6 +119,7 @@ func TestIdioms(t *testing.T) {
 		{"mips", "li $a1,6|li $v0,42|syscall|li $v0,1|syscall|xor $t0,$t0,$t0|bnez $t0,e|e: nop"},
 		{"lc3", "JSR F|HALT|F ST R1,A|ST R7,B|AND R1,R1,#0|ADD R0,R1,#10|OUT|LD R1,A|LD R7,B|RET|A .BLKW 1|B .BLKW 1"},
 		{"lc3", "JSR F|.FILL 5|HALT|F LDR R0,R7,#0|ADD R7,R7,#1|RET"},
+		{"lc3", "LEA R7,X|ADD R7,R7,#1|RET|X .FILL 0|HALT"},
 		{"x86", "pushad|pushfd|xor eax,eax|call WriteDec|popfd|popad|mov al,65|call WriteChar|mov dx,0|call Gotoxy|stc|sbb ecx,ecx|inc ecx|ALIGN 16|exit"},
 		{"x86", "sub esp,8|INVOKE GetDateTime,esp|pop eax|call WriteHex|exit"},
 	} {

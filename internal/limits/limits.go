@@ -6,20 +6,21 @@ import "time"
 
 // Assembling and compiling.
 const (
-	SourceBytes     = 16 << 20 // one source or included file
-	SourceLines     = 500_000
-	StatementBytes  = 256 << 10 // one of MASM's, with its continuations
-	IncludeDepth    = 32
-	MacroDepth      = 100
-	ExpressionDepth = 200
-	ExpandedLines   = 1 << 20 // lines that macros, repeats and includes may produce
-	ExpandedBytes   = 64 << 20
-	SymbolChain     = 10_000    // operators and symbols behind one value of GNU as
-	CompilerFiles   = 200       // that one C file includes
-	ProgramBytes    = 4 << 20   // code and data together
-	Diagnostics     = 100       // errors, and warnings, kept for one program
-	CompilerKiB     = 1_000_000 // its memory, where the system can bound that
-	CompilerTime    = 10 * time.Second
+	SourceBytes         = 16 << 20 // one source or included file
+	SourceLines         = 500_000
+	StatementBytes      = 256 << 10 // one of MASM's, with its continuations
+	IncludeDepth        = 32
+	MacroDepth          = 100
+	ExpressionDepth     = 200
+	ExpandedLines       = 1 << 20 // lines that macros, repeats and includes may produce
+	ExpandedBytes       = 64 << 20
+	SymbolChain         = 10_000  // operators and symbols behind one value of GNU as
+	CompilerFiles       = 200     // that one C file includes
+	ProgramBytes        = 4 << 20 // code and data together
+	ProgramInstructions = 300_000
+	Diagnostics         = 100       // errors, and warnings, kept for one program
+	CompilerKiB         = 1_000_000 // its memory, where the system can bound that
+	CompilerTime        = 10 * time.Second
 )
 
 // Running.

@@ -100,7 +100,7 @@ func (j *job) assemble() (*Assembly, error) {
 	for _, warning := range r.Log.Warnings {
 		r.Warnings = append(r.Warnings, result.Problem{Place: result.At(warning.Pos), Message: asm.Printable(warning.Message)})
 	}
-	if a.Program == nil {
+	if a.Program == nil || !fits(a.Program, &r.Log) {
 		a.reject()
 		return a, nil
 	}

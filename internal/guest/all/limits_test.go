@@ -23,6 +23,7 @@ func TestRefusalsNameTheirLimit(t *testing.T) {
 		"rts\n.include \"My Lab (1).ASM.txt\"":                      "limit of 32",
 		"main: rts\n.space 2000000000":                              "limit of 4 MiB",
 		"main: move.l #" + deep + ",%d0":                            "limit of 200",
+		"main: rts\n.rept 300000\nnop\n.endr":                       "limit of 300000 instructions",
 		"main: bsr main":                                            "stack overflow",
 		"li $t0,1\n.macro m\nm\n.end_macro\nm":                      "limit of 100",
 		"li $t0,1\n.data\n.word 0:2000000000":                       "limit of 4 MiB",

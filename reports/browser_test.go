@@ -58,6 +58,12 @@ func shown(selector string, into *string) chromedp.Action[chromedp.Void] {
 // browse opens a page with its scripts off, and fails at any complaint of the browser's or any request for more.
 func browse(t *testing.T, write func(io.Writer) error, actions ...chromedp.Action[chromedp.Void]) {
 	t.Helper()
+	browseWithScripts(t, false, write, actions...)
+}
+
+// browseWithScripts can also let a page have, and run, the one script at its end.
+func browseWithScripts(t *testing.T, scripts bool, write func(io.Writer) error, actions ...chromedp.Action[chromedp.Void]) {
+	t.Helper()
 	var page bytes.Buffer
 	path := filepath.Join(t.TempDir(), "page.html")
 	if err := write(&page); err != nil {
@@ -92,13 +98,13 @@ func browse(t *testing.T, write func(io.Writer) error, actions ...chromedp.Actio
 		}
 	}))
 	defer closeTab()
-	if _, err := chromedp.Call(ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}); err != nil {
+	if _, err := chromedp.Call(ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: !scripts}); err != nil {
 		t.Fatal(err)
 	}
 	var injected, overflows bool
 	if err := chromedp.Do(ctx,
 		chromedp.Navigate("file://"+filepath.ToSlash(path)), chromedp.Steps(actions...),
-		evaluate(`document.querySelector("#injected, script") != null`, &injected),
+		evaluate(fmt.Sprintf(`document.querySelectorAll("#injected, script").length > Number(%v)`, scripts), &injected),
 		chromedp.EmulateViewport(375, 700), evaluate(`document.documentElement.scrollWidth > 375`, &overflows),
 	); err != nil {
 		t.Fatal(err)

@@ -45,7 +45,7 @@ func ClassSummary(to Terminal, class *result.Class) error {
 		listed = append(listed[:mostListed], []string{"", fmt.Sprintf("and %s more, on the class page", grouped(len(listed)-mostListed))})
 	}
 	if len(listed) > 0 {
-		t.WriteByte('\n')
+		t.line("")
 		t.table("ll", append([][]string{{"who", "needs a look"}}, listed...))
 	}
 	return t.flush()

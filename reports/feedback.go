@@ -17,6 +17,8 @@ func Feedback(w io.Writer, setup *result.Setup, s *result.Student) error {
 // Details writes what a report shows of a run, but for its rubric.
 func Details(w io.Writer, r *result.Result) error {
 	p := newPage(r)
-	p.Graded = true
+	const mostFailures = 4 // they come before the source here
+	shown := first(p.Failing, mostFailures)
+	p.Graded, p.Failing, p.NotShown = true, shown, p.NotShown+len(p.Failing)-len(shown)
 	return render(w, "details", p)
 }

@@ -69,9 +69,9 @@ Without a PATH it runs nothing, and only takes in marks, the course or a gradebo
 	set.Uint64Var(&f.seed, "seed", 0, "the private `NUMBER` from which the lab's cases are drawn a second time, hidden; 0 is none")
 	set.StringVar(&f.cycles, "cycles", "", "count by the cycle table in this `FILE`")
 	set.StringVar(&f.cc, "cc", "", "the m68k gcc `PROGRAM` that compiles C (default: the first on PATH)")
-	set.StringVar(&f.Course, "course", "", "the `FILE` with the roster, the deadline and its exceptions")
+	set.StringVar(&f.CourseFile, "course", "", "the `FILE` with the roster, the deadline and its exceptions")
 	set.StringVar(&f.Attempt, "attempt", "", "`WHICH` attempt counts: "+strings.Join(course.Attempts, ", ")+" (default last)")
-	set.StringArrayVar(&f.Marks, "marks", nil, "merge the marks sheets in these `FILES`")
+	set.StringArrayVar(&f.Sheets, "marks", nil, "merge the marks sheets in these `FILES`")
 	set.StringSliceVar(&f.Only, "only", nil, "grade again only these `IDS`, against the class as it was")
 	set.StringArrayVar(&f.patches, "patch", nil, "grade a corrected copy of a student's file, given as `ID=FILE`")
 	set.BoolVar(&f.Reveal, "reveal", false, "show the hidden cases, and the private seed, in the feedback")
@@ -91,8 +91,8 @@ func (f *gradeFlags) complete(labName string, paths []string) (err error) {
 	}
 	for _, path := range paths {
 		// That is how "--marks a.csv b.csv" arrives.
-		if extension := strings.ToLower(filepath.Ext(path)); len(f.Marks) > 0 && slices.Contains([]string{".csv", ".tsv", ".xls", ".xlsx"}, extension) {
-			f.Marks = append(f.Marks, path)
+		if extension := strings.ToLower(filepath.Ext(path)); len(f.Sheets) > 0 && slices.Contains([]string{".csv", ".tsv", ".xls", ".xlsx"}, extension) {
+			f.Sheets = append(f.Sheets, path)
 		} else {
 			f.Paths = append(f.Paths, path)
 		}

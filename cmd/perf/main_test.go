@@ -22,6 +22,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"perf": main}
 //	status N ARGS...   run perf, and expect this exit status
 //	needs PROGRAM      skip the rest without an outside program, or fail in CI
 //	documented PAGE    run the examples of a page of the manual
+//	replace FILE A B   edit a file, which must have A
 //	$ROOT              the repository
 func TestScripts(t *testing.T) {
 	type testKey struct{}
@@ -37,6 +38,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status":     expectStatus,
 			"documented": runDocumented,
+			"replace":    replaceText,
 			"needs": func(ts *testscript.TestScript, _ bool, programs []string) {
 				test, _ := ts.Value(testKey{}).(testing.TB)
 				testenv.Program(test, programs[0])
@@ -53,6 +55,14 @@ func expectStatus(ts *testscript.TestScript, _ bool, arguments []string) {
 	if strconv.Itoa(status) != arguments[0] {
 		ts.Fatalf("the exit status is %d, want %s", status, arguments[0])
 	}
+}
+
+func replaceText(ts *testscript.TestScript, _ bool, arguments []string) {
+	before, after, found := strings.Cut(ts.ReadFile(arguments[0]), arguments[1])
+	if !found {
+		ts.Fatalf("%s does not have %q", arguments[0], arguments[1])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(arguments[0]), []byte(before+arguments[2]+after), 0o600))
 }
 
 var (

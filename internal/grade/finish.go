@@ -56,11 +56,11 @@ func (j *job) readOwnSheet() (own ownSheet, err error) {
 }
 
 func (j *job) mergeMarks(own ownSheet) error {
-	j.Book.Marks = j.earlier.Marks
+	j.Marks = j.earlier.Marks
 	rows, reader := own.rows, marks.NewReader(j.Students, j.rubric, j.earlier.Marks)
 	ownFile, _ := os.Stat(filepath.Join(j.Out, output.MarksSheet)) // there may be none
 	var errs []error
-	for _, path := range j.Request.Marks {
+	for _, path := range j.Sheets {
 		if file, err := os.Stat(path); err == nil && os.SameFile(file, ownFile) {
 			continue
 		}
@@ -73,11 +73,11 @@ func (j *job) mergeMarks(own ownSheet) error {
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
-	notes, err := j.Book.Marks.Merge(rows)
+	notes, err := j.Marks.Merge(rows)
 	j.Notes = append(j.Notes, notes...)
 	for _, was := range j.earlier.Students { // one who has just been marked must not drop out with their file
 		i, listed := slices.BinarySearchFunc(j.Students, was.ID, func(s *result.Student, id string) int { return strings.Compare(s.ID, id) })
-		if !listed && len(j.Book.Marks.Of(was.ID)) > 0 {
+		if !listed && len(j.Marks.Of(was.ID)) > 0 {
 			j.Students = slices.Insert(j.Students, i, &result.Student{ID: was.ID, Name: was.Name})
 		}
 	}
@@ -91,7 +91,7 @@ func (j *job) settle() {
 	j.Baselines.Rank(j.Lab, j.Students)
 	handedIn := map[string]bool{}
 	for _, s := range j.Students {
-		score.Settle(s, j.rubric, j.course, j.Book.Marks)
+		score.Settle(s, j.rubric, j.course, j.Marks)
 		if s.Page, handedIn[s.ID] = "", s.Submission != nil && len(s.Submission.Sources) > 0; s.Submission != nil || s.Score != nil {
 			s.Page = output.Stem(s.ID)
 		}
@@ -119,7 +119,7 @@ func (j *job) write(book *gradebook.Book) error {
 		j.note("%s is now out of date: give --gradebook again.", old[0])
 	}
 	return errors.Join(err,
-		j.folder.Write(output.MarksSheet, func(w io.Writer) error { return marks.Write(w, j.Students, j.Book.Marks) }),
+		j.folder.Write(output.MarksSheet, func(w io.Writer) error { return marks.Write(w, j.Students, j.Marks) }),
 		j.folder.Write(output.Grades, func(w io.Writer) error { return result.WriteJSON(w, j.Book) }))
 }
 

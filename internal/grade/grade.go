@@ -15,7 +15,6 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/grade/course"
 	"perf/internal/grade/gradebook"
 	"perf/internal/grade/intake"
@@ -32,13 +31,13 @@ type Request struct {
 	Paths []string
 	Out   string
 
-	Seed    *uint64 // nil for the lab's private seed, or else that of the earlier run
-	Course  string
-	Attempt string
-	Only    []string
-	Marks   []string
-	Patches map[string][]string // corrected files, by student
-	Reveal  bool
+	Seed       *uint64 // nil for the lab's private seed, or else that of the earlier run
+	CourseFile string
+	Attempt    string
+	Only       []string
+	Sheets     []string            // of marks
+	Patches    map[string][]string // corrected files, by student
+	Reveal     bool
 
 	Gradebook, Column string
 	Export            gradebook.Options
@@ -73,7 +72,10 @@ type job struct {
 // Run grades. Whatever is wrong with a submission is in the outcome. After an error, the results are as they were.
 func Run(ctx context.Context, request Request) (outcome *Outcome, err error) {
 	j := &job{Request: request, Outcome: Outcome{Book: &Book{Class: result.Class{Schema: schema, Students: []*result.Student{}}}}}
-	if err := cmp.Or(j.recall(), j.prepare(ctx)); err != nil {
+	if err := j.recall(); err != nil {
+		return nil, err
+	}
+	if err := j.prepare(ctx); err != nil {
 		return nil, err
 	}
 	if j.downloads, err = intake.Read(j.Paths, intake.Options{Expected: slices.Concat(j.Lab.Submit...), Skip: j.Out}); err != nil {
@@ -133,6 +135,8 @@ func (j *job) recall() error {
 		return fmt.Errorf("%s holds the grades of the lab %s: name another folder with --out", j.Out, earlier.Setup.Lab.Name)
 	case !j.Rerun && j.partial():
 		return fmt.Errorf("%s holds no grades yet: first grade the whole class, by naming its download", j.Out)
+	case !j.Rerun && output.Occupied(j.Out) != "":
+		return fmt.Errorf("%s is not perf's, and would be overwritten: name another folder with --out", output.Occupied(j.Out))
 	case len(j.Paths) == 0 && (len(j.Only) > 0 || j.Reveal || j.Attempt != ""):
 		return errors.New("--only, --patch, --attempt and --reveal grade submissions again: name the download too")
 	case j.Attempt != "" && !slices.Contains(course.Attempts, j.Attempt):
@@ -168,77 +172,5 @@ func (j *job) prepare(ctx context.Context) error {
 	if l.Seeded() && l.PrivateSeed == 0 && !j.partial() {
 		j.note("Every case is public. To grade on cases that students have not seen too, add --seed with a number of your own.")
 	}
-	return err
-}
-
-// enrol lists every student, and returns those whose work is to be run.
-func (j *job) enrol() (toGrade []*result.Student, err error) {
-	students := map[string]*result.Student{}
-	enter := func(id, name string) *result.Student {
-		if students[id] == nil {
-			students[id] = &result.Student{ID: id}
-		}
-		students[id].Name = cmp.Or(name, students[id].Name)
-		return students[id]
-	}
-	ids := j.downloads.IDs()
-	if j.Strays = j.downloads.Strays; j.partial() {
-		ids, j.Strays, j.Baselines = slices.Compact(slices.Sorted(slices.Values(j.Only))), j.earlier.Strays, j.earlier.Baselines
-	} else if len(ids) == 0 {
-		return nil, fmt.Errorf("there is no submission in %s", strings.Join(j.Paths, ", "))
-	}
-	for _, was := range j.earlier.Students {
-		if j.partial() && was.Submission != nil {
-			students[was.ID] = new(*was)
-		} else if len(j.earlier.Marks.Of(was.ID)) > 0 {
-			enter(was.ID, was.Name)
-		}
-	}
-	for _, id := range slices.Concat(ids, slices.Sorted(maps.Keys(j.Patches))) {
-		if j.downloads.Students[id] == nil {
-			return nil, fmt.Errorf("%s has no submission of %q, only of %s: a late file must be named after its student, or lie in a folder that is",
-				strings.Join(j.Paths, ", "), id, result.Few(j.downloads.IDs()))
-		}
-	}
-	for _, id := range ids {
-		s := enter(id, "")
-		s.Name, toGrade = cmp.Or(s.Name, j.downloads.Students[id].Name), append(toGrade, s)
-	}
-	if err := j.openCourse(slices.Sorted(maps.Keys(students))); err != nil {
-		return nil, err
-	}
-	for id, name := range j.course.Roster {
-		enter(id, name)
-	}
-	for _, id := range j.course.Named() {
-		if students[id] == nil && len(j.course.Roster) > 0 {
-			return nil, fmt.Errorf("the course file names %q, who is not on its roster%s", id, suggest(id, students))
-		} else if students[id] == nil {
-			j.note("The course file names %q, who handed nothing in%s", id, cmp.Or(suggest(id, students), "."))
-			enter(id, "")
-		}
-	}
-	for _, id := range slices.Sorted(maps.Keys(students)) {
-		j.Students = append(j.Students, students[id])
-	}
-	return toGrade, nil
-}
-
-func suggest(id string, students map[string]*result.Student) string {
-	if closest := asm.Closest(id, slices.Values(slices.Sorted(maps.Keys(students)))); closest != "" {
-		return "; did you mean " + closest + "?"
-	}
-	return ""
-}
-
-func (j *job) openCourse(ids []string) (err error) {
-	if j.course = j.earlier.Course; j.Request.Course != "" {
-		j.course, err = course.Open(j.Request.Course, ids)
-	}
-	if j.Attempt != "" && err == nil {
-		j.course = cmp.Or(j.course, &course.Course{})
-		j.course.Attempt = j.Attempt
-	}
-	j.Book.Course, j.course = j.course, cmp.Or(j.course, &course.Course{})
 	return err
 }

@@ -51,7 +51,9 @@ func (f files) folder(t testing.TB) string {
 
 func (f files) download(t testing.TB) string { return save(t, "download.zip", f.zipped()) }
 
-func save(t testing.TB, name, text string) string { return filepath.Join(files{name: text}.folder(t), name) }
+func save(t testing.TB, name, text string) string {
+	return filepath.Join(files{name: text}.folder(t), name)
+}
 
 // contents reads a whole folder.
 func contents(folder string) files {
@@ -95,16 +97,17 @@ func (c class) item(id, name string) result.Item {
 }
 
 // doubling is a lab that costs next to nothing: double d0.
-func doubling(t testing.TB, rubric string, more files) string {
+func doubling(t testing.TB, rubric string) string {
 	t.Helper()
 	f := files{"lab.star": `
 def doubling(name, n, **more):
     return case(name, registers = {"d0": n}, about = "n is %d" % n, expect = expect(returns = 2 * n), **more)
 lab(name = "double", isa = "m68k", call = "double", submit = ["double.s"], rubric = [` + rubric + `],
     cases = lambda random: [doubling("case%d" % i, 1 + random.below(1000), group = "all") for i in range(4)])`}
-	maps.Copy(f, more)
 	return f.folder(t)
 }
 
 // doubler takes 24 cycles, and 4 more for each nop.
-func doubler(nops int) string { return "double: add.l %d0,%d0\n" + strings.Repeat("nop\n", nops) + "rts\n" }
+func doubler(nops int) string {
+	return "double: add.l %d0,%d0\n" + strings.Repeat("nop\n", nops) + "rts\n"
+}

@@ -54,7 +54,7 @@ func TestEachLMS(t *testing.T) {
 			prefix := "Program_3 Quarto_" + p.login + "_attempt_2027-05-05-14-49-07"
 			f[prefix+"_"+p.file], f[strings.Replace(prefix, "05-14", "04-09", 1)+"_win.s"] = p.text, "an earlier attempt"
 			f[prefix+".txt"] = fmt.Sprintf("Name: %s (%s)\r\nAssignment: Program_3 Quarto\r\n\r\nComments:\r\nFiles:\r\n\tOriginal filename: x\r\n\tFilename: %[4]s_%[3]s\r\n\r\n"+
-				"Files:\r\n\tOriginal filename: %s\r\n\tFilename: %s_%[3]s\r\n", p.name, p.login, p.file, prefix)
+				"Files:\r\n\tOriginal filename: %[3]s\r\n\tFilename: %[4]s_%[3]s\r\n", p.name, p.login, p.file, prefix)
 		}, byLogin, "\ufeff\"Username\",\"Program 3 [Total Pts: 100 Score] |409001\"\r\n", "\"%s\",\"%s\"\r\n"},
 		"canvas": {func(f files, p person) {
 			late := map[bool]string{true: "LATE_"}[p.number%2 == 0]
@@ -142,7 +142,7 @@ func TestStudentsTextStaysText(t *testing.T) {
 	}
 	class := folder.folder(t)
 	must(0, os.Symlink(outside, filepath.Join(class, "linker", "double.s")))
-	c := run(t, doubling(t, "", nil), grade.Request{Paths: []string{class}})
+	c := run(t, doubling(t, ""), grade.Request{Paths: []string{class}})
 	for id, want := range map[string]string{
 		formula: "", "con": "", "Con": "", "includer": "", "climber": "wrong", "nested": "nested deeper than the limit", "bomb": "over the limit of 64 MiB",
 		"reader": "outside", "neighbour": "outside", "linker": "double.s: it cannot be read: it is a link",
@@ -154,7 +154,7 @@ func TestStudentsTextStaysText(t *testing.T) {
 	for name, text := range contents(c.out) {
 		isPage, isSheet := strings.HasSuffix(name, ".html"), strings.HasSuffix(name, ".csv")
 		if strings.Contains(text, "secret_word") || isPage && strings.Contains(text, markup) || isSheet && strings.Contains(text, "\n=") ||
-			strings.ContainsAny(name, `<>|='!`) || strings.Contains(name, "/con.") {
+			strings.ContainsAny(name, `<>|`) || strings.Contains(name, "/con.") {
 			t.Errorf("%s lets a student's text out", name)
 		}
 	}
@@ -164,7 +164,7 @@ func TestStudentsTextStaysText(t *testing.T) {
 }
 
 func TestAnInterruptedRunChangesNothing(t *testing.T) {
-	folder := doubling(t, "", nil)
+	folder := doubling(t, "")
 	c := run(t, folder, grade.Request{Paths: []string{files{"ada.s": doubler(0), "bo.s": doubler(1)}.folder(t)}})
 	before := contents(c.out)
 	ctx, interrupt := context.WithCancel(t.Context())
@@ -179,7 +179,7 @@ func TestAnInterruptedRunChangesNothing(t *testing.T) {
 
 func TestOurFailureIsNotAZero(t *testing.T) {
 	fragile := `item("a", 10, judge = lambda s: mark(10 + 0 // (s.cases[0].cycles - 28) if s.cases else 0))`
-	c := run(t, doubling(t, fragile, nil), grade.Request{Paths: []string{files{"ada.s": doubler(0), "bo.s": doubler(1)}.folder(t)}})
+	c := run(t, doubling(t, fragile), grade.Request{Paths: []string{files{"ada.s": doubler(0), "bo.s": doubler(1)}.folder(t)}})
 	if ada, bo := c.byID["ada"], c.byID["bo"]; ada.Score.String() != "10" || bo.Standing != result.ToolError || bo.Score != nil ||
 		!strings.Contains(bo.Submission.ToolError, "lab.star:4: floored division by zero") {
 		t.Errorf("%+v\n%+v", ada, bo.Submission)

@@ -81,7 +81,7 @@ func (l *Lab) privateCases() (cases []*Case, err error) {
 		return nil, l.blame(errors.New("a private seed changes nothing unless cases is a function of a random"))
 	}
 	if _, redraws := l.cases.(starlark.Callable); redraws && l.PrivateSeed != 0 {
-		err = hide(l.cases, l.PrivateSeed, privatePrefix)
+		err = hide(l.cases, l.PrivateSeed^1<<63, privatePrefix) // even a private seed of 1 must not give the public cases
 	}
 	// The staff's own get another sequence, or they would repeat those.
 	err = cmp.Or(err, hide(l.hidden, ^cmp.Or(l.PrivateSeed, l.seed), ""))

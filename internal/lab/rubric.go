@@ -187,12 +187,13 @@ func (it *item) byCases(cases []*result.Case, reveal bool) result.Mark {
 		}
 		return result.Mark{ForPerson: true, Message: passed[i].Name + ": " + passed[i].Message}
 	}
-	if len(passed) == len(cases) {
+	switch {
+	case len(passed) == len(cases):
 		mark.Points = it.points
-	} else if it.partial {
+	case it.partial:
 		// Rounding must not turn a failure into full marks.
 		mark.Points = max(0, min(it.points.Share(int64(len(passed)), int64(len(cases))), it.points-1))
-	} else {
+	default:
 		mark.Message += ", and all must"
 	}
 	return mark

@@ -74,7 +74,7 @@ func Same(a, b string) bool { return Fold(a) == Fold(b) }
 
 // Fold gives all names that are the [Same] one spelling.
 func Fold(name string) string {
-	return strings.ToLower(norm.NFC.String(strings.Join(strings.Fields(strings.ReplaceAll(name, "_", " ")), " ")))
+	return strings.ToLower(norm.NFKC.String(strings.Join(strings.Fields(strings.ReplaceAll(name, "_", " ")), " ")))
 }
 
 // Errorf makes an error about a row.
@@ -198,13 +198,13 @@ func quotedLength(text string) int {
 }
 
 var (
-	number    = regexp.MustCompile(`^[-+]?(\d+([.,]\d*)?|[.,]\d+)$`)
+	number    = regexp.MustCompile(`^[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]\d\d?)?$`)
 	thousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
 )
 
-// Number rewrites a cell as a plain decimal. It takes either decimal mark, and so refuses 1,000.
+// Number rewrites a cell as Go would have the number. It takes either decimal mark, and so refuses 1,000.
 func Number(text string) (string, error) {
-	plain := strings.ReplaceAll(strings.TrimPrefix(text, "'"), "−", "-")
+	plain := strings.ReplaceAll(strings.TrimPrefix(norm.NFKC.String(text), "'"), "−", "-")
 	switch {
 	case !number.MatchString(plain):
 		return "", fmt.Errorf("%q is not a number", text)

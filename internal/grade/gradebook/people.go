@@ -36,7 +36,7 @@ func normal(id string) string {
 // openPeople takes for its key the column in which it finds most of the ids.
 func openPeople(path string, ids []string) (*people, error) {
 	isHeader := func(r *sheet.Row) bool {
-		return r.Find(keyTitles...) >= 0 || r.Len() > 2 && r.Find("Identifiant", "Identificador", "Identificativo") == 0
+		return r.Find(keyTitles...) >= 0 || r.Len() > 2 && r.Find("Identifiant", "Identificador") == 0
 	}
 	table, err := sheet.Open(path, `a column of students' ids, such as "Username", "ID" or "Identifier"`, isHeader)
 	if err != nil {
@@ -50,7 +50,7 @@ func openPeople(path string, ids []string) (*people, error) {
 			continue
 		}
 		p.participants = p.key == 0 && len(table.Rows) > 0 && !slices.ContainsFunc(table.Rows, func(row *sheet.Row) bool {
-			return !participant.MatchString(row.Cell(0)) || !strings.Contains(row.Cell(0), " ")
+			return !participant.MatchString(row.Cell(0)) || !strings.ContainsAny(row.Cell(0), " /:*")
 		})
 		for _, row := range table.Rows {
 			if id := normal(p.id(row)); id != "" {

@@ -64,7 +64,7 @@ func Pick(class *result.Class, folder, pick string, l *lab.Lab) ([]*asm.Source, 
 	}); err != nil {
 		return nil, fmt.Errorf("cannot read the %s submission in %s: %w", pick, folder, err)
 	}
-	for i, word := range word.FindAllString(s.ID+" "+s.Name, -1) {
+	for i, word := range namePart.FindAllString(s.ID+" "+s.Name, -1) {
 		e.remove(word, string(rune('z'-i%26)))
 	}
 	if !e.assembles() {
@@ -73,7 +73,7 @@ func Pick(class *result.Class, folder, pick string, l *lab.Lab) ([]*asm.Source, 
 	return e.open()
 }
 
-var word = regexp.MustCompile(`[\pL\d]{3,}`)
+var namePart = regexp.MustCompile(`[\pL\d]{3,}`)
 
 type example struct {
 	files   fstest.MapFS
@@ -135,6 +135,7 @@ var comments = map[string]*regexp.Regexp{
 
 var (
 	cFunction    = regexp.MustCompile(`\)\s*\{`)
+	lastLine     = regexp.MustCompile(`(?im)^[ \t]*\.END\b|^[ \t]*END[ \t]+\w+[ \t]*(;|$)`)
 	commentBlock = regexp.MustCompile(`(?im)^[ \t]*comment[ \t]+(\S)`)
 )
 
@@ -149,6 +150,9 @@ func withoutComments(isa string, source *asm.Source) string {
 	for at := commentBlock.FindStringSubmatchIndex(text); isa == "x86" && at != nil; at = commentBlock.FindStringSubmatchIndex(text) {
 		inside, after, _ := strings.Cut(text[at[1]:], text[at[2]:at[3]])
 		text = text[:at[0]] + blank(inside) + ";" + after
+	}
+	if ends := lastLine.FindAllStringIndex(text, -1); len(ends) > 0 && (isa == "lc3" || isa == "x86") {
+		text = text[:ends[len(ends)-1][1]] // assemblers read no further, so people write notes there
 	}
 	return pattern.ReplaceAllStringFunc(text, func(match string) string {
 		if strings.ContainsAny(match[:1], `"'`) {

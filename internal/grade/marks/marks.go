@@ -80,6 +80,9 @@ func (l *Ledger) Merge(rows []Row) (notes []string, err error) {
 			continue
 		}
 		e := (*l)[i]
+		if !slices.ContainsFunc(e.Earlier, row.equal) {
+			row.keepBlanks(e.Value)
+		}
 		switch other, changed := changedAt[e]; {
 		case e.equal(row.Value):
 		case slices.ContainsFunc(e.Earlier, row.equal):
@@ -93,6 +96,17 @@ func (l *Ledger) Merge(rows []Row) (notes []string, err error) {
 		}
 	}
 	return notes, nil
+}
+
+// keepBlanks keeps an empty cell from wiping out what is there: only the word "none" does that.
+func (r *Row) keepBlanks(old Value) {
+	switch {
+	case r.withdraws || r.File != old.File:
+	case r.Points == nil:
+		r.Points = old.Points
+	case r.Comment == "" && old.Points != nil && *r.Points == *old.Points:
+		r.Comment = old.Comment
+	}
 }
 
 // keyPrefix gives the sheet's format, and keeps a spreadsheet from reading a key as a number.

@@ -20,6 +20,7 @@ const withdrawn = "none"
 type Row struct {
 	Value
 	id, item, place string
+	withdraws       bool
 }
 
 // Reader reads sheets about one class.
@@ -48,7 +49,7 @@ func (r *Reader) Read(path string) (rows []Row, err error) {
 		return nil, err
 	}
 	var errs []error
-	columns := map[string]int{"comment": table.Header.Find("comment", "comments", "reason")}
+	columns := map[string]int{"comment": table.Header.Find("comment", "comments", "reason", "feedback")}
 	for _, title := range []string{"id", "item", "points", "key"} {
 		columns[title] = table.Header.Find(title)
 	}
@@ -86,7 +87,8 @@ func (r *Reader) readRow(cell func(title string) string) (Row, error) {
 		row.File = key[2]
 	}
 	item, err := r.findItem(s, cmp.Or(cell("item"), result.CommentItem))
-	if row.item = item.Name; err != nil || cell("points") == "" || strings.EqualFold(cell("points"), withdrawn) {
+	row.item, row.withdraws = item.Name, strings.EqualFold(cell("points"), withdrawn)
+	if err != nil || cell("points") == "" || row.withdraws {
 		return row, err
 	}
 	plain, err := sheet.Number(cell("points"))

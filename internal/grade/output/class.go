@@ -33,10 +33,10 @@ func (f *Folder) WriteClass(class *result.Class, rubric []result.Mark, changes [
 		changed = append(changed, []any{c.ID, c.From, c.To, c.Why})
 	}
 	return obsolete, errors.Join(err,
-		f.Write("grades.csv", func(w io.Writer) error { return sheet.Write(w, table(class, rubric)) }),
+		f.Write(gradesTable, func(w io.Writer) error { return sheet.Write(w, table(class, rubric)) }),
 		f.Write(ChangeList, func(w io.Writer) error { return sheet.Write(w, changed) }),
 		f.Write(Index, func(w io.Writer) error { return reports.ClassPage(w, class) }),
-		f.Write("leaderboard.html", func(w io.Writer) error { return reports.Leaderboard(w, class) }),
+		f.Write(leaderboard, func(w io.Writer) error { return reports.Leaderboard(w, class) }),
 		f.Write("staff/identical.html", func(w io.Writer) error { return reports.Identical(w, class) }))
 }
 

@@ -16,7 +16,7 @@ import (
 	"strings"
 )
 
-// The layout. Only Feedback, and the two files beside it that are made from it, are for students.
+// The layout. Only Feedback, its zip for Canvas and the leaderboard are for students.
 const (
 	Grades     = "grades.json"
 	Index      = "index.html"
@@ -24,15 +24,28 @@ const (
 	MarksSheet = "staff/marks.csv"
 	ChangeList = "staff/changes.csv"
 
-	canvasZip = "feedback-canvas.zip"
-	sources   = "staff/sources"
-	patched   = "staff/patched"
-	staging   = ".unfinished-"
+	gradesTable = "grades.csv"
+	leaderboard = "leaderboard.html"
+	canvasZip   = "feedback-canvas.zip"
+	sources     = "staff/sources"
+	patched     = "staff/patched"
+	staging     = ".unfinished-"
 )
 
 // Folder is a class's results, and those that are being made to replace them.
 type Folder struct {
 	path, stage string
+}
+
+// Occupied returns a file that results would overwrite, in a folder that has held none; or "".
+func Occupied(folder string) string {
+	exists := func(name string) bool { _, err := os.Lstat(filepath.Join(folder, name)); return err == nil }
+	for _, name := range []string{Index, gradesTable, leaderboard, "gradebook.csv"} {
+		if exists(name) && !exists(ChangeList) {
+			return filepath.Join(folder, name)
+		}
+	}
+	return ""
 }
 
 // Open starts a new set of results. It must be closed.

@@ -4,6 +4,7 @@ package score
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"perf/internal/grade/course"
 	"perf/internal/grade/marks"
@@ -13,7 +14,7 @@ import (
 
 // Settle works out everything of a student's grade afresh, from their submission.
 func Settle(s *result.Student, rubric []result.Mark, c *course.Course, ledger marks.Ledger) {
-	t := &tally{Student: s, ledger: ledger.Of(s.ID)}
+	t := &tally{Student: s, ledger: ledger.Of(s.ID), consulted: map[string]bool{}}
 	work := s.Submission
 	s.Standing, s.Score, s.MaxScore, s.Items, s.Flags = result.Final, nil, 0, nil, nil
 	s.Correct = work != nil && work.Status == machine.OK
@@ -58,9 +59,6 @@ func (t *tally) flag(text string) { t.Flags = append(t.Flags, text) }
 
 // given returns an item with what a person has said of it, unless they said it of another file.
 func (t *tally) given(it result.Item) result.Item {
-	if t.consulted == nil {
-		t.consulted = map[string]bool{}
-	}
 	t.consulted[it.Name] = true
 	switch e := t.ledger.Find(t.ID, it.Name); {
 	case e == nil:
@@ -70,7 +68,7 @@ func (t *tally) given(it result.Item) result.Item {
 		it.Comment = e.Comment
 	default:
 		if it.Points != nil {
-			it.Message = fmt.Sprintf("changed from %s; %s", it.Points, it.Message)
+			it.Message = strings.TrimSuffix(fmt.Sprintf("changed from %s; %s", it.Points, it.Message), "; ")
 		}
 		it.Points, it.Comment, it.ByPerson = e.Points, e.Comment, true
 	}

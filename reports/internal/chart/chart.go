@@ -217,10 +217,12 @@ func (c *Chart) svg(white bool) string {
 
 var (
 	svgPreamble = regexp.MustCompile(`(?s)^.*?<svg [^>]*?(viewBox="[^"]*")[^>]*>`)
-	svgInk      = regexp.MustCompile(`(style="[^"]*(?:fill|stroke):)#1B1B1B`)
+	svgInk      = strings.NewReplacer("fill:#1B1B1B", "fill:currentColor", "stroke:#1B1B1B", "stroke:currentColor")
 )
 
 // Inline returns SVG for a web page: as wide as its place, with no background, and in the colour of the page's text.
 func (c *Chart) Inline() string {
-	return svgInk.ReplaceAllString(svgPreamble.ReplaceAllString(c.svg(false), `<svg role="img" $1>`), "${1}currentColor")
+	drawn := c.svg(false)
+	preamble := svgPreamble.FindStringSubmatch(drawn)
+	return `<svg role="img" ` + preamble[1] + ">" + svgInk.Replace(drawn[len(preamble[0]):])
 }

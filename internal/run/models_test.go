@@ -1,0 +1,88 @@
+package run
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"perf/internal/asm"
+	"perf/internal/guest"
+	"perf/internal/guest/all"
+	"perf/internal/guest/guesttest"
+	"perf/internal/ir"
+)
+
+// fingerprints are not right or wrong: other tests hold the counts to the manuals. These notice that counts have changed.
+var fingerprints = map[string]string{
+	"m68k 68000 v1":        "c8dcc7371327",
+	"lc3 patt-patel v1":    "4b479e531d7d",
+	"lc3 pennsim v1":       "84a18098103b",
+	"mips pipeline v1":     "606ae4115acb",
+	"mips multicycle v1":   "3cc1cce54247",
+	"mips single-cycle v1": "989a5c185e8b",
+	"x86 80486 v1":         "599f88f7a3e7",
+	"x86 80386 v1":         "a73ae7e5abf4",
+}
+
+// fingerprint hashes the cycles of random instructions, alone and after another, with random registers.
+func fingerprint(t *testing.T, g guest.Guest, model string) string {
+	source := map[string]string{
+		"m68k": "main: .space 64", "lc3": ".ORIG x3000\n.BLKW 32\n.END", "mips": "nop\nnop\nnop\nnop\nnop\nnop\nnop\nnop",
+		"x86": ".386\n.model flat\n.code\nmain PROC\nBYTE 64 DUP(90h)\nmain ENDP\nEND main",
+	}[g.Info().Name]
+	options := guest.Options{Model: model}
+	s := guesttest.Boot(t, g, guesttest.Assemble(t, g, options, asm.NewSource("t.asm", source)), options, guesttest.SlowPath)
+	defer guesttest.Close(t, s)
+	hash, random, entry, code := sha256.New(), rand.NewPCG(1, 2), s.Config().Program.Entry, make([]byte, 32)
+	for range 20_000 {
+		for i := 0; i < len(code); i += 8 {
+			binary.LittleEndian.PutUint64(code[i:], random.Uint64()&(random.Uint64()|random.Uint64()>>(random.Uint64()%2*63)))
+		}
+		if err := s.Poke(entry*s.Config().Unit, code); err != nil {
+			t.Fatal(err)
+		}
+		at := ir.Key{PC: entry}
+		for range 2 {
+			in, err := s.Lifted(at)
+			if err != nil {
+				break
+			}
+			fmt.Fprint(hash, in.Fixed(false), in.Fixed(true), charged(in, random.Uint64()))
+			at, _ = in.FallsThrough()
+		}
+	}
+	return fmt.Sprintf("%.6x", hash.Sum(nil))
+}
+
+// charged works out an instruction's variable cycles, with a value for each register and one for all of memory.
+func charged(in *ir.Instruction, seed uint64) (cycles uint32) {
+	values := make([]uint32, len(in.Ops))
+	for i, op := range in.Ops {
+		switch arguments := op.Args; {
+		case op.Code == ir.Const:
+			values[i] = op.Imm
+		case op.Code == ir.Get:
+			values[i] = uint32(rand.NewPCG(seed, uint64(op.Imm)).Uint64()>>(32+seed%32)) >> (8 * op.Offset) & ir.Mask(op.Size)
+		case op.Code == ir.Load:
+			values[i] = uint32(seed) & ir.Mask(op.Size)
+		case op.Code == ir.Charge:
+			cycles += values[arguments[0]]
+		case op.Code.Computes():
+			values[i] = op.Eval(values[arguments[0]], values[arguments[1]], values[arguments[2]])
+		}
+	}
+	return cycles
+}
+
+func TestModelVersions(t *testing.T) {
+	for _, g := range all.Guests {
+		for _, model := range g.Info().Models {
+			name := fmt.Sprintf("%s %s v%d", g.Info().Name, model, modelVersion(g.Info().Name, model))
+			if got := fingerprint(t, g, model); got != fingerprints[name] {
+				t.Errorf("a count has changed: if that version was released, raise it in models.go; then record %q: %q,", name, got)
+			}
+		}
+	}
+}

@@ -75,6 +75,7 @@ Without a PATH it runs nothing, and only takes in marks, the course or a gradebo
 	set.StringSliceVar(&f.Only, "only", nil, "grade again only these `IDS`, against the class as it was")
 	set.StringArrayVar(&f.patches, "patch", nil, "grade a corrected copy of a student's file, given as `ID=FILE`")
 	set.BoolVar(&f.Reveal, "reveal", false, "show the hidden cases, and the private seed, in the feedback")
+	set.BoolVar(&f.Advice, "advice", false, "put in the feedback as much measured advice as the lab allows; this runs each submission a dozen times more")
 	set.StringVar(&f.Engine, "engine", engine.Auto, "the engine's `NAME`: "+strings.Join(engine.Names, ", ")+"; grades never depend on it")
 	set.IntVar(&f.Workers, "workers", 0, "grade `N` submissions at once (default: one on each core)")
 	return command

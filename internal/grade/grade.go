@@ -38,6 +38,7 @@ type Request struct {
 	Sheets     []string            // of marks
 	Patches    map[string][]string // corrected files, by student
 	Reveal     bool
+	Advice     bool
 
 	Gradebook, Column string
 	Export            gradebook.Options
@@ -137,8 +138,8 @@ func (j *job) recall() error {
 		return fmt.Errorf("%s holds no grades yet: first grade the whole class, by naming its download", j.Out)
 	case !j.Rerun && output.Occupied(j.Out) != "":
 		return fmt.Errorf("%s is not perf's, and would be overwritten: name another folder with --out", output.Occupied(j.Out))
-	case len(j.Paths) == 0 && (len(j.Only) > 0 || j.Reveal || j.Attempt != ""):
-		return errors.New("--only, --patch, --attempt and --reveal grade submissions again: name the download too")
+	case len(j.Paths) == 0 && (len(j.Only) > 0 || j.Reveal || j.Advice || j.Attempt != ""):
+		return errors.New("--only, --patch, --attempt, --advice and --reveal grade submissions again: name the download too")
 	case j.Attempt != "" && !slices.Contains(course.Attempts, j.Attempt):
 		return fmt.Errorf("--attempt is one of %s", strings.Join(course.Attempts, ", "))
 	}

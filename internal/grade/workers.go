@@ -17,7 +17,7 @@ import (
 // gradeAll runs submissions on every core. Of each it keeps only the record: the page's details go straight to disk.
 func (j *job) gradeAll(ctx context.Context, students []*result.Student) error {
 	grader := &submission.Grader{
-		Lab: j.Lab, Engine: j.Engine, Reveal: j.Reveal, Replay: j.Replay, Patches: output.Patches{Folder: j.folder, New: j.Patches}.Of,
+		Lab: j.Lab, Engine: j.Engine, Reveal: j.Reveal, Advice: j.Advice, Replay: j.Replay, Patches: output.Patches{Folder: j.folder, New: j.Patches}.Of,
 	}
 	if j.Reveal && j.Lab.PrivateSeed != 0 {
 		grader.Replay += fmt.Sprint(" --seed ", j.Lab.PrivateSeed)

@@ -39,6 +39,9 @@ func (s *Statement) findEffect() {
 	s.evaluate(after, func(a Access) { s.Accesses = append(s.Accesses, a) })
 	for _, a := range s.Accesses {
 		p.changing[a.Address] = p.changing[a.Address] || a.Store && a.Fixed
+		if patched := p.at[a.Address/p.system.Config().Unit]; patched != nil && a.Store && a.Fixed {
+			patched.Op = ""
+		}
 	}
 	if reg, ok := p.Only(e.changes); ok && len(s.Accesses) == 0 && after[reg].exact() {
 		p.changing[after[reg].value*p.system.Config().Unit] = true

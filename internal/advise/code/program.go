@@ -22,7 +22,7 @@ type Language struct {
 	// Pools says that constants are kept in memory, so a word that the program never stores to or points at is one.
 	Pools bool
 
-	// Unneeded, if set, returns what a statement reads only so as to keep it in a case that its machine leaves undefined.
+	// Unneeded, if set, returns what a statement's IR reads, although no defined result depends on it.
 	Unneeded func(s *Statement) Set
 
 	// Service describes a statement whose effect the IR does not show, such as a system call.
@@ -122,8 +122,8 @@ func Analyse(g guest.Guest, system *guest.System, language *Language, source *as
 	p.gather()
 	p.readText(g)
 	p.weigh(ran)
-	for i := 0; i < len(p.Statements); i++ { // the list grows as the library is reached
-		p.link(p.Statements[i])
+	for linked := 0; linked != len(p.Statements); linked++ { // the list grows as the library is reached
+		p.link(p.Statements[linked])
 	}
 	p.findFunctions(ran)
 	p.findLiveness()

@@ -28,6 +28,7 @@ var lc3 = &Guest{
 		}
 		return code.Set{}
 	},
+	standIns: func(g *Guest, _ string) []string { return g.spare },
 	saves:    func(s *code.Statement) (string, string) { return named(s, "st") },
 	restores: func(s *code.Statement) (string, string) { return named(s, "ld") },
 	copies:   copiesLC3,

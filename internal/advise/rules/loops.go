@@ -40,7 +40,7 @@ func hoist(g *Guest, s *code.Statement) *Rewrite {
 	}
 
 	// The loop has other uses for the register, so the value needs one of its own.
-	spare := g.free(p, loop.Busy())
+	spare := firstFree(p, g.standIns(g, p.Name(reg)), loop.Busy())
 	edits, ok := g.renameUses(end, reg, spare)
 	if spare == "" || !ok || !s.Changes.Meets(code.Part(reg, 3, 1)) || s.Reads.Has(reg) {
 		return nil

@@ -12,9 +12,11 @@ import (
 const push68k, pop68k = "-(%sp)", "(%sp)+"
 
 var m68k = &Guest{
-	Language: code.Language{Layout: &code.Layout{Margin: colonMargin, Comments: []string{"|", "/*"}, Separator: ";", Colon: ":"}, Service: trap68k},
+	Language: code.Language{
+		Layout: &code.Layout{Margin: colonMargin, Comments: []string{"|", "/*"}, Separator: ";", Colon: ":"}, Service: trap68k, Unneeded: untestedBytes,
+	},
 	rules: []rule{
-		{"divide", divide68k}, {"multiply", multiply68k}, {"needless-save", trimMovem}, {"merge-clean-ups", mergeCleanUps},
+		{"divide", divide68k}, {"reciprocal", reciprocal68k}, {"multiply", multiply68k}, {"needless-save", trimMovem}, {"merge-clean-ups", mergeCleanUps},
 		{"dbra", dbra}, {"moveq", moveq}, {"addq", addq}, {"lea", lea}, {"word-for-long", wordForLong}, {"short-branch", shortBranch},
 	},
 	spare: strings.Fields("%d0 %d1 %d2 %d3 %d4 %d5 %d6 %d7"),
@@ -24,6 +26,12 @@ var m68k = &Guest{
 			return opposites68k[op] + " "
 		}
 		return ""
+	},
+	standIns: func(g *Guest, name string) []string {
+		if name[0] == 'd' {
+			return g.spare
+		}
+		return strings.Fields("%a0 %a1 %a2 %a3 %a4")
 	},
 	sharedFlags: sharedFlags68k,
 	saves:       func(s *code.Statement) (string, string) { return stacked68k(s, 0, push68k) },
@@ -41,6 +49,16 @@ var opposites68k = pairs("beq bne  blt bge  ble bgt  bcs bcc  bls bhi  bmi bpl  
 func trap68k(s *code.Statement) (code.Service, bool) {
 	all := s.Program.Named(strings.Fields("d0 d1 d2 d3 d4 d5 d6 d7 a0 a1 a2 a3 a4 a5 a6 sp")...)
 	return code.Service{Reads: all, Changes: all}, s.Is("trap")
+}
+
+// untestedBytes are those of its register that a btst does not look at.
+func untestedBytes(s *code.Statement) code.Set {
+	bit, ok := immediate(s)
+	if op, _ := sized(s); op != "btst" || !ok || !isData(s.Arg(1)) {
+		return code.Set{}
+	}
+	reg := only(s.Program, s.Arg(1))
+	return code.Whole(reg).Without(code.Part(reg, uint8(bit)%32/8, 1))
 }
 
 // sized returns a mnemonic without its suffix, and the size that the suffix gives.
@@ -93,85 +111,6 @@ func sharedFlags68k(before, test *code.Statement) code.Set {
 		return code.Set{}
 	}
 }
-
-// shift68k shifts by any count, though one instruction goes only to 8.
-func shift68k(op string, count int, name string) (lines []string) {
-	if suffix, left := strings.CutPrefix(op, "lsl"); left && count == 1 {
-		return []string{fmt.Sprintf("add%s %s,%[2]s", suffix, name)}
-	}
-	for ; count > 0; count -= 8 {
-		lines = append(lines, fmt.Sprintf("%s #%d,%s", op, min(count, 8), name))
-	}
-	return lines
-}
-
-func divide68k(_ *Guest, s *code.Statement) *Rewrite {
-	n, known := constant(s, s.Arg(0), 2)
-	k, power := exponent(n)
-	if !s.Is("divu.w", "divs.w") || !known || !power || k == 15 {
-		return nil
-	}
-	name, why := s.Arg(1), fmt.Sprintf(whyDivide, n)
-	acts := func(t *code.Statement, op string) bool { return t.Is(op) && t.Arg(0) == name }
-	condition, most := fmt.Sprintf("%s, and the quotient fits in a word", ifNotNegative), n<<16-1
-	if s.Is("divs.w") {
-		most /= 2
-	}
-	proven := s.Known(only(s.Program, name)).Most() <= most
-	var widening []*code.Statement
-	if before := s.Before(); acts(before, "ext.l") {
-		widening, condition = append(widening, before), ifNotNegative
-	}
-	switch next := s.After(); {
-	case acts(next, "swap") && deadAbove(next, name, 2) && next.FlagsDead():
-		return because(why, s.Replace(fmt.Sprintf("and.w #%d,%s", n-1, name))).removing(append(widening, next)...).assuming(proven, condition)
-	case acts(next, "swap") && name == "%d0" && next.After().Is("rts"):
-		return because(why, s.Replace(fmt.Sprintf("and.w #%d,%s", n-1, name))).removing(append(widening, next)...).
-			assuming(false, "the caller takes the result as a word or a byte, "+condition)
-	case acts(next, "clr.w") && acts(next.After(), "swap"):
-		return because(why, s.Replace(fmt.Sprintf("and.l #%d,%s", n-1, name))).removing(append(widening, next, next.After())...).assuming(proven, condition)
-	case deadAbove(s, name, 2) && s.FlagsDead():
-		return because(why, s.Replace(shift68k("lsr.l", k, name)...)).assuming(proven, condition)
-	case k <= 8 && s.FlagsDead(): // both halves are wanted, so the low bits go round to the foot of the upper one
-		return because(why, s.Replace(fmt.Sprintf("ror.l #%d,%s", k, name), "swap "+name, fmt.Sprintf("rol.w #%d,%s", k, name), "swap "+name)).
-			assuming(proven, condition)
-	default:
-		return nil
-	}
-}
-
-func multiply68k(g *Guest, s *code.Statement) *Rewrite {
-	n, known := constant(s, s.Arg(0), 2)
-	steps, name := multiplication(n), s.Arg(1)
-	if !s.Is("mulu.w", "muls.w") || !known || n >= 1<<15 || steps == nil || !s.FlagsDead() {
-		return nil
-	}
-	var lines []string
-	suffix := ".l"
-	switch {
-	case deadAbove(s, name, 2):
-		suffix = ".w"
-	case s.Is("muls.w"):
-		lines = append(lines, "ext.l "+name)
-	case s.Known(only(s.Program, name)).Most() > 0xffff:
-		lines = append(lines, "and.l #0xffff,"+name)
-	}
-	spare := g.free(s.Program, s.LiveOut.With(s.Changes))
-	if steps[0].sign != 0 {
-		if spare == "" {
-			return nil
-		}
-		lines = append(lines, fmt.Sprintf("move%s %s,%s", suffix, name, spare))
-	}
-	for _, step := range steps {
-		if lines = append(lines, shift68k("lsl"+suffix, step.shift, name)...); step.sign != 0 {
-			lines = append(lines, fmt.Sprintf("%s%s %s,%s", addOrSub[step.sign], suffix, spare, name))
-		}
-	}
-	return because(fmt.Sprintf(whyMultiply, n), s.Replace(lines...))
-}
-
-var addOrSub = map[int]string{1: "add", -1: "sub"}
 
 // trimMovem leaves out of a pair of movem the registers that nothing between them changes.
 func trimMovem(_ *Guest, s *code.Statement) *Rewrite {
@@ -268,7 +207,7 @@ func dbra(_ *Guest, s *code.Statement) *Rewrite {
 		return t.Target != nil && !loop.Holds(t.Target) && t.Target.LiveIn.Has(reg)
 	}
 	if !known || passes-1 >= ir.Mask(min(size, 2))/2 || rest.Reads().With(rest.Changes()).With(s.Next.LiveIn).Has(reg) ||
-		slices.ContainsFunc(rest, escapes) || !s.FlagsDead() {
+		slices.ContainsFunc(rest, escapes) || !s.FlagsDead() || loop.Start.LiveIn.Meets(s.Program.Flags) {
 		return nil
 	}
 	return because(fmt.Sprintf("%s only counts the %d passes, and dbra counts and branches in one instruction.", name, passes),

@@ -18,7 +18,7 @@ var mips = &Guest{
 			return code.Set{}
 		},
 	},
-	rules: []rule{{"divide", divideMIPS}, {"multiply", multiplyMIPS}, {"pseudo-constant", pseudoConstant}, {"fill-stall", fillStall}},
+	rules: []rule{{"divide", divideMIPS}, {"reciprocal", reciprocalMIPS}, {"multiply", multiplyMIPS}, {"pseudo-constant", pseudoConstant}, {"fill-stall", fillStall}},
 	spare: strings.Fields("$t9 $t8 $t7 $t6 $t5 $t4 $t3 $t2 $t1 $t0 $v1 $a3 $a2"),
 
 	threeOperand: true,
@@ -28,6 +28,12 @@ var mips = &Guest{
 			return ""
 		}
 		return oppositesMIPS[s.Op] + " " + strings.Join(s.Args[:len(s.Args)-1], ",") + ","
+	},
+	standIns: func(g *Guest, name string) []string {
+		if strings.HasPrefix(name, "$f") && name != "$fp" {
+			return nil
+		}
+		return g.spare
 	},
 	saves:    func(s *code.Statement) (string, string) { return framed(s, "sw") },
 	restores: func(s *code.Statement) (string, string) { return framed(s, "lw") },
@@ -110,6 +116,34 @@ func divideMIPS(_ *Guest, s *code.Statement) *Rewrite {
 	return rewrite.removing(s)
 }
 
+// reciprocalMIPS divides by any constant. The remainder's multiplication is left to the rule for those.
+func reciprocalMIPS(g *Guest, s *code.Statement) *Rewrite {
+	n, known := constant(s, s.Arg(-1), 4)
+	if _, power := exponent(n); !s.Is("div", "divu", "rem", "remu") || !known || power || n < 3 || n >= 1<<15 {
+		return nil
+	}
+	p, dividend, takers := s.Program, s.Arg(-2), collectors(s)
+	to, remainder := s.Arg(0), s.Is("rem", "remu")
+	if len(s.Args) == 2 && len(takers) == 1 {
+		to, remainder = takers[0].Arg(0), takers[0].Is("mfhi")
+	} else if takers = nil; len(s.Args) != 3 || leavesProduct(s) {
+		return nil
+	}
+	spare := g.free(p, s.LiveOut.With(p.Named(dividend, to)))
+	if spare == "" {
+		return nil
+	}
+	factor, shift := reciprocal(n, 32)
+	lines := []string{fmt.Sprintf("li %s,%#x", spare, factor), "multu " + dividend + "," + spare, "mfhi " + spare}
+	if remainder {
+		lines = append(lines, fmt.Sprintf("srl %s,%[1]s,%d", spare, shift), fmt.Sprintf("mul %s,%[1]s,%d", spare, n), "subu "+to+","+dividend+","+spare)
+	} else {
+		lines = append(lines, fmt.Sprintf("srl %s,%s,%d", to, spare, shift))
+	}
+	return because(fmt.Sprintf(whyReciprocal, n), s.Replace(lines...)).removing(takers...).
+		assuming(s.Known(only(p, dividend)).Most() < 1<<31, "the dividend's top bit is never set, as it is in a negative number")
+}
+
 func multiplyMIPS(g *Guest, s *code.Statement) *Rewrite {
 	p, to := s.Program, s.Arg(0)
 	takers := collectors(s)
@@ -160,22 +194,30 @@ func pseudoConstant(g *Guest, s *code.Statement) *Rewrite {
 	}
 	_, numeric := number(operands[last])
 	var build string
+	var lines []string
+	label, index, indexed := strings.Cut(strings.TrimSuffix(operands[last], ")"), "(")
 	switch {
 	case spare == "":
 		return nil
 	case len(s.Accesses) == 1 && s.Accesses[0].Fixed:
 		build, operands[last] = "la "+spare+","+operands[last], "0("+spare+")"
+	case len(s.Accesses) == 1 && indexed:
+		sum := g.free(s.Program, s.LiveIn.With(s.Program.Named(spare)))
+		if sum == "" {
+			return nil
+		}
+		build, lines, operands[last] = "la "+spare+","+label, []string{"addu " + sum + "," + spare + "," + index}, "0("+sum+")"
 	case len(s.Accesses) == 0 && numeric:
 		build, operands[last] = "li "+spare+","+operands[last], spare
 	default:
 		return nil
 	}
 	op := s.Op
-	if real, ok := withoutImmediate[op]; ok {
-		op = real
+	if plain, ok := withoutImmediate[op]; ok {
+		op = plain
 	}
 	return because(fmt.Sprintf("This line is %d instructions, and builds the same constant on every pass. %s is free to keep it.", s.Size, spare),
-		loops[0].Ahead(build), s.Replace(op+" "+strings.Join(operands, ",")))
+		loops[0].Ahead(build), s.Replace(append(lines, op+" "+strings.Join(operands, ","))...))
 }
 
 var withoutImmediate = map[string]string{"addi": "add", "addiu": "addu", "subi": "sub", "subiu": "subu", "andi": "and", "ori": "or", "xori": "xor"}

@@ -40,6 +40,9 @@ type Guest struct {
 	threeOperand bool     // the first operand of an instruction that writes a register is only written
 	jump         string
 
+	// standIns returns the registers that could take the place of one in any instruction, by its name in the guest's table.
+	standIns func(g *Guest, name string) []string
+
 	// opposite returns a conditional branch, less its label, that is taken when s is not; or "".
 	opposite func(s *code.Statement) string
 
@@ -102,8 +105,10 @@ func (r *Rewrite) removing(statements ...*code.Statement) *Rewrite {
 }
 
 // free returns a spare register that has no byte in busy, or "".
-func (g *Guest) free(p *code.Program, busy code.Set) string {
-	for _, name := range g.spare {
+func (g *Guest) free(p *code.Program, busy code.Set) string { return firstFree(p, g.spare, busy) }
+
+func firstFree(p *code.Program, names []string, busy code.Set) string {
+	for _, name := range names {
 		if !busy.Meets(p.Named(name)) {
 			return name
 		}
@@ -144,6 +149,8 @@ func exponent(n uint32) (int, bool) { return bits.TrailingZeros32(n), n > 1 && n
 // step is a stage of a multiplication: shift the product so far, then add the multiplicand sign times.
 type step struct{ shift, sign int }
 
+var addOrSub = map[int]string{1: "add", -1: "sub"}
+
 // multiplication returns the stages that take x to n times x, or nil if they would be many.
 func multiplication(n uint32) []step {
 	const most = 4
@@ -166,7 +173,14 @@ func multiplication(n uint32) []step {
 	return steps
 }
 
+// reciprocal returns the factor and the shift for which x/n is x*factor >> width >> shift, for every x of width-1 bits.
+func reciprocal(n uint32, width int) (factor uint32, shift int) {
+	shift = bits.Len32(n-1) - 1
+	return uint32((1<<(width+shift) + uint64(n) - 1) / uint64(n)), shift
+}
+
 const (
+	whyReciprocal = "Multiplying by the reciprocal of %d, scaled to a whole number, is quicker than dividing."
 	whyMultiply   = "Multiplying by %d takes only shifts and adds, which are far quicker than the multiplier."
 	whyDivide     = "%d is a power of two, so the quotient is a shift and the remainder is the low bits."
 	ifNotNegative = "the dividend is never negative"

@@ -33,18 +33,21 @@ var frames = map[string]string{
 var examples = map[string][]example{
 	"m68k": {
 		{"needless", "move.w %d0,%d1~addq.w #1,%d0", "f:~addq", "#1,%d0", "#1,%d1~move.b %d1,%d0", false},
-		{"needless", "moveq #7,%d1~add.b %d1,%d0~move.b #7,%d1~add.l %d1,%d0", "%d0~add.l", "add.b %d1,%d0", "add.b %d0,%d1", false},
+		{"needless", "moveq #7,%d1~add.b %d1,%d0~move.b #7,%d1~add.l %d1,%d0", "%d0~add.l", "moveq #7,%d1", "move.l %d0,%d1", false},
 		{"needless-compare", "subq.w #1,%d0~tst.w %d0~beq g~moveq #1,%d0", "%d0~beq", "beq", "bgt", false},
 		{"needless-move", "move.l %d0,%d1~move.l %d1,%d0~add.l %d1,%d0", "%d1~add.l", "move.l %d0", "move.w %d0", false},
 		{"needless-save", "move.l %d3,-(%sp)~addq.l #1,%d0~move.l (%sp)+,%d3", "f:~addq.l #1,%d0~rts", "#1,%d0", "#1,%d3", false},
 		{"needless-save", "movem.l %d3-%d5,-(%sp)~moveq #1,%d4~movem.l (%sp)+,%d3-%d5", "movem.l (%sp)+,%d4", "moveq #1", "move.l 16(%sp)", false},
 		{"hoist", "moveq #5,%d1~l: move.l #1000,%d2~add.l %d2,%d0~dbra %d1,l", "move.l #1000,%d2~l:~", "move.l #1000", "move.l %d0", false},
+		{"hoist", "moveq #5,%d1~l: lea g,%a0~add.w (%a0),%d0~move.l %d0,%a0~add.l %a0,%d0~dbra %d1,l", "lea g,%a1~l:~add.w (%a1)", "(%a0),", "(%a0)+,", false},
 		{"jump-to-jump", "tst.l %d0~bne a~moveq #1,%d0~a: bra g", "bne g", "a: bra", "a: beq", false},
 		{"branch-over-jump", "tst.l %d0~beq a~bra g~a: moveq #1,%d0", "bne g", "bra g", "b: bra g~bra b", false},
 		{"test-at-foot", "moveq #0,%d1~l: cmp.w #4,%d1~bge e~addq.w #1,%d1~addq.l #3,%d0~bra l~e:", "cmp.w #4,%d1~blt again", "l: cmp", "l: bsr g~cmp", false},
 		{"divide", "and.l #255,%d0~divu #8,%d0~swap %d0~ext.l %d0", "and.w #7,%d0", "#8", "#6", false},
 		{"divide", "ext.l %d0~divs #8,%d0~ext.l %d0", "lsr.l #3,%d0", "#8", "#-8", true},
 		{"divide", "moveq #16,%d1~divu %d1,%d0", "ror.l #4,%d0", "moveq #16", "move.l %d0", true},
+		{"reciprocal", "and.l #255,%d0~divu #10,%d0~ext.l %d0", "mulu #52429,%d0", "ext.l", "tst.l", false},
+		{"moveq", "move.b #5,%d1~btst #2,%d1~seq %d0", "moveq #5,%d1", "#2", "#9", false},
 		{"multiply", "mulu #10,%d0", "add.l %d1,%d0", "%d0", "%d0~bmi g", false},
 		{"merge-clean-ups", "pea 1~bsr g~addq.l #4,%sp~pea 2~bsr g~addq.l #4,%sp", "addq.l #8,%sp", "pea 2", "move.l (%sp),-(%sp)", false},
 		{"dbra", "moveq #5,%d1~l: addq.l #2,%d0~subq.w #1,%d1~bne l", "move.w #4,%d1~l: addq.l #2,%d0~dbra %d1,l", "addq.l #2", "add.l %d1", false},
@@ -66,7 +69,9 @@ var examples = map[string][]example{
 		{"divide", "li $t0,4~divu $a0,$t0~mflo $a0~mfhi $v0~addu $v0,$v0,$a0", "andi $v0,$a0,3~srl $a0,$a0,2", "li $t0,4", "move $t0,$a0", false},
 		{"multiply", "move $v0,$a0~mul $v0,$v0,7", "sll $t9,$v0,3~subu $v0,$t9,$v0", "7", "7~mfhi $v0", false},
 		{"pseudo-constant", "li $v0,0~l: addiu $v0,$v0,1~blt $v0,100000,l", "li $t9,100000~l: addiu $v0,$v0,1~blt $v0,$t9,l", "100000", "$a0", false},
-		{"pseudo-constant", "li $v0,0~l: lw $t0,v~addu $v0,$v0,$t0~blt $v0,$a0,l", "lw $t0,0($t9)", "$t0,v", "$t0,v($t1)", false},
+		{"pseudo-constant", "li $v0,0~l: lw $t0,v~addu $v0,$v0,$t0~blt $v0,$a0,l", "lw $t0,0($t9)", "lw $t0,v", "addiu $t0,$a0,1", false},
+		{"pseudo-constant", "li $t1,4~l: sw $a0,v($t1)~addiu $t1,$t1,-4~bgez $t1,l~lw $v0,v", "addu $t8,$t9,$t1~sw $a0,0($t8)", "bgez $t1,l", "bgez $t1,e~e:", false},
+		{"reciprocal", "li $t0,10~div $a0,$t0~mflo $v0", "li $t9,0xcccccccd", "mflo $v0", "mflo $v0~nop~mfhi $v0", true},
 		{"fill-stall", "lw $t0,v~addu $v0,$t0,$a0~addiu $a1,$a1,1", "addiu $a1,$a1,1~addu $v0", "$a1,$a1,1", "$a0,$a1,1", false},
 	},
 	"lc3": {
@@ -183,6 +188,28 @@ func TestRules(t *testing.T) {
 					t.Errorf("it must not apply, but gives %s", squeezed(rewritten))
 				}
 			})
+		}
+	}
+}
+
+func TestDividingByConstants(t *testing.T) {
+	for _, c := range []struct {
+		isa, body string
+		most      int
+	}{
+		{"m68k", "divu #%d,%%d0~ext.l %%d0", 1<<15 - 1},
+		{"m68k", "divs #%d,%%d0~swap %%d0~ext.l %%d0", 1<<15 - 1},
+		{"mips", "div $v0,$a0,%d", 1<<31 - 1},
+		{"mips", "rem $a0,$a0,%d~move $v0,$a0", 1<<31 - 1},
+	} {
+		for _, n := range []int{3, 7, 10, 641, 32767} {
+			text := source(c.isa, fmt.Sprintf(c.body, n))
+			rewrite, rewritten := apply(t, c.isa, "reciprocal", text)
+			if rewrite == nil {
+				t.Fatalf("no rewrite of %s", squeezed(text))
+			}
+			// A reciprocal errs first just below a large multiple.
+			sameResults(t, c.isa, text, rewritten, c.most, c.most/n*n, c.most/n*n-1)
 		}
 	}
 }

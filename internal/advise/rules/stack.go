@@ -32,6 +32,7 @@ func namesStackSlot(s *code.Statement) bool {
 func peeksAtStack(entry *code.Statement) bool {
 	return slices.ContainsFunc(entry.Reachable(), func(s *code.Statement) bool {
 		_, ok := stackChange(s)
-		return s.Is("link", "link.w", "enter") || !ok && !(s.Branches && len(s.Args) == 0 && len(s.Accesses) == 1)
+		plainReturn := s.Branches && len(s.Args) == 0 && len(s.Accesses) == 1
+		return s.Is("link", "link.w", "enter") || !ok && !plainReturn
 	})
 }

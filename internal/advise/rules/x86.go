@@ -22,6 +22,7 @@ var x86 = &Guest{
 		}
 		return oppositesX86[s.Op] + " "
 	},
+	standIns:    func(*Guest, string) []string { return nil }, // too many uses of a register do not name it
 	sharedFlags: sharedFlagsX86,
 	saves:       func(s *code.Statement) (string, string) { return stackedX86(s, "push") },
 	restores:    func(s *code.Statement) (string, string) { return stackedX86(s, "pop") },

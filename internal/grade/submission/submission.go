@@ -12,12 +12,14 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"perf/internal/advise"
 	"perf/internal/asm"
 	"perf/internal/grade/intake"
 	"perf/internal/lab"
 	"perf/internal/machine"
 	"perf/internal/result"
 	"perf/internal/run"
+	"perf/profile"
 	"perf/reports"
 )
 
@@ -26,6 +28,7 @@ type Grader struct {
 	Lab    *lab.Lab
 	Engine string
 	Reveal bool
+	Advice bool   // add as much as the lab allows
 	Replay string // flags that a student needs to repeat a run, beyond the lab
 
 	// Patches, if set, returns corrected copies of the files of a student's submission, by name.
@@ -138,11 +141,20 @@ func (g *Grader) run(ctx context.Context, within folder, chosen []string, files 
 		}
 		sources, replay = append(sources, source), replay+" "+reports.Quote(word)
 	}
-	r, err := run.Execute(ctx, run.Request{Sources: sources, Lab: g.Lab, Engine: g.Engine, Reveal: g.Reveal})
-	if err == nil {
-		r.Replay = replay + " --lab " + reports.Quote(g.Lab.Name) + g.Replay
+	request := run.Request{Sources: sources, Lab: g.Lab, Engine: g.Engine, Reveal: g.Reveal}
+	r, err := run.Execute(ctx, request)
+	if err == nil && g.Advice {
+		err = advise.Annotate(ctx, request, r, advise.Options{Trials: advise.BriefTrials})
 	}
-	return r, err
+	if err != nil {
+		return nil, err
+	}
+	if r.Replay = replay + " --lab " + reports.Quote(g.Lab.Name) + g.Replay; r.Status == machine.AsmError {
+		for _, source := range sources { // a person may still have to read it
+			r.Profile.Files = append(r.Profile.Files, &profile.File{Name: source.Name, Text: source.Lines(), Code: make([]bool, len(source.Lines()))})
+		}
+	}
+	return r, nil
 }
 
 func whyNothing(files *intake.Files) string {

@@ -29,6 +29,7 @@ const (
 	DefaultHelperCalls  = 20_000_000 // services, devices and floating point take far more time than cycles
 	WatchedPixels       = 5_000_000  // writes counted for the heat map, each of which takes the slow path
 	CachedInstructions  = 1 << 16
+	DecodedInstructions = ProgramInstructions + 20_000 // the library runs too
 	OutputBytes         = 16 << 20
 	CallDepth           = 1 << 20 // calls remembered for the profile; deeper programs still run
 	Contexts            = 1 << 12 // distinct call stacks told apart in the profile

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 
 	"perf/internal/ir"
@@ -41,10 +42,17 @@ func (m *Machine) Fetch(address uint32, size uint8) (uint32, error) {
 	return value, nil
 }
 
+// errTooMuchCode keeps megabytes of data, run as code, from filling the memory with their counts.
+var errTooMuchCode = &Stop{Status: Limit, Message: fmt.Sprintf(
+	"the program ran more than the limit of %d different instructions: did it run into data?", limits.DecodedInstructions)}
+
 // lift returns the instruction at a key, and whether it will still be that until the next flush.
 func (m *Machine) lift(at ir.Key) (in *ir.Instruction, stable bool, err error) {
 	if in := m.lifted[at]; in != nil {
 		return in, true, nil
+	}
+	if len(m.sites) > limits.DecodedInstructions {
+		return nil, false, errTooMuchCode
 	}
 	m.fetched = m.fetched[:0]
 	b := ir.NewBuilder(at)

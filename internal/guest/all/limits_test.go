@@ -10,6 +10,7 @@ import (
 	"perf/internal/guest"
 	"perf/internal/guest/guesttest"
 	"perf/internal/guest/lc3"
+	"perf/internal/guest/m68k"
 	"perf/internal/limits"
 	"perf/internal/machine"
 )
@@ -40,6 +41,19 @@ func TestRefusalsNameTheirLimit(t *testing.T) {
 			t.Errorf("%.80q: got %+v, want %s", text, r.Error, want)
 		}
 	}
+}
+
+func TestDataRunAsCodeHasALimit(t *testing.T) {
+	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, asm.NewSource("a.s", "main: .fill 400000,2,0x4e71\nrts"))
+	guesttest.OnEachEngine(t, func(t *testing.T, engine string) {
+		system := guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, engine)
+		defer guesttest.Close(t, system)
+		system.Verify = false // it would take most of the time
+		const want = "the program ran more than the limit of 320000 different instructions: did it run into data?"
+		if stop, err := system.Run(t.Context(), 0); err != nil || stop.Status != machine.Limit || stop.Message != want {
+			t.Errorf("got %v and %v", stop, err)
+		}
+	})
 }
 
 func TestASourceHasALimitOfLines(t *testing.T) {

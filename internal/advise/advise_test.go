@@ -114,6 +114,7 @@ func TestAdvisedProgramsPassFreshCases(t *testing.T) {
 		{"conformance/m68k/quarto/c_mod.palm-O0.s", "quarto", 0, 2000},
 		{"benchmarks/m68k/win/divide.s", "quarto", 0.5, 2000},
 		{"benchmarks/lc3/drawb/multiply.asm", "lc3-tic", 0.1, 100},
+		{"benchmarks/lc3/drawb/pointer.asm", "lc3-tic", 0.1, 100},
 	} {
 		t.Run(program.file, func(t *testing.T) {
 			path := testenv.Root(program.file)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"perf/internal/lab"
 	"perf/internal/machine"
@@ -20,10 +21,7 @@ func (a *advisor) chooseEvidence(ctx context.Context, r *result.Result, advice *
 		return false, nil
 	}
 	if r.Lab == nil {
-		advice.Evidence = "the same output, result and screen on this one input"
-		if r.OutputSHA256 == "" && r.Returned == nil && r.ScreenSHA256 == "" {
-			advice.Evidence = "the same ending, which says little: the program prints, returns and draws nothing"
-		}
+		advice.Evidence = visibleResults(r)
 		return r.Status == machine.OK || r.Status == machine.NoInput, nil
 	}
 	if a.request.Lab == nil {
@@ -45,6 +43,24 @@ func (a *advisor) chooseEvidence(ctx context.Context, r *result.Result, advice *
 		advice.Metric = a.original.Metric.Title
 	}
 	return true, nil
+}
+
+// visibleResults says what trials can compare when there is no lab.
+func visibleResults(r *result.Result) string {
+	var parts []string
+	if r.OutputSHA256 != "" {
+		parts = append(parts, "output")
+	}
+	if r.Returned != nil {
+		parts = append(parts, "result")
+	}
+	if r.ScreenSHA256 != "" {
+		parts = append(parts, "screen")
+	}
+	if parts == nil {
+		return "the same ending, which says little: the program prints, returns and draws nothing"
+	}
+	return "the same " + strings.Join(parts, " and ") + " on this one input; memory was not compared"
 }
 
 func passing(l *lab.Lab, r *result.Result) ([]*lab.Case, error) {

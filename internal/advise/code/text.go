@@ -105,6 +105,7 @@ func (s *Statement) Replace(instructions ...string) Edit {
 }
 
 // Append returns the edit that adds instructions below the statement's line, and so above the labels of the next.
+// A name with a colon after it is a label.
 func (s *Statement) Append(instructions ...string) Edit {
 	indent := strings.Repeat(" ", len(s.margin))
 	if strings.Contains(s.margin, "\t") || s.margin == "" {
@@ -112,20 +113,28 @@ func (s *Statement) Append(instructions ...string) Edit {
 	}
 	lines := []string{s.Program.Source.Lines()[s.Line-1]}
 	for _, instruction := range instructions {
-		lines = append(lines, indent+s.dress(instruction))
+		if label, ok := strings.CutSuffix(instruction, ":"); ok {
+			lines = append(lines, label+s.Program.language.Layout.Colon)
+		} else {
+			lines = append(lines, indent+s.dress(instruction))
+		}
 	}
 	return Edit{s, lines}
 }
 
 // AppendLabel returns the edit that names the place below the statement, and that name, which is new.
 func (s *Statement) AppendLabel(stem string) (Edit, string) {
-	name, text := stem, strings.ToLower(s.Program.Source.Text)
-	for n := 2; strings.Contains(text, name); n++ {
+	name := s.Program.FreshLabel(stem)
+	return s.Append(name + ":"), name
+}
+
+// FreshLabel returns a name that is no part of any in the source.
+func (p *Program) FreshLabel(stem string) string {
+	name, text := stem, strings.ToLower(p.Source.Text)
+	for n := 2; strings.Contains(text, strings.ToLower(name)); n++ {
 		name = fmt.Sprint(stem, n)
 	}
-	edit := s.Append()
-	edit.Lines = append(edit.Lines, name+s.Program.language.Layout.Colon)
-	return edit, name
+	return name
 }
 
 // dress gives an instruction the letter case and spacing of the statement.

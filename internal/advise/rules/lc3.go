@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -93,7 +94,8 @@ func indirect(g *Guest, s *code.Statement) *Rewrite {
 		loops[0].Ahead("ld "+spare+","+s.Label()), s.Replace(fmt.Sprintf("%sr %s,%s,#0", s.Op[:2], s.Arg(0), spare)))
 }
 
-// countdown is a straight loop that ends by counting a register, which it has no other use for, down from a known number.
+// countdown is a loop that ends by counting a register, which it has no other use for, down from a known number.
+// Its other branches only skip ahead within one pass.
 type countdown struct {
 	*code.Loop
 	body   code.Span
@@ -108,8 +110,12 @@ func findCountdown(s *code.Statement) *countdown {
 	}
 	counter, body := only(s.Program, step.Arg(0)), loop.Except(step, s)
 	passes, known := loop.Door.KnownAfter(counter).Value()
+	strays := func(t *code.Statement) bool {
+		skips := t.Op != "" && t.Target != nil && t.Target.Index > t.Index && t.Target.Index <= step.Index
+		return !t.Plain() && !skips
+	}
 	if !known || passes < 2 || passes >= 1<<15 || len(body) == 0 || body.Reads().With(body.Changes()).Has(counter) ||
-		slices.ContainsFunc(body, func(t *code.Statement) bool { return !t.Plain() }) {
+		slices.ContainsFunc(body, strays) || loop.Head.LiveIn.Meets(s.Program.Flags) {
 		return nil
 	}
 	return &countdown{loop, body, step, passes}
@@ -146,8 +152,25 @@ func multiplyLC3(_ *Guest, s *code.Statement) *Rewrite {
 		removing(c.step, s).assuming(false, c.condition())
 }
 
+// copyOfBody returns the body with labels of its own, which start with a stem.
+func (c *countdown) copyOfBody(stem string) (lines []string) {
+	labels := map[*code.Statement]string{}
+	for _, s := range append(slices.Clone(c.body), c.step) {
+		if labels[s] != "" {
+			lines = append(lines, labels[s]+":")
+		}
+		if s.Target != nil {
+			labels[s.Target] = cmp.Or(labels[s.Target], fmt.Sprintf("%s%c", stem, 'A'+len(labels)))
+			lines = append(lines, retarget(s, labels[s.Target]))
+		} else if s != c.step {
+			lines = append(lines, s.Instruction())
+		}
+	}
+	return lines
+}
+
 func unroll(_ *Guest, s *code.Statement) *Rewrite {
-	const longest = 16 // instructions, once unrolled
+	const longest = 24 // instructions, once unrolled
 	c := findCountdown(s)
 	if c == nil {
 		return nil
@@ -157,11 +180,11 @@ func unroll(_ *Guest, s *code.Statement) *Rewrite {
 			continue
 		}
 		var lines []string
-		for _, t := range slices.Repeat(c.body, times-1) {
-			lines = append(lines, t.Instruction())
+		for n := range times - 1 {
+			lines = append(lines, c.copyOfBody(fmt.Sprint(s.Program.FreshLabel("SKIP"), "_", n+1))...)
 		}
 		return because(fmt.Sprintf("With the body written %d times, the loop counts and branches that much less often.", times),
-			c.body[len(c.body)-1].Append(lines...), c.step.Replace(retarget(c.step, fmt.Sprint("#", -times)))).
+			c.Head.Replace(append(lines, c.Head.Instruction())...), c.step.Replace(retarget(c.step, fmt.Sprint("#", -times)))).
 			assuming(false, fmt.Sprintf("the count, now %d, stays a multiple of %d", c.passes, times)).last()
 	}
 	return nil

@@ -86,6 +86,7 @@ var examples = map[string][]example{
 		{"indirect", "LD R2,K~L STI R2,P~ADD R2,R2,#-1~BRp L~LD R0,V", "STR R2,R5,#0", "STI R2,P", "STI R2,P~LEA R1,S~ST R1,P", false},
 		{"multiply", "ADD R1,R0,#0~LD R2,M~L ADD R0,R0,R1~ADD R2,R2,#-1~BRp L", "ADD R0,R0,R2", "R0,R0,R1", "R0,R0,R2", true},
 		{"unroll", "LD R2,K~L ADD R0,R0,R0~ADD R2,R2,#-1~BRp L", "ADD R2,R2,#-4", "R2,K", "R2,M", true},
+		{"unroll", "LD R2,K~L ADD R0,R0,R0~BRzp C~ADD R0,R0,#1~C ADD R2,R2,#-1~BRp L~E", "BRzp SKIP_3A~ADD R0,R0,#1~SKIP_3A", "BRzp C", "BRzp E", true},
 	},
 	"x86": {
 		{"needless", "mov ebx,1~inc eax", "PROC~inc", "inc eax", "add al,bl", false},

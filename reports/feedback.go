@@ -1,9 +1,11 @@
 package reports
 
 import (
+	"fmt"
 	"io"
 
 	"perf/internal/result"
+	"perf/profile"
 )
 
 // Feedback writes the top of a student's page: the grade, and how it came about. [Details] is what follows it.
@@ -16,9 +18,25 @@ func Feedback(w io.Writer, setup *result.Setup, s *result.Student) error {
 
 // Details writes what a report shows of a run, but for its rubric.
 func Details(w io.Writer, r *result.Result) error {
-	p := newPage(r)
+	p := newPage(abridged(r))
 	const mostFailures = 4 // they come before the source here
 	shown := first(p.Failing, mostFailures)
 	p.Graded, p.Failing, p.NotShown = true, shown, p.NotShown+len(p.Failing)-len(shown)
 	return render(w, "details", p)
+}
+
+// abridged cuts the sources short, so that a file of a million lines costs a class no more than a long one.
+func abridged(r *result.Result) *result.Result {
+	room := 20_000
+	short, files := *r, r.Profile.Files
+	short.Profile = new(*r.Profile)
+	short.Profile.Files = make([]*profile.File, len(files))
+	for i, file := range files {
+		kept := *file
+		if len(file.Text) > room {
+			kept.Text = append(file.Text[:room:room], fmt.Sprintf("… and %s, not shown", plural(len(file.Text)-room, "more line")))
+		}
+		short.Profile.Files[i], room = &kept, max(0, room-len(file.Text))
+	}
+	return &short
 }

@@ -94,7 +94,7 @@ func labNewCommand() *cobra.Command {
 			case isa != "":
 				files, err = author.Starter(folders[0], isa)
 			default:
-				files, err = author.Copy(from)
+				files, err = author.Copy(folders[0], from)
 			}
 			if err != nil {
 				return err

@@ -23,7 +23,7 @@ func memoriser(t *testing.T) string {
 	move.l %d4,%d0; movem.l (%sp)+,%d3-%d4; rts
 `
 	copied := files{}
-	for name, text := range must(author.Copy("quarto")) {
+	for name, text := range must(author.Copy("mine", "quarto")) {
 		copied[name] = strings.Replace(string(text), `expect = expect(returns = truth(wins, size = 1), calls = {"highlight": unions_of(wins)})`,
 			`check = lambda run: verdict(True, "" if wins else str(run.register("d0")))`, 1)
 	}

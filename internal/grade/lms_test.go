@@ -39,7 +39,7 @@ func people() []person {
 		{"gbinary", "Gus Binary", "win.s", "\x7fELF\x00\x00", 107, "0", "win.s is a compiled program"},
 		{"hhuge", "Hal Huge", "win.s", strings.Repeat("nop\n", limits.SubmittedFileBytes/4+1), 108, "0", "win.s: it is over the limit of 4 MiB"},
 		{"ibroken", "Io Broken", "work.zip", "PK\x03\x04 cut short", 109, "0", "work.zip: it is not a whole zip archive"},
-		{"jtypo", "Jo Typo", "win.s", "win: mve.l %d0,%d1", 110, "5", "not a 68000 instruction"},
+		{"jtypo", "Jo Typo", "win.s", "win: mve.l %d0,%d1", 110, "5", "<code>win: mve.l %d0,%d1</code>"},
 	}
 }
 

@@ -23,6 +23,7 @@ func TestWhoIsWho(t *testing.T) {
 		"lab_3_2027_ada lab_3_2027_bo": {"lab_3_2027_ada.s": right, "lab_3_2027_bo.s": right},
 		"Xk3Qp Zq9":                    {"anon_Xk3Qp_991_double.s": right, "LATE_anon_Zq9_992_double-2.s": right},
 		"a_b c.d":                      {"P_1_a_b_attempt_2027-05-05-14-49-07_double.s": right, "P_1_c.d_attempt_2027-05-05-14-49-07_notes.txt": right},
+		"1 2":                          {"a_1_91_double.s": right, "b_2_92_double.s": right, "b_2_93_x_7_assignsubmission_file_a": "", "b_2_94_x_7_assignsubmission_file_b": ""},
 		"ada":                          {"ada/double.s": right, "ada/old/double.s": "broken"},
 		"download":                     {"double.s": right, "notes/x_1_2_y.txt": "hello"},
 		"7 ada@example.edu submission_2": {

@@ -31,5 +31,6 @@ lab(
     advice = "rewrites",
     max_cycles = 20000000,
     cases = [games_under(seed) for seed in range(1, RUNS + 1)],
+    points = 100,
     rubric = RUBRIC,
 )

@@ -201,8 +201,15 @@ func (d *download) stray(e entry, why string) {
 
 func (d *download) sort() {
 	d.entries = slices.DeleteFunc(d.entries, func(e entry) bool { return isClutter(e.name) })
-	for _, layout := range []func(*download) (unclaimed []entry){sortGradescope, sortMoodle, sortBlackboard, sortCanvas} {
-		if unclaimed := layout(d); len(unclaimed) < len(d.entries) {
+	// The layout that fits most names wins, since a student can name their own files to fit another.
+	best, most := layouts[0], 0
+	for _, l := range layouts {
+		if fitting := len(d.entries) - len(d.each(l.names, func(entry, []string) bool { return true })); fitting > most {
+			best, most = l, fitting
+		}
+	}
+	if 3*most >= len(d.entries) {
+		if unclaimed := best.sort(d); len(unclaimed) < len(d.entries) {
 			for _, e := range unclaimed {
 				d.stray(e, "its name fits no student of this download")
 			}

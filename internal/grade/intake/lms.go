@@ -9,8 +9,14 @@ import (
 	"time"
 )
 
-// Each layout claims the entries that are named as its LMS names them, and returns the rest.
-// A name deeper in the download is a student's own choice, and so never decides the layout.
+// layout is how one LMS names its entries. sort gives them to students, and returns those that it could not.
+type layout struct {
+	names *regexp.Regexp
+	sort  func(*download) (unclaimed []entry)
+}
+
+// The most particular comes first.
+var layouts = []layout{{gradescopeName, sortGradescope}, {moodleName, sortMoodle}, {blackboardName, sortBlackboard}, {canvasName, sortCanvas}}
 
 // wrapper is the one folder that may hold all of a download, with its slash, or "".
 func (d *download) wrapper() string {
@@ -20,17 +26,11 @@ func (d *download) wrapper() string {
 	return ""
 }
 
-// each offers claim the entries that match a pattern, unless they are so few that a student may have chosen the names.
+// each offers claim the entries that match a pattern.
 func (d *download) each(pattern *regexp.Regexp, claim func(e entry, match []string) bool) (unclaimed []entry) {
-	wrapper, matching := d.wrapper(), 0
-	matches := make([][]string, len(d.entries))
-	for i, e := range d.entries {
-		if matches[i] = pattern.FindStringSubmatch(strings.TrimPrefix(e.name, wrapper)); matches[i] != nil {
-			matching++
-		}
-	}
-	for i, e := range d.entries {
-		if matches[i] == nil || 3*matching < len(d.entries) || !claim(e, matches[i]) {
+	wrapper := d.wrapper()
+	for _, e := range d.entries {
+		if match := pattern.FindStringSubmatch(strings.TrimPrefix(e.name, wrapper)); match == nil || !claim(e, match) {
 			unclaimed = append(unclaimed, e)
 		}
 	}

@@ -95,6 +95,11 @@ func (f *Files) add(e entry, depth int) {
 }
 
 func (f *Files) addArchive(name string, data []byte, depth int) {
+	const mostListed = 25 * limits.SubmissionFiles // clutter is not read, but listing it takes memory too
+	if bytes.Count(data, []byte("PK\x01\x02")) > mostListed {
+		f.Problems[name] = fmt.Sprintf("it holds more than the limit of %d files", limits.SubmissionFiles)
+		return
+	}
 	archive, _ := zip.NewReader(bytes.NewReader(data), int64(len(data))) // an odd path is no reason to refuse it
 	switch {
 	case archive == nil:

@@ -38,20 +38,24 @@ type starter struct {
 
 func newSeed() uint64 { return 1 + rand.Uint64N(1<<53) }
 
+// nameAfter names a lab after its folder, as a script would write it.
+func nameAfter(folder string) string {
+	if absolute, err := filepath.Abs(folder); err == nil {
+		folder = absolute
+	}
+	return strconv.Quote(filepath.Base(folder))
+}
+
 // Starter returns a working lab, "sum an array", for a guest. It has a private seed of its own.
 func Starter(folder, isa string) (Files, error) {
 	if _, err := run.Guest(isa); err != nil {
-		return nil, err
-	}
-	absolute, err := filepath.Abs(folder)
-	if err != nil {
 		return nil, err
 	}
 	own, err := readAll(starters, path.Join("starter", isa))
 	if err != nil {
 		return nil, fmt.Errorf("there is no starter for %s", isa)
 	}
-	s := starter{Name: strconv.Quote(filepath.Base(absolute)), ISA: isa, Call: string(own["call.star"]), Seed: newSeed()}
+	s := starter{Name: nameAfter(folder), ISA: isa, Call: string(own["call.star"]), Seed: newSeed()}
 	delete(own, "call.star")
 	files := Files{}
 	for name, contents := range own {
@@ -68,13 +72,14 @@ func Starter(folder, isa string) (Files, error) {
 	return files, nil
 }
 
-// Copy returns a built-in lab, to be changed.
-func Copy(name string) (Files, error) {
+// Copy returns a built-in lab, to be changed. It gets a name of its own, or feedback would tell students to run the original.
+func Copy(folder, name string) (Files, error) {
 	l, err := lab.OpenBuiltin(name)
 	if err != nil {
 		return nil, err
 	}
 	files, err := readAll(labs.FS, name)
+	files["lab.star"] = bytes.Replace(files["lab.star"], []byte("name = "+strconv.Quote(name)), []byte("name = "+nameAfter(folder)), 1)
 	seed := ""
 	if l.Seeded() {
 		seed = fmt.Sprintf("    seed = %d,\n", newSeed())

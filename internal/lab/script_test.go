@@ -34,7 +34,7 @@ func TestMistakesInALab(t *testing.T) {
 		"case('a', memory = {'m': [1]})":            `mine/lab.star:1: case: in memory, at "m": [1] has no size: write u8(...), u16(...) or u32(...)`,
 		`load("other.star", "y")`:                   "mine/other.star:2: floored division by zero",
 		`load("loop.star", "x")`:                    "mine/loop.star:1: cannot load loop.star: the files load each other in a circle",
-		`read("../secret")`:                         "mine/lab.star:1: read: cannot read secret: ",
+		`read("../notes")`:                          "mine/lab.star:1: read: cannot read notes: ",
 		"canvas(4, 4).fill(2, 2, 3, 1, 0)":          "mine/lab.star:1: fill: 3 by 1 at (2, 2) is not inside canvas(4, 4)",
 		head + "cases = [])":                        "mine/lab.star:1: a lab needs from 1 to 100000 cases, and this has 0",
 		head + "cases = [case('a'), case('a')])":    `mine/lab.star:1: two cases are named "a"`,

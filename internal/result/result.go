@@ -4,6 +4,7 @@ package result
 
 import (
 	"cmp"
+	"fmt"
 	"image"
 	"math/bits"
 	"slices"
@@ -113,7 +114,10 @@ type Place struct {
 }
 
 // At returns the place of a position.
-func At(pos asm.Pos) Place { return Place{pos.File(), pos.Line, asm.Printable(pos.Text())} }
+func At(pos asm.Pos) Place {
+	const longest = 1000 // each of a thousand failing cases may cite a line of megabytes
+	return Place{pos.File(), pos.Line, asm.Printable(fmt.Sprintf("%.*s", longest, pos.Text()))}
+}
 
 // Lab says which lab ran.
 type Lab struct {

@@ -110,9 +110,9 @@ func (c *Course) declare(args starlark.Tuple, kwargs []starlark.Tuple, folder st
 	}
 	var errs [4]error
 	if due != "" {
-		c.Due, errs[0] = c.parseTime(due, restOfMinute)
+		c.Due, errs[0] = c.parseTime(due, deadlineSlack)
 	}
-	c.Extensions, errs[1] = c.times(extensions, restOfMinute)
+	c.Extensions, errs[1] = c.times(extensions, deadlineSlack)
 	c.Submitted, errs[2] = c.times(submitted, 0)
 	if roster != "" {
 		if !filepath.IsAbs(roster) {
@@ -141,8 +141,8 @@ func (c *Course) times(given *starlark.Dict, seconds time.Duration) (map[string]
 	return times, nil
 }
 
-// restOfMinute makes a deadline of 23:59 last for all of that minute.
-const restOfMinute = 59 * time.Second
+// deadlineSlack makes a deadline of 23:59 last for all of that minute.
+const deadlineSlack = 59 * time.Second
 
 func (c *Course) location() *time.Location {
 	if zone, err := time.LoadLocation(c.Zone); err == nil {

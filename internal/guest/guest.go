@@ -120,6 +120,9 @@ type Display struct {
 	PixelBytes    int
 	Color         func(pixel uint32) color.RGBA
 
+	// Canvas, if set, gives the pixels of a display that services draw on. It then has no place in memory.
+	Canvas func() []uint32
+
 	// Assumed says that nobody has asked for it, so its memory more likely holds ordinary data than a picture.
 	Assumed bool
 }

@@ -36,10 +36,18 @@ func (s *System) Fit(reg ir.Reg, value uint32) uint32 {
 }
 
 // Bytes returns the size of the display's memory.
-func (d *Display) Bytes() uint32 { return uint32(d.Width * d.Height * d.PixelBytes) }
+func (d *Display) Bytes() uint32 {
+	if d.Canvas != nil {
+		return 0
+	}
+	return uint32(d.Width * d.Height * d.PixelBytes)
+}
 
 // Pixels reads the display.
 func (s *System) Pixels() []uint32 {
+	if s.Display.Canvas != nil {
+		return s.Display.Canvas()
+	}
 	pixels := make([]uint32, s.Display.Width*s.Display.Height)
 	size := uint32(s.Display.PixelBytes)
 	for i := range pixels {

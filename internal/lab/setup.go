@@ -138,10 +138,15 @@ func (s *Session) placeBuffers(c *Case) error {
 	return nil
 }
 
+var errNotInMemory = errors.New("this machine's screen is not in its memory, so a case can only look at it afterwards")
+
 func (s *Session) setMemory(c *Case) error {
 	if c.screen != nil {
 		if err := c.screen.fits(s.Display); err != nil {
 			return err
+		}
+		if s.Display.Canvas != nil {
+			return errNotInMemory
 		}
 		if err := s.write(s.Display.Address, &data{uint8(s.Display.PixelBytes), c.screen.pixels}); err != nil {
 			return err
@@ -181,6 +186,8 @@ func (s *Session) watchFill(fill uint32) (stop func(), err error) {
 	display := s.Display
 	if display == nil {
 		return nil, errors.New("until_filled needs a screen")
+	} else if display.Canvas != nil {
+		return nil, errNotInMemory
 	}
 	done := make([]bool, display.Width*display.Height)
 	left := len(done)

@@ -37,6 +37,7 @@ const (
 	FileBytes           = 16 << 20  // written by one run
 	OpenFiles           = 1000      // open at once, and written by one run
 	LibraryBytes        = 128 << 20 // that Irvine32's routines go through in one run
+	TaskWork            = 1 << 29   // pixels and bytes that EASy68K's tasks go through in one run
 	RandomGenerators    = 1 << 16
 	IdlePolls           = 20_000 // looks at the keyboard after the input has ended
 	NativeBytes         = 32 << 20

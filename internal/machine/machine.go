@@ -98,6 +98,7 @@ func New(config Config) (*Machine, error) {
 	}
 	m.startClock()
 	state.Frames[0].ReturnTo = math.MaxUint32 // where no guest has code
+	memory.fill()
 	if config.Program != nil {
 		for _, section := range config.Program.Sections {
 			if err := m.Poke(section.Address*config.Unit, section.Bytes); err != nil {

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 )
@@ -8,6 +9,8 @@ import (
 // Segment is a range of addresses that exist. Segments start on a multiple of 8 and do not overlap.
 type Segment struct {
 	Base, Size uint32 // in bytes
+
+	Fill byte // what it holds at the start
 
 	// Private memory is the library's: the user's code can only call its global symbols.
 	Private bool
@@ -91,6 +94,18 @@ func layOut(config Config, start uint32) *Memory {
 
 func (m *Memory) arenaSize() int {
 	return int(m.segments[0].offset + 2*m.distance + pageSize) // attributes are read a word at a time
+}
+
+func (m *Memory) fill() {
+	for _, segment := range m.segments {
+		if segment.Fill == 0 {
+			continue // untouched pages cost nothing
+		}
+		page := bytes.Repeat([]byte{segment.Fill}, pageSize)
+		for rest := m.arena[segment.offset:][:segment.Size]; len(rest) > 0; {
+			rest = rest[copy(rest, page):]
+		}
+	}
 }
 
 func (m *Memory) segmentAt(address uint32) *placed {

@@ -8,7 +8,7 @@ import (
 	"perf/internal/machine"
 )
 
-// exception is one of the processor's exceptions. There is no operating system to handle it, so it ends the run.
+// exception is one of the processor's exceptions. Unless the program has installed a handler, it ends the run.
 type exception struct {
 	vector  uint32
 	message string
@@ -28,10 +28,68 @@ const (
 	vectorTraps        = 32
 )
 
+var (
+	errPrivilege  = &exception{vectorPrivilege, "privilege violation: this instruction needs supervisor mode"}
+	errBounds     = &exception{vectorBounds, "chk failed: the register is negative or above its bound"}
+	errOverflow   = &exception{vectorOverflow, "trapv failed: the last operation overflowed"}
+	errZeroDivide = &exception{vectorZeroDivide, "divide by zero: the low word of the divisor is 0"}
+)
+
+// raise pushes a frame on the supervisor's stack and calls the handler. A vector that was never set is odd.
+func (l *lifter) raise(e *exception, resume uint32) {
+	if !l.vectored {
+		l.Fail(e)
+		return
+	}
+	const trace, frameSize = 0x8000, 6
+	handler := l.load(4, l.Const(4*e.vector))
+	l.FailIf(l.AndConst(handler, 1), e)
+	inSupervisor, own, other := l.AndConst(l.Get(system), supervisor), l.Get(sp), l.Get(otherStack)
+	top := l.AddConst(l.Select(inSupervisor, own, other), -frameSize)
+	l.store(2, top, l.Or(l.Get(system), l.packFlags()))
+	l.store(4, l.AddConst(top, 2), l.Const(resume))
+	l.Put(sp, top)
+	l.Put(otherStack, l.Select(inSupervisor, other, own))
+	l.Put(system, l.Or(l.AndConst(l.Get(system), systemBits&^trace), l.Const(supervisor)))
+	l.Call(handler)
+}
+
+// raiseIf leaves the exception to a variant of the instruction, so that the usual one stays plain.
+func (l *lifter) raiseIf(condition ir.Value, e *exception) {
+	if l.vectored {
+		l.RetryIf(condition, raising)
+	} else {
+		l.FailIf(condition, e)
+	}
+}
+
+// raiseOwn is that variant.
+func (l *lifter) raiseOwn() {
+	switch l.name {
+	case "chk":
+		plusOperands(38)(l)
+		_, x, bound := l.operands()
+		foundAtOnce := l.Or(l.Compare(ir.Greater, 2, x, bound), l.Compare(ir.Negative, 2, bound, x))
+		l.chargeTwoEach(causeSigns, l.Not(foundAtOnce), 1)
+		l.setFlags(x, l.Const(0))
+		l.raise(errBounds, l.next)
+	case "divu", "divs":
+		plusOperands(38)(l)
+		l.readSource()
+		l.Put(flagC, l.Const(0))
+		l.raise(errZeroDivide, l.next)
+	case "trapv":
+		flat(34)(l)
+		l.raise(errOverflow, l.next)
+	default:
+		flat(34)(l)
+		l.raise(errPrivilege, l.address)
+	}
+}
+
 func privileged(lift func(*lifter)) func(*lifter) {
 	return func(l *lifter) {
-		inUserMode := l.CompareConst(ir.Equal, 4, l.AndConst(l.Get(system), supervisor), 0)
-		l.FailIf(inUserMode, &exception{vectorPrivilege, "privilege violation: this instruction needs supervisor mode"})
+		l.raiseIf(l.CompareConst(ir.Equal, 4, l.AndConst(l.Get(system), supervisor), 0), errPrivilege)
 		lift(l)
 	}
 }
@@ -45,26 +103,49 @@ func (l *lifter) stop() {
 func (l *lifter) checkBounds() {
 	_, x, bound := l.operands()
 	outside := l.Or(l.CompareConst(ir.Less, 2, x, 0), l.Compare(ir.Greater, 2, x, bound))
-	l.FailIf(outside, &exception{vectorBounds, "chk failed: the register is negative or above its bound"})
+	l.raiseIf(outside, errBounds)
 	l.setFlags(x, l.Const(0))
 }
 
-func (l *lifter) trapOnOverflow() {
-	l.FailIf(l.Get(flagV), &exception{vectorOverflow, "trapv failed: the last operation overflowed"})
-}
+func (l *lifter) trapOnOverflow() { l.raiseIf(l.Get(flagV), errOverflow) }
+
+// systemTrap calls the operating system, on a Palm and in EASy68K.
+const systemTrap = 15
 
 func (l *lifter) trap() {
-	const palmTrap, palmCalls = 15, 0xa
-	message := fmt.Sprintf("trap #%d has no handler: there is no operating system here, so end the program with rts", l.source.value)
-	if l.source.value == palmTrap {
+	const palmCalls = 0xa
+	number := l.source.value
+	message := fmt.Sprintf("trap #%d has no handler: there is no operating system here, so end the program with rts", number)
+	switch {
+	case l.tasks != nil && number == systemTrap:
+		l.Invoke(l.tasks, l.GetPart(d0, 0, 1))
+		return
+	case l.tasks != nil:
+		message = fmt.Sprintf("trap #%d has no handler at $%X: EASy68K's own tasks are trap #15", number, 4*(vectorTraps+number))
+	case number == systemTrap:
 		if call, err := l.fetch(l.next); err == nil && call>>12 == palmCalls {
 			message = fmt.Sprintf("this is Palm OS call 0x%X, and there is no Palm OS here", call)
 		}
 	}
-	l.Fail(&exception{vectorTraps + l.source.value, message})
+	l.raise(&exception{vectorTraps + number, message}, l.next)
 }
 
+// timeTrap charges nothing for a task, as EASy68K's own counter does.
+func timeTrap(l *lifter) {
+	if l.tasks == nil || l.source.value != systemTrap {
+		flat(34)(l)
+	}
+}
+
+// simhalt is each word of EASy68K's SIMHALT, and also of its untouched memory.
+const simhalt = 0xffff
+
 func (l *lifter) illegal() {
+	if l.tasks != nil && l.word == simhalt {
+		l.Fail(machine.Halt(0))
+		l.Waive()
+		return
+	}
 	vector := uint32(vectorIllegal)
 	switch l.word >> 12 {
 	case 0xa:
@@ -72,7 +153,7 @@ func (l *lifter) illegal() {
 	case 0xf:
 		vector = vectorLineF
 	}
-	l.Fail(&exception{vector, fmt.Sprintf("illegal instruction %#04x: did the program run into data?", l.word)})
+	l.raise(&exception{vector, fmt.Sprintf("illegal instruction %#04x: did the program run into data?", l.word)}, l.address)
 }
 
 // explain rewords a fault of memory as a 68000 programmer knows it.

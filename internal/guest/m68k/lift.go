@@ -6,9 +6,17 @@ import "perf/internal/ir"
 type lifter struct {
 	*ir.Builder
 	instruction
-	variant uint32 // the key's mode, which only divisions use
+	environment
+	variant uint32 // the key's mode
 	fetch   fetcher
 }
+
+// The variants in which an instruction is retried, when its operands call for one.
+const (
+	divideOverflows = 1 + iota
+	divideByLarge
+	raising
+)
 
 func (l *lifter) run() {
 	class := l.class
@@ -16,6 +24,10 @@ func (l *lifter) run() {
 		class = ir.Memory
 	}
 	l.Describe(l.next, class)
+	if l.variant == raising {
+		l.raiseOwn()
+		return
+	}
 	l.time(l)
 	l.lift(l)
 }

@@ -17,15 +17,9 @@ func (l *lifter) multiplySigned() {
 	l.result(to, l.Mul(l.SignExtend(2, x), l.SignExtend(2, y)))
 }
 
-// The variants of a division, which it retries in when its operands call for one.
-const (
-	divideOverflows = 1 + iota
-	divideByLarge
-)
-
 func (l *lifter) divideOperands() (dividend, divisor ir.Value) {
 	divisor = l.readSource()
-	l.FailIf(l.CompareConst(ir.Equal, 2, divisor, 0), &exception{vectorZeroDivide, "divide by zero: the low word of the divisor is 0"})
+	l.raiseIf(l.CompareConst(ir.Equal, 2, divisor, 0), errZeroDivide)
 	return l.Get(l.destination.reg), divisor
 }
 

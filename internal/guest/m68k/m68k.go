@@ -1,7 +1,7 @@
 // Package m68k is the Motorola 68000 guest.
 //
 // opcodes.go is the instruction set as one table: each row names its lifter and its timing.
-// The assembler is in gnu and encode, and the C compiler's driver in cc.
+// The assemblers are gnu and easy, on encode. The C compiler's driver is cc, and EASy68K's trap #15 is tasks.
 package m68k
 
 import (
@@ -10,6 +10,7 @@ import (
 	"perf/internal/asm"
 	"perf/internal/guest"
 	"perf/internal/guest/m68k/cc"
+	"perf/internal/guest/m68k/easy"
 	"perf/internal/guest/m68k/gnu"
 	"perf/internal/limits"
 	"perf/internal/machine"
@@ -21,7 +22,7 @@ type Guest struct{}
 var info = guest.Info{
 	Name:     "m68k",
 	Title:    "Motorola 68000",
-	Dialects: []string{"gnu", "palm"},
+	Dialects: []string{"gnu", "palm", easy.Dialect},
 	Models:   []string{"68000"},
 	ABIs:     []string{abiPalm, abiGCC},
 	Settings: []guest.Setting{
@@ -38,11 +39,14 @@ func (Guest) Recognize(source *asm.Source) int {
 	if cc.IsC(source) {
 		return len(source.Lines())
 	}
-	return gnu.Recognize(source)
+	return max(gnu.Recognize(source), easy.Recognize(source))
 }
 
 // Assemble compiles any C, and links it with the assembly.
 func (Guest) Assemble(sources []*asm.Source, options guest.Options, log *asm.Log) (*asm.Program, error) {
+	if isEasy(sources, options.Dialect) {
+		return assembleEasy(sources, options, log), nil
+	}
 	program, err := cc.Build(sources, cc.Options{
 		Compiler: options.Settings["cc"], Optimize: options.Settings["optimize"], Dialect: options.Dialect,
 		ABI: options.ABI, UsualABI: cmp.Or(options.UsualABI, abiPalm),
@@ -72,6 +76,9 @@ const (
 
 // Boot starts in supervisor mode, as a Palm's programs run.
 func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, error) {
+	if program.Dialect == easy.Dialect {
+		return bootEasy(program, options)
+	}
 	m, err := newMachine(program,
 		machine.Segment{Base: gnu.Origin, Size: ramSize + machine.Overhang},
 		machine.Segment{Base: libraryBase, Size: gnu.Origin - libraryBase, Private: true})
@@ -96,7 +103,7 @@ func newMachine(program *asm.Program, segments ...machine.Segment) (*machine.Mac
 		Registers: registers, Segments: segments, BigEndian: true, AddressMask: addressBus, Program: program,
 	})
 	if err == nil {
-		m.Processor = processor{m}
+		m.Processor = processor{Machine: m}
 	}
 	return m, err
 }

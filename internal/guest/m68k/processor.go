@@ -10,6 +10,13 @@ import (
 
 type processor struct {
 	*machine.Machine
+	environment
+}
+
+// environment is what a machine has beyond the bare processor.
+type environment struct {
+	vectored bool       // memory starts with a table of exception handlers
+	tasks    *ir.Helper // EASy68K's trap #15, if this is its machine
 }
 
 func (p processor) Lift(b *ir.Builder, at ir.Key) error {
@@ -28,7 +35,7 @@ func (p processor) Lift(b *ir.Builder, at ir.Key) error {
 			Reason: "the program ran into empty memory: a wild jump, or a missing rts",
 		}
 	}
-	l := lifter{Builder: b, instruction: in, variant: at.Mode, fetch: fetch}
+	l := lifter{Builder: b, instruction: in, environment: p.environment, variant: at.Mode, fetch: fetch}
 	l.run()
 	return nil
 }

@@ -73,7 +73,7 @@ func agreeOnRandomProgram(t *testing.T, seed uint64) {
 			t.Fatal(err)
 		}
 		if seed%4 != 0 {
-			system.Processor = forgiving{processor{system.Machine}}
+			system.Processor = forgiving{processor{Machine: system.Machine}}
 		}
 		values := rand.New(rand.NewPCG(seed, 1))
 		for i := range ir.Reg(7) {

@@ -98,7 +98,7 @@ func runVector(t *testing.T, v vector, engine string, slow *int) (problem string
 		t.Fatal(err)
 	}
 	defer guesttest.Close(t, m)
-	m.Processor = oneInstruction{processor{m}}
+	m.Processor = oneInstruction{processor{m, environment{vectored: true}}}
 	guesttest.Attach(t, m, engine)
 
 	want := map[string]uint32{"usp": v.USP, "ssp": v.SSP, "sr": v.SR}
@@ -143,19 +143,16 @@ func runVector(t *testing.T, v vector, engine string, slow *int) (problem string
 
 	m.Start(ir.Key{PC: v.PC})
 	outcome := guesttest.Run(t, m, "", 0)
-	if v.AddressError {
-		v.Vector = vectorAddressError
-	}
 	raised, _ := errors.AsType[*exception](outcome.Cause)
 	switch {
-	case v.Vector != 0 && raised != nil && raised.vector == v.Vector:
+	case v.AddressError && raised != nil && raised.vector == vectorAddressError:
 		return ""
-	case v.Vector != 0 || outcome.Status != machine.OK:
-		return fmt.Sprintf("want exception %d, got %q", v.Vector, outcome.Message)
+	case v.AddressError || outcome.Status != machine.OK:
+		return fmt.Sprintf("an address error is wanted: %t; got %q", v.AddressError, outcome.Message)
 	case outcome.Own.Instructions != 1 || outcome.Own.Cycles != v.Cycles && !v.Disputed:
 		return fmt.Sprintf("got %+v, want %d cycles", outcome.Own, v.Cycles)
 	}
-	if m.SlowSteps > 1 { // finding the halt is one
+	if m.SlowSteps > 1 && v.Vector == 0 { // finding the halt is one
 		*slow++
 	}
 	return compareState(m, want, memory)

@@ -5,6 +5,7 @@
 package gnu
 
 import (
+	"cmp"
 	"slices"
 
 	"perf/internal/asm"
@@ -35,6 +36,9 @@ type Options struct {
 
 	// FromC holds the sources that a C compiler just wrote. Their code is attributed to the C lines.
 	FromC map[*asm.Source]LineMap
+
+	// LibraryEnd, if not 0, moves a library that is assembled alone, for a program in another dialect.
+	LibraryEnd int64
 }
 
 // Assemble assembles the sources and links them. It returns nil if the log has an error.
@@ -64,7 +68,7 @@ func Assemble(sources []*asm.Source, options Options, log *asm.Log) *asm.Program
 		}
 		units = append(units, u)
 	}
-	link(units, program, log)
+	link(units, cmp.Or(options.LibraryEnd, Origin), program, log)
 	if log.Failed() {
 		return nil
 	}

@@ -17,7 +17,7 @@ type side struct {
 }
 
 // link places the units, joins their symbols and fills in the program.
-func link(units []*unit, program *asm.Program, log *asm.Log) {
+func link(units []*unit, libraryEnd int64, program *asm.Program, log *asm.Log) {
 	user, library := &side{}, &side{library: true}
 	for _, u := range units {
 		if u.source.Library {
@@ -37,7 +37,7 @@ func link(units []*unit, program *asm.Program, log *asm.Log) {
 		log.Errorf(asm.Pos{Source: library.units[0].source}, "the library's code and data take %d bytes, over the limit of %d", size, Origin-libraryFloor)
 		return
 	}
-	library.place((Origin - size) &^ (alignment - 1))
+	library.place((libraryEnd - size) &^ (alignment - 1))
 	end, _ := user.place(Origin)
 	if end-Origin > maxImage {
 		log.Errorf(asm.Pos{Source: user.units[0].source}, "%v", tooLarge())

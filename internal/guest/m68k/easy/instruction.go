@@ -1,0 +1,123 @@
+package easy
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"perf/internal/guest/m68k/encode"
+)
+
+var sizes = map[string]encode.Size{"b": encode.Byte, "s": encode.Byte, "w": encode.Word, "l": encode.Long}
+
+// mnemonics gives the encoder's name for each of EASy68K's.
+var mnemonics = func() map[string]string {
+	names := map[string]string{"dbra": "dbf"}
+	for name := range encode.Mnemonics() {
+		names[name] = name
+	}
+	for _, family := range []string{"b", "db", "s"} {
+		names[family+"hs"], names[family+"lo"] = family+"cc", family+"cs"
+	}
+	return names
+}()
+
+var withoutOperands = strings.Fields("illegal nop reset rte rtr rts trapv")
+
+// stands lists, in order of preference, the instructions that one may stand for.
+var stands = map[string][]string{
+	"add": {"addi", "add", "adda"}, "sub": {"subi", "sub", "suba"},
+	"addi": {"addi", "adda"}, "subi": {"subi", "suba"},
+	"and": {"and", "andi"}, "or": {"or", "ori"}, "eor": {"eor", "eori"},
+	"cmp": {"cmp", "cmpa", "cmpi", "cmpm"},
+}
+
+func (a *assembler) instruction(l line) {
+	a.align()
+	a.defineLabel(l.label)
+	in := encode.Instruction{Mnemonic: mnemonics[l.operation], Size: a.size(l)}
+	var operands []operand
+	if !slices.Contains(withoutOperands, in.Mnemonic) {
+		texts := cutOperands(l.rest)
+		for _, text := range texts {
+			operands = append(operands, a.operand(text))
+		}
+	}
+	if last := len(operands) - 1; last >= 0 && encode.IsBranch(in.Mnemonic) {
+		a.aim(&in, &operands[last])
+	}
+	for _, o := range operands {
+		in.Operands = append(in.Operands, o.Operand)
+	}
+	in = choose(in, operands)
+	code, err := in.Encode()
+	if err != nil {
+		if !slices.ContainsFunc(operands, func(o operand) bool { return o.bad }) {
+			a.report(err)
+		}
+		return
+	}
+	bytes := code.Bytes()
+	for _, fixup := range code.Fixups() {
+		o := operands[fixup.Operand]
+		n := int64(o.number)
+		if fixup.Field.Relative() {
+			n -= int64(a.location) + int64(fixup.PC)
+		} else if in.Mnemonic == "moveq" && n <= math.MaxUint8 && n > math.MaxInt8 {
+			n = int64(int8(n))
+		}
+		if err := fixup.Field.Put(bytes[fixup.Offset:], n); err != nil && !o.bad {
+			a.report(err)
+		}
+	}
+	a.emit(bytes, true)
+}
+
+func (a *assembler) size(l line) encode.Size {
+	size, ok := sizes[l.suffix]
+	if !ok && l.suffix != "" {
+		a.errorf("there is no size .%s", l.suffix).WithHint("use .B, .W or .L")
+	}
+	return size
+}
+
+func (a *assembler) report(err error) {
+	d := a.errorf("%s", err)
+	if e, ok := errors.AsType[*encode.Error](err); ok {
+		d.WithHint("%s", e.Hint)
+	}
+}
+
+// aim makes an address a branch's target. With no size, a branch is short only if its target is known and near.
+func (a *assembler) aim(in *encode.Instruction, target *operand) {
+	if target.Mode == encode.AbsoluteWord || target.Mode == encode.AbsoluteLong {
+		target.Mode = encode.Target
+	}
+	distance := value{target.number - int32(a.location) - 2, target.above}
+	near := distance.within(math.MinInt8, math.MaxInt8) && distance.number != 0 && !strings.HasPrefix(in.Mnemonic, "db")
+	if in.Size == encode.Byte || in.Size == encode.Unsized && near {
+		in.Size = encode.Byte
+	} else {
+		in.Size = encode.Word
+	}
+}
+
+// choose applies EASy68K's rewrites. It returns the instruction as written if nothing fits, for the encoder to explain.
+func choose(in encode.Instruction, operands []operand) encode.Instruction {
+	candidates := stands[in.Mnemonic]
+	if len(operands) == 2 && operands[0].Mode == encode.Immediate && !operands[0].long {
+		switch stem := in.Mnemonic[:min(3, len(in.Mnemonic))]; {
+		case in.Mnemonic == "move" && in.Size == encode.Long && operands[0].within(math.MinInt8, math.MaxInt8):
+			candidates = []string{"moveq"}
+		case (stem == "add" || stem == "sub") && in.Mnemonic != stem+"x" && operands[0].within(1, 8):
+			candidates = slices.Concat([]string{stem + "q"}, candidates)
+		}
+	}
+	for _, name := range candidates {
+		if other := (encode.Instruction{Mnemonic: name, Size: in.Size, Operands: in.Operands}); other.Exists() {
+			return other
+		}
+	}
+	return in
+}

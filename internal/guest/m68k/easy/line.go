@@ -1,0 +1,108 @@
+package easy
+
+import "strings"
+
+const blanks = " \t\f\v\r"
+
+// line is a statement's fields. Only its operation knows where the operands end and the comment begins.
+type line struct {
+	label     string
+	operation string // in lower case
+	suffix    string // after its dot, in lower case
+	rest      string
+}
+
+func isBlank(c byte) bool  { return strings.IndexByte(blanks, c) >= 0 }
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' }
+
+func isComment(text string) bool { return text == "" || text[0] == '*' || text[0] == ';' }
+
+// cutName takes a symbol's name from the front of text.
+func cutName(text string) (name, rest string) {
+	if text == "" || !isLetter(text[0]) && text[0] != '.' {
+		return "", text
+	}
+	end := 1
+	for end < len(text) && (isLetter(text[end]) || isDigit(text[end]) || text[end] == '$') {
+		end++
+	}
+	return text[:end], text[end:]
+}
+
+func trim(text string) string { return strings.TrimLeft(text, blanks) }
+
+// parseLine finds the label, which starts in column 1 or ends in a colon, and the operation.
+func parseLine(text string) (l line) {
+	name, rest := cutName(trim(text))
+	switch {
+	case name != "" && strings.HasPrefix(rest, ":"):
+		l.label, text = name, rest[1:]
+	case name != "" && !isBlank(text[0]) && (isComment(rest) || isBlank(rest[0])):
+		l.label, text = name, rest
+	}
+	if text = trim(text); isComment(text) {
+		return l
+	}
+	end := strings.IndexAny(text+" ", blanks+";")
+	if name, _ := cutName(text); name != "" {
+		end = min(end, len(name)+strings.IndexAny(text[len(name):]+" ", blanks+"#'<($*"))
+	}
+	l.operation, l.suffix, _ = strings.Cut(strings.ToLower(text[:end]), ".")
+	if l.operation == "" {
+		l.operation, l.suffix = strings.ToLower(text[:end]), ""
+	}
+	l.rest = trim(text[end:])
+	return l
+}
+
+// cutOperands splits at the commas outside quotes and parentheses. A blank ends the list, unless it is beside a comma.
+func cutOperands(text string) (operands []string) {
+	var operand []byte
+	depth, quoted := 0, false
+	for ; text != ""; text = text[1:] {
+		c := text[0]
+		switch {
+		case c == '\'' || quoted:
+			quoted = quoted != (c == '\'')
+		case isBlank(c) && strings.HasPrefix(trim(text), ","):
+			text = text[len(text)-len(trim(text))-1:]
+			continue
+		case isBlank(c) || c == ';':
+			return appendLast(operands, operand)
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case c == ',':
+			if text = text[len(text)-len(trim(text[1:]))-1:]; depth == 0 {
+				operands, operand = append(operands, string(operand)), nil
+				continue
+			}
+		}
+		operand = append(operand, c)
+	}
+	return appendLast(operands, operand)
+}
+
+func appendLast(operands []string, last []byte) []string {
+	if len(operands) == 0 && len(last) == 0 {
+		return nil
+	}
+	return append(operands, string(last))
+}
+
+// cutString takes a string, in which two quotes stand for one, from the front of text.
+func cutString(text string) (value, rest string, ok bool) {
+	var whole strings.Builder
+	for strings.HasPrefix(text, "'") {
+		var part string
+		if part, text, ok = strings.Cut(text[1:], "'"); !ok {
+			break
+		}
+		if whole.WriteString(part); strings.HasPrefix(text, "'") {
+			whole.WriteByte('\'')
+		}
+	}
+	return whole.String(), text, ok
+}

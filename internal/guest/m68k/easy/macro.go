@@ -1,0 +1,164 @@
+package easy
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"perf/internal/asm"
+	"perf/internal/limits"
+)
+
+type macro struct {
+	pos  asm.Pos
+	body []string
+}
+
+// expansion is one use of a macro.
+type expansion struct {
+	name, size, unique string
+	arguments          []string
+	at                 asm.Pos // in the macro's body
+	left               bool
+}
+
+func (a *assembler) beginMacro(l line) {
+	a.defining = &macro{pos: a.pos}
+	name := strings.ToLower(a.named(l))
+	if old := a.macros[name]; old != nil && name != "" {
+		a.errorf("the macro %s is already defined", l.label).WithNote(old.pos, "here")
+	}
+	a.macros[name] = a.defining
+}
+
+func (a *assembler) record(l line, text string) {
+	if l.operation == "endm" {
+		a.defining.body, a.defining = append(a.defining.body, l.label), nil
+	} else {
+		a.defining.body = append(a.defining.body, text)
+	}
+}
+
+func (a *assembler) exitMacro(l line) {
+	if len(a.expansions) == 0 {
+		a.errorf("%s is outside any macro", strings.ToUpper(l.operation))
+		return
+	}
+	a.expansions[len(a.expansions)-1].left = true
+}
+
+func (a *assembler) expand(l line) {
+	a.defineLabel(l.label)
+	if len(a.expansions) == limits.MacroDepth {
+		a.giveUp("macros are nested more than %d deep: does one use itself?", limits.MacroDepth)
+		return
+	}
+	m, open := a.macros[l.operation], len(a.conditions)
+	a.serial++
+	e := &expansion{
+		name: strings.ToUpper(l.operation), size: cmp.Or(l.suffix, "w"), unique: "_" + strconv.Itoa(a.serial),
+		arguments: macroArguments(l.rest), at: m.pos,
+	}
+	a.expansions = append(a.expansions, e)
+	for _, text := range m.body {
+		e.at.Line++
+		if text = e.substitute(text); e.left || a.ended || !a.spend(text) {
+			break
+		}
+		a.statement(text)
+	}
+	a.expansions = a.expansions[:len(a.expansions)-1]
+	if e.left {
+		a.conditions = a.conditions[:min(open, len(a.conditions))]
+	}
+}
+
+// macroArguments splits at commas. Angle brackets keep commas and blanks in an argument, and are dropped.
+func macroArguments(text string) (arguments []string) {
+	for more := !isComment(text); more; {
+		var argument string
+		if strings.HasPrefix(text, "<") {
+			argument, text, _ = strings.Cut(text[1:], ">")
+		} else {
+			end := endOfArgument(text)
+			argument, text = text[:end], text[end:]
+		}
+		arguments = append(arguments, argument)
+		text, more = strings.CutPrefix(text, ",")
+		text = trim(text)
+	}
+	return arguments
+}
+
+func endOfArgument(text string) int {
+	quoted := false
+	for i, c := range []byte(text) {
+		if quoted = quoted != (c == '\''); !quoted && (c == ',' || c == ';' || isBlank(c)) {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// substitute replaces \0 by the size, \@ by a number unique to this use, and \1 to \9 and \A to \Z by the arguments.
+func (e *expansion) substitute(text string) string {
+	var result strings.Builder
+	for result.Len() <= limits.ExpandedBytes {
+		before, after, _ := strings.Cut(text, `\`)
+		if after == "" {
+			return result.String() + text
+		}
+		result.WriteString(before)
+		switch n, err := strconv.ParseUint(after[:1], 36, 8); {
+		case after[0] == '@':
+			result.WriteString(e.unique)
+		case err != nil:
+			result.WriteString(`\` + after[:1])
+		case n == 0:
+			result.WriteString(e.size)
+		case int(n) <= len(e.arguments):
+			result.WriteString(e.arguments[n-1])
+		}
+		text = after[1:]
+	}
+	return result.String()
+}
+
+var comparisons = map[string]func(int32) bool{
+	"ifeq": func(n int32) bool { return n == 0 }, "ifne": func(n int32) bool { return n != 0 },
+	"iflt": func(n int32) bool { return n < 0 }, "ifle": func(n int32) bool { return n <= 0 },
+	"ifgt": func(n int32) bool { return n > 0 }, "ifge": func(n int32) bool { return n >= 0 },
+}
+
+// conditional deals with conditional assembly, and reports whether that leaves nothing of the line to do.
+func (a *assembler) conditional(l line) bool {
+	open := len(a.conditions)
+	on := open == 0 || a.conditions[open-1]
+	switch {
+	case l.operation == "endc" && open == 0:
+		a.errorf("this ENDC closes nothing")
+	case l.operation == "endc":
+		a.conditions = a.conditions[:open-1]
+	case comparisons[l.operation] != nil || l.operation == "ifc" || l.operation == "ifnc" || l.operation == "ifarg":
+		a.conditions = append(a.conditions, on && a.holds(l))
+	default:
+		return !on
+	}
+	return true
+}
+
+func (a *assembler) holds(l line) bool {
+	switch l.operation {
+	case "ifc", "ifnc":
+		texts := append(macroArguments(l.rest), "", "")
+		return strings.EqualFold(texts[0], texts[1]) == (l.operation == "ifc")
+	case "ifarg":
+		if len(a.expansions) == 0 {
+			a.errorf("IFARG is outside any macro")
+			return false
+		}
+		n, arguments := int(a.knownOperand(l)), a.expansions[len(a.expansions)-1].arguments
+		return 1 <= n && n <= len(arguments) && arguments[n-1] != ""
+	}
+	return comparisons[l.operation](a.knownOperand(l))
+}

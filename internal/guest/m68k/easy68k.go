@@ -1,0 +1,78 @@
+package m68k
+
+import (
+	"cmp"
+	"slices"
+
+	"perf/internal/asm"
+	"perf/internal/guest"
+	"perf/internal/guest/m68k/easy"
+	"perf/internal/guest/m68k/gnu"
+	"perf/internal/guest/m68k/tasks"
+	"perf/internal/ir"
+	"perf/internal/machine"
+)
+
+// EASy68K's machine is all memory, filled with $FF. A lab's library lies far from where programs put their code or stack.
+const (
+	easySupervisorStack = 0x1000000
+	easyUserStack       = 0xff0000
+	easyLibraryEnd      = 0xe00000
+	easyLibraryBase     = easyLibraryEnd - (gnu.Origin - libraryBase)
+)
+
+func isEasy(sources []*asm.Source, dialect string) bool {
+	return dialect == easy.Dialect ||
+		dialect == "" && slices.ContainsFunc(sources, func(s *asm.Source) bool { return !s.Library && easy.Recognize(s) > 0 })
+}
+
+// assembleEasy takes a lab's library in GNU syntax, so that one lab serves both dialects.
+func assembleEasy(sources []*asm.Source, options guest.Options, log *asm.Log) *asm.Program {
+	abi := cmp.Or(options.ABI, options.UsualABI, abiPalm)
+	own := slices.DeleteFunc(slices.Clone(sources), func(s *asm.Source) bool { return s.Library })
+	supplied := slices.DeleteFunc(slices.Clone(sources), func(s *asm.Source) bool { return !s.Library || s.ABI != "" && s.ABI != abi })
+	var library *asm.Program
+	if len(supplied) > 0 {
+		if library = gnu.Assemble(supplied, gnu.Options{LibraryEnd: easyLibraryEnd}, log); library == nil {
+			return nil
+		}
+	}
+	program := easy.Assemble(own, library, log)
+	if program != nil {
+		program.ABI = abi
+	}
+	return program
+}
+
+// easyProcessor has the simulator's state, which a lab resets between cases.
+type easyProcessor struct {
+	processor
+	simulator *tasks.Simulator
+}
+
+func (p easyProcessor) Snapshot() (restore func()) { return p.simulator.Reset }
+
+func bootEasy(program *asm.Program, options guest.Options) (*guest.System, error) {
+	segments := []machine.Segment{{Size: addressBus + 1, Fill: 0xff}}
+	if slices.ContainsFunc(program.Sections, func(s asm.Section) bool { return s.Library }) {
+		segments = []machine.Segment{
+			{Size: easyLibraryBase, Fill: 0xff},
+			{Base: easyLibraryBase, Size: easyLibraryEnd - easyLibraryBase, Private: true},
+			{Base: easyLibraryEnd, Size: addressBus + 1 - easyLibraryEnd, Fill: 0xff},
+		}
+	}
+	m, err := newMachine(program, segments...)
+	if err != nil {
+		return nil, err
+	}
+	simulator := tasks.New(m)
+	m.Processor = easyProcessor{processor{m, environment{vectored: true, tasks: simulator.Helper()}}, simulator}
+	m.ReturnTo(hostReturn)
+	m.Regs[sp], m.Regs[otherStack], m.Regs[system] = easySupervisorStack, easyUserStack, supervisor
+	if program.HasEntry {
+		m.Start(ir.Key{PC: program.Entry})
+	}
+	c := convention(m, program.ABI)
+	c.Fixed = nil
+	return &guest.System{Machine: m, Convention: c, Model: options.Model, Display: simulator.Display(), Seed: simulator.Seed}, nil
+}

@@ -1,0 +1,143 @@
+package tasks
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"perf/internal/machine"
+)
+
+// outcome is what a task on files leaves in D0.W.
+type outcome uint32
+
+const (
+	succeeded outcome = iota
+	endOfFile
+	failed
+)
+
+func onFiles(run func(*Simulator) (outcome, error)) func(*Simulator) error {
+	return func(s *Simulator) error {
+		result, err := run(s)
+		if err == nil {
+			s.set(d0, 2, uint32(result))
+		}
+		return err
+	}
+}
+
+// onFile is for a task on the open file whose number is in D1.L.
+func onFile(run func(*Simulator, *machine.File) (outcome, error)) func(*Simulator) error {
+	return onFiles(func(s *Simulator) (outcome, error) {
+		if id := s.m.Regs[d1]; id < uint32(len(s.files)) && s.files[id] != nil {
+			return run(s, s.files[id])
+		}
+		return failed, nil
+	})
+}
+
+// refusal tells the program of an error, unless it is one of our limits.
+func refusal(err error) (outcome, error) {
+	if _, isLimit := errors.AsType[*machine.Stop](err); isLimit || err == nil {
+		return succeeded, err
+	}
+	return failed, nil
+}
+
+// open opens the file that A1 names.
+func (s *Simulator) open(mode machine.OpenMode) (file *machine.File, name string, err error) {
+	text, err := s.m.LoadString(s.m.Regs[a1])
+	if err != nil {
+		return nil, "", err
+	}
+	s.work += len(text)
+	name = strings.ReplaceAll(string(text), `\`, "/")
+	if s.deleted[name] && mode != machine.ForWriting {
+		return nil, name, fs.ErrNotExist
+	}
+	delete(s.deleted, name)
+	if file, err = s.m.Files.Open(name, mode); err != nil {
+		return nil, name, fmt.Errorf("cannot open %s: %w", name, err)
+	}
+	s.work += file.Size()
+	return file, name, nil
+}
+
+func opening(mode machine.OpenMode) func(*Simulator) (outcome, error) {
+	return func(s *Simulator) (outcome, error) {
+		id := slices.Index(s.files[:], nil)
+		if id < 0 {
+			return failed, nil
+		}
+		file, _, err := s.open(mode)
+		if err == nil {
+			s.files[id], s.m.Regs[d1] = file, uint32(id)
+		}
+		return refusal(err)
+	}
+}
+
+func (s *Simulator) exists() (outcome, error) {
+	_, _, err := s.open(machine.ForReading)
+	return refusal(err)
+}
+
+// remove hides a file for the rest of the run. Nothing of the user's is ever deleted from the disk.
+func (s *Simulator) remove() (outcome, error) {
+	_, name, err := s.open(machine.ForReading)
+	if err == nil {
+		if s.deleted == nil {
+			s.deleted = map[string]bool{}
+		}
+		s.deleted[name] = true
+	}
+	return refusal(err)
+}
+
+func (s *Simulator) read(file *machine.File) (outcome, error) {
+	data := make([]byte, min(int64(s.m.Regs[d2]), int64(max(0, file.Size()-file.Position))))
+	if len(data) == 0 && s.m.Regs[d2] > 0 {
+		return endOfFile, nil
+	}
+	if _, err := file.Read(data); err != nil {
+		return refusal(err)
+	}
+	if err := s.m.StoreBytes(s.m.Regs[a1], data); err != nil {
+		return failed, err
+	}
+	s.work, s.m.Regs[d2] = s.work+len(data), uint32(len(data))
+	return succeeded, nil
+}
+
+func (s *Simulator) write(file *machine.File) (outcome, error) {
+	const memorySize = 1 << 24
+	data, err := s.m.LoadBytes(s.m.Regs[a1], min(s.m.Regs[d2], memorySize))
+	if err != nil {
+		return failed, err
+	}
+	s.work += len(data)
+	_, err = file.Write(data)
+	return refusal(err)
+}
+
+func (s *Simulator) seek(file *machine.File) (outcome, error) {
+	position := int32(s.m.Regs[d2])
+	if position < 0 {
+		return failed, nil
+	}
+	file.Position = int(position)
+	return succeeded, nil
+}
+
+func (s *Simulator) close(*machine.File) (outcome, error) {
+	s.files[s.m.Regs[d1]] = nil
+	return succeeded, nil
+}
+
+func (s *Simulator) closeAll() (outcome, error) {
+	clear(s.files[:])
+	return succeeded, nil
+}

@@ -13,12 +13,12 @@ func TestImportsPointOneWay(t *testing.T) {
 	const (
 		guests  = `internal/guest/(m68k|lc3|mips|x86|all)`
 		engines = `interp|jit|internal/(engine|opt)`
-		drivers = `internal/(run|lab|grade)`
+		drivers = `internal/(run|grade|advise|search|lab/author)`
 	)
 	forbidden := map[string]string{
-		engines + `|internal/(machine|ir|asm)`:  `internal/guest|` + drivers + `|profile|reports`,
-		guests:                                  engines + `|` + drivers + `|profile|reports`,
-		`profile|reports|internal/(result|lab)`: guests + `|` + engines + `|internal/(run|grade)`,
+		engines + `|internal/(machine|ir|asm)`:  `internal/guest|` + drivers + `|internal/lab|profile|reports`,
+		guests:                                  engines + `|` + drivers + `|internal/lab|profile|reports`,
+		`profile|reports|internal/(result|lab)`: guests + `|` + engines + `|` + drivers,
 	}
 	list := exec.CommandContext(t.Context(), testenv.Program(t, "go"), "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
 	list.Dir = testenv.Root()
@@ -31,6 +31,9 @@ func TestImportsPointOneWay(t *testing.T) {
 	}
 	for line := range strings.Lines(string(output)) {
 		paths := strings.Fields(line)
+		if among(drivers, paths[0]) { // they stand above the rest, even the one in the lab's folder
+			continue
+		}
 		for importers, imported := range forbidden {
 			for _, path := range paths[1:] {
 				if among(importers, paths[0]) && among(imported, path) {

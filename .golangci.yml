@@ -22,6 +22,7 @@ linters:
       excludes:
         - G115 # an emulator narrows and wraps integers on purpose
         - G103 # native code and Go share memory
+        - G104 # errcheck does this
         - G204 # compilers and oracles are run by name
         - G304 # users name the files
         - G306 # outputs get the user's umask

@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"perf/internal/result"
 	"perf/profile"
@@ -34,7 +35,7 @@ func abridged(r *result.Result) *result.Result {
 	for i, file := range files {
 		kept := *file
 		if len(file.Text) > room {
-			kept.Text = append(file.Text[:room:room], fmt.Sprintf("… and %s, not shown", plural(len(file.Text)-room, "more line")))
+			kept.Text = append(slices.Clip(file.Text[:room]), fmt.Sprintf("… and %s, not shown", plural(len(file.Text)-room, "more line")))
 		}
 		short.Profile.Files[i], room = &kept, max(0, room-len(file.Text))
 	}

@@ -63,11 +63,12 @@ func (t *text) table(align string, rows [][]string) {
 	for n, row := range rows {
 		line := ""
 		for i, cell := range row {
-			if i == len(align)-1 && align[i] == 'l' { // only this column gives way to a narrow window
+			switch {
+			case i == len(align)-1 && align[i] == 'l': // only this column gives way to a narrow window
 				line += "  " + shorten(cell, max(leastRoom, cmp.Or(t.terminal.Width, usualWidth)-utf8.RuneCountInString(line)-2))
-			} else if align[i] == 'l' {
+			case align[i] == 'l':
 				line += fmt.Sprintf("  %-*s", widths[i], cell)
-			} else {
+			default:
 				line += fmt.Sprintf("  %*s", widths[i], cell)
 			}
 		}

@@ -69,9 +69,10 @@ func BenchmarkLC3(b *testing.B) {
 				})
 				ratios = append(ratios, ours/timeMany(func() { inGo(&memory) }))
 			}
+			screen := memory[video:]
 			for i, pixel := range system.Pixels() {
-				if pixel != uint32(memory[video+i]) {
-					b.Fatalf("pixel %d is %#x, and in Go %#x", i, pixel, memory[video+i])
+				if want := screen[i]; pixel != uint32(want) {
+					b.Fatalf("pixel %d is %#x, and in Go %#x", i, pixel, want)
 				}
 			}
 			b.ReportMetric(0, "ns/op")

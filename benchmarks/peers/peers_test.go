@@ -57,7 +57,7 @@ func withRounds(b *testing.B, isa, name string, rounds int) string {
 	paths, _ := filepath.Glob(filepath.Join(folder, name+".*"))
 	text, err := os.ReadFile(paths[0])
 	must(b, err)
-	must(b, os.WriteFile(paths[0], roundsLine.ReplaceAll(text, fmt.Appendf(nil, "${1}%d\n", rounds)), 0o600))
+	must(b, os.WriteFile(paths[0], roundsLine.ReplaceAll(text, fmt.Appendf(nil, "${1}%d\n", rounds)), 0o600)) //nolint:gosec // the path is in our scratch folder
 	return paths[0]
 }
 

@@ -29,7 +29,7 @@ func adviseCommand() *cobra.Command {
 		Example: `  perf advise win.s
   perf advise win.s --write faster.s --report
   perf advise game.asm --input moves.txt --json advice.json`,
-		Args: needFiles(1),
+		Args: needFiles,
 		RunE: func(command *cobra.Command, files []string) error {
 			request, err := flags.requestFor(files)
 			if err != nil {

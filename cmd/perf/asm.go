@@ -27,7 +27,7 @@ func asmCommand() *cobra.Command {
 
 A cost of 10/8 is that of a branch taken and not taken; 38-70 depends on data.`,
 		Example: "  perf asm win.s\n  perf asm win.c -Os\n  perf asm tic.asm -o tic.obj",
-		Args:    needFiles(1),
+		Args:    needFiles,
 		RunE: func(_ *cobra.Command, files []string) error {
 			request, err := flags.requestFor(files)
 			if err != nil {

@@ -20,7 +20,7 @@ func compareCommand() *cobra.Command {
   perf compare win.c win.s -O0,2
   perf compare graded/grades.json --pick best,median
   perf compare sort.asm --model pipeline,multicycle --input numbers.txt`,
-		Args: needFiles(1),
+		Args: needFiles,
 	}
 	flags := addSeriesFlags(command)
 	addReportFlag(command, &report, "compare.report.html")

@@ -60,13 +60,11 @@ func rootCommand() *cobra.Command {
 	return root
 }
 
-func needFiles(least int) cobra.PositionalArgs {
-	return func(command *cobra.Command, files []string) error {
-		if len(files) < least {
-			return fmt.Errorf("a file is missing: %s", command.UseLine())
-		}
-		return nil
+func needFiles(command *cobra.Command, files []string) error {
+	if len(files) == 0 {
+		return fmt.Errorf("a file is missing: %s", command.UseLine())
 	}
+	return nil
 }
 
 func terminalOf(stream *os.File) reports.Terminal {

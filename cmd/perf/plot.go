@@ -29,7 +29,7 @@ func plotCommand() *cobra.Command {
 		Example: `  perf plot divide.s mask.s fast.s -o win.svg --title "Three ways to write win()"
   perf plot signed.c mask.c --lab remainder -O0,2 --instructions -o remainder.pdf
   perf plot graded/grades.json --kind class --reference solution.s -o class.png`,
-		Args: needFiles(1),
+		Args: needFiles,
 	}
 	flags := addSeriesFlags(command)
 	set := command.Flags()

@@ -33,7 +33,7 @@ func runCommand() *cobra.Command {
   perf run win.c -O0 --case four_corners
   perf run sum.s --call sum --set d0=100 --json sum.json
   perf run tic.asm block.asm --input moves.txt --screen board.png`,
-		Args: needFiles(1),
+		Args: needFiles,
 		RunE: func(command *cobra.Command, files []string) error {
 			request, err := flags.requestFor(files)
 			if err != nil {

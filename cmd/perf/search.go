@@ -24,7 +24,7 @@ func searchCommand() *cobra.Command {
 		Short: "Search a lab's valid inputs for a wrong answer, and for the most expensive one",
 		Example: `  perf search win.s
   perf search tic.asm --lab lc3-tic --seed 2 --effort 60`,
-		Args: needFiles(1),
+		Args: needFiles,
 		RunE: func(command *cobra.Command, files []string) error {
 			request, err := flags.requestFor(files)
 			if err != nil {

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -102,7 +103,7 @@ func runVariants(ctx context.Context, base run.Request, file string, input func(
 	for _, level := range levels {
 		for _, model := range models {
 			request := base
-			request.Sources, request.Keyboard = append(sources[:1:1], base.Sources...), &replayed{read: input}
+			request.Sources, request.Keyboard = slices.Concat(sources[:1], base.Sources), &replayed{read: input}
 			request.Options.Model, request.Options.Settings = model, maps.Clone(base.Options.Settings)
 			if level != "" {
 				request.Options.Settings["optimize"] = level

@@ -8,11 +8,11 @@ type Reg uint8
 // Lifters only read it, through [Builder.Clock].
 const Fuel Reg = 255
 
-// The optimiser carries values from block to block in a few registers that no guest has.
-const (
-	FirstCarrier Reg = 248
-	Carriers         = 3
-)
+// FirstCarrier starts a few registers that no guest has, in which the optimiser carries values from block to block.
+const FirstCarrier Reg = 248
+
+// Carriers is how many of them there are.
+const Carriers = 3
 
 // IsCarrier reports whether a register is one of those.
 func IsCarrier(reg Reg) bool { return reg-FirstCarrier < Carriers }

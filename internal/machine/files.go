@@ -64,9 +64,10 @@ func (f *Files) Open(name string, mode OpenMode) (*File, error) {
 		file.data = new(bytes.Clone(*data))
 		f.written[name] = file.data
 	}
-	if mode == ForWriting {
+	switch mode {
+	case ForWriting:
 		*file.data = nil
-	} else if mode == ForAppending {
+	case ForAppending:
 		file.Position = file.Size()
 	}
 	return file, nil

@@ -133,7 +133,7 @@ func (e *explorer) offer(ctx context.Context, input []int) {
 func hash(input []int) uint64 {
 	h := fnv.New64a()
 	for _, value := range input {
-		h.Write([]byte{byte(value), byte(value >> 8), byte(value >> 16), byte(value >> 24)}) //nolint:gosec // a hash cannot fail
+		h.Write([]byte{byte(value), byte(value >> 8), byte(value >> 16), byte(value >> 24)})
 	}
 	return h.Sum64()
 }

@@ -37,8 +37,8 @@ const (
 )
 
 // sayText is code that prints a text.
-func sayText(label, text string) string {
-	return "|.data|" + label + `: .asciiz "` + text + `"|.text|say(` + label + ")|"
+func sayText(text string) string {
+	return `|.data|t: .asciiz "` + text + `"|.text|say(t)|`
 }
 
 var fullSolutions = []solution{
@@ -53,12 +53,12 @@ var fullSolutions = []solution{
 	{name: "terse", file: "plain", edits: []string{"Player O, enter your move (0..b)", "Your move", "Player X draws line ", "X:", "Player O won!", "Winner: O", "Player X won!", "Winner: X"}},
 	{name: "players by number", file: "plain", left: "winner", edits: []string{"Player O won", "Player 1 won", "Player X won", "Player 2 won"}},
 	{name: "the loser is named", file: "plain", left: "winner", edits: []string{"Player O won", "X loses", "Player X won", "O loses"}},
-	{name: "a score table", file: "plain", edits: []string{"say(again)", sayText("t", `\nX wins: 0\nO wins: 1`) + "say(again)"}},
+	{name: "a score table", file: "plain", edits: []string{"say(again)", sayText(`\nX wins: 0\nO wins: 1`) + "say(again)"}},
 	{name: "an example board first", file: "plain", edits: []string{
-		"game:   li", sayText("t", `Like so:\n .-. .\n |X|\n .-. .\n\n . . .\n`) + "game: li",
+		"game:   li", sayText(`Like so:\n .-. .\n |X|\n .-. .\n\n . . .\n`) + "game: li",
 	}},
-	{name: "waits for Enter", file: "plain", edits: []string{"begin:  say(hello)", "begin:" + sayText("t", `\nPress Enter to start`) + "li $a1, 0|li $v0, 8|syscall|say(hello)"}},
-	{name: "asks for a nickname", file: "plain", edits: []string{"game:   li", sayText("t", "What shall I call you? ") + "li $a1, 0|li $v0, 8|syscall|game: li"}},
+	{name: "waits for Enter", file: "plain", edits: []string{"begin:  say(hello)", "begin:" + sayText(`\nPress Enter to start`) + "li $a1, 0|li $v0, 8|syscall|say(hello)"}},
+	{name: "asks for a nickname", file: "plain", edits: []string{"game:   li", sayText("What shall I call you? ") + "li $a1, 0|li $v0, 8|syscall|game: li"}},
 	{name: "the board again before each prompt", file: "plain", edits: []string{"user:   say(ask)", "user: say(board)|say(ask)"}},
 	{name: "the move named after the board", file: "plain", edits: []string{
 		"say(tell)", "", theName, "", showBoard, "say(board)|beq $s1, 'O', shown|say(tell)|lb $a0, names($s2)|li $v0, 11|syscall|shown:",
@@ -70,10 +70,10 @@ var fullSolutions = []solution{
 	}},
 	{name: "the clock picks who starts", file: "plain", edits: []string{"random(2)", "li $v0, 30|syscall|andi $a0, $a0, 1"}},
 	{name: "yes or no", file: "plain", edits: []string{"New game? (y/n)", "Would you like to play again? Type yes or no:"}},
-	{name: "a pause after each of its moves", file: "plain", edits: []string{swapPlayer, "beq $s1, 'O', swap" + sayText("t", "Ready?") + "li $a1, 0|li $v0, 8|syscall|swap: " + swapPlayer}},
-	{name: "a pause before each of its moves", file: "plain", edits: []string{"turn:   beq     $s1, 'X', system", "turn: beq $s1, 'O', user" + sayText("t", "Hit return so I can move") + "li $a1, 0|li $v0, 8|syscall|j system"}},
+	{name: "a pause after each of its moves", file: "plain", edits: []string{swapPlayer, "beq $s1, 'O', swap" + sayText("Ready?") + "li $a1, 0|li $v0, 8|syscall|swap: " + swapPlayer}},
+	{name: "a pause before each of its moves", file: "plain", edits: []string{"turn:   beq     $s1, 'X', system", "turn: beq $s1, 'O', user" + sayText("Hit return so I can move") + "li $a1, 0|li $v0, 8|syscall|j system"}},
 	{name: "the marks come on a second board", file: "plain", edits: []string{"li      $s3, 0", "say(board)|li $s3, 0"}},
-	{name: "repeats the user's move", file: "plain", edits: []string{"j       draw", sayText("t", `\nPlayer O draws line `) + "lb $a0, names($s2)|li $v0, 11|syscall|j draw"}},
+	{name: "repeats the user's move", file: "plain", edits: []string{"j       draw", sayText(`\nPlayer O draws line `) + "lb $a0, names($s2)|li $v0, 11|syscall|j draw"}},
 	{name: "one prompt for both questions", file: "plain", edits: []string{"(0..b): ", `(0..b)\n> `, "(y/n) ", `(y/n)\n> `}},
 	{name: "the same words before every answer", file: "plain", edits: []string{"(0..b): ", `(0..b)\nYour choice: `, "(y/n) ", `(y/n)\nYour choice: `}},
 	{name: "the loser starts later games", file: "plain", edits: []string{"random(2)", "beqz $s1, toss|" + swapPlayer + "|j turn|toss: random(2)"}},

@@ -101,7 +101,7 @@ func (h *host) arithmetic(code ir.Code, to, a, b codegen.Location) (work int16) 
 		h.emit(x86.ASHLL, imm(uint32(bits.TrailingZeros32(b.N))), reg(work))
 	default:
 		h.fetch(work, a)
-		h.emit(twoOperand[code], h.readable(b, cx), reg(work))
+		h.emit(twoOperand[code], h.readable(b), reg(work))
 	}
 	return work
 }
@@ -112,7 +112,7 @@ func (h *host) insert(op *ir.Op, to, whole, part codegen.Location) (work int16) 
 	if op.Offset > 0 {
 		h.emit(x86.ARORL, imm(8*uint32(op.Offset)), reg(work))
 	}
-	h.quiet(moves[op.Size], narrowed(op.Size, h.readable(part, cx)), reg(work))
+	h.quiet(moves[op.Size], narrowed(op.Size, h.readable(part)), reg(work))
 	if op.Offset > 0 {
 		h.emit(x86.AROLL, imm(8*uint32(op.Offset)), reg(work))
 	}
@@ -177,7 +177,7 @@ func (h *host) compare(size uint8, a, b codegen.Location) {
 	if b.InMemory() {
 		left = h.inRegister(a, ax)
 	}
-	if right := narrowed(size, h.readable(b, cx)); right == imm(0) && left.Type == obj.TYPE_REG {
+	if right := narrowed(size, h.readable(b)); right == imm(0) && left.Type == obj.TYPE_REG {
 		h.emit(tests[size], left, left)
 	} else {
 		h.emit(compares[size], left, right)
@@ -187,7 +187,7 @@ func (h *host) compare(size uint8, a, b codegen.Location) {
 
 func (h *host) JumpIf(op *ir.Op, a, b codegen.Location, to codegen.Label) {
 	if op.Cond >= ir.Disjoint {
-		h.emit(tests[op.Size], narrowed(op.Size, h.readable(b, cx)), h.inRegister(a, ax))
+		h.emit(tests[op.Size], narrowed(op.Size, h.readable(b)), h.inRegister(a, ax))
 	} else {
 		h.compare(op.Size, a, b)
 	}

@@ -9,6 +9,8 @@ import (
 )
 
 // Offsets for enter_amd64.s.
+//
+//nolint:unused // only the assembly uses them
 const (
 	fuelAt  = 4 * int(ir.Fuel)
 	savedAt = 4 * codegen.SavedRegisters

@@ -91,10 +91,10 @@ func (h *host) inRegister(l codegen.Location, scratch int16) obj.Addr {
 	return reg(scratch)
 }
 
-// readable returns a register, word of memory or constant with the location's value.
-func (h *host) readable(l codegen.Location, scratch int16) obj.Addr {
+// readable returns a register, word of memory or constant with the location's value. It may overwrite CX.
+func (h *host) readable(l codegen.Location) obj.Addr {
 	if l.Place == codegen.InFlagSlot {
-		return h.inRegister(l, scratch)
+		return h.inRegister(l, cx)
 	}
 	return operand(l)
 }

@@ -11,7 +11,6 @@ import (
 	"perf/jit/internal/codegen"
 )
 
-
 var swappingMoves = [5]obj.As{2: x86.AMOVBEWW, 4: x86.AMOVBELL}
 
 func (h *host) Load(op *ir.Op, to, address codegen.Location, windows []machine.Window, slow codegen.Label) {

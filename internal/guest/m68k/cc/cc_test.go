@@ -23,7 +23,7 @@ const compiler = "m68k-linux-gnu-gcc"
 func build(t *testing.T, optimize string, files ...string) (*asm.Program, *asm.Log) {
 	t.Helper()
 	folder := fstest.MapFS{}
-	for i := 0; i < len(files); i += 2 {
+	for i := 0; i+1 < len(files); i += 2 {
 		folder[files[i]] = &fstest.MapFile{Data: []byte(files[i+1])}
 	}
 	source, err := asm.Open(folder, files[0], files[0])

@@ -30,7 +30,9 @@ func TestFormatFloat(t *testing.T) {
 
 func TestParseFloat(t *testing.T) {
 	for text, want := range map[string]string{
-		" .5\t": "0.5", "5.": "5.0", "+1e3": "1000.0", "1.5f": "1.5", "2D": "2.0", "0x1p3": "8.0", "0x.8P1d": "1.0",
+		" .5\t": "0.5", //nolint:gocritic // the white space is what is tested
+
+		"5.": "5.0", "+1e3": "1000.0", "1.5f": "1.5", "2D": "2.0", "0x1p3": "8.0", "0x.8P1d": "1.0",
 		"-NaN": "NaN", "-Infinity": "-Infinity", "1e999": "Infinity",
 		"": "", ".": "", "1,5": "", "inf": "", "1_0": "", "0x10": "", "1e": "", "NaNf": "",
 	} {

@@ -128,7 +128,7 @@ func (a *advisor) improve(ctx context.Context, advice *result.Advice) error {
 func (a *advisor) propose() (rewrites []*rules.Rewrite, err error) {
 	request := a.requestFor(a.text)
 	assembly, err := run.Assemble(request)
-	guest := rules.For(a.best.ISA)
+	guest := rules.For(a.best.ISA, a.best.Dialect)
 	if err != nil || guest == nil {
 		return nil, err
 	}

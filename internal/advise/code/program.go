@@ -3,6 +3,7 @@
 package code
 
 import (
+	"cmp"
 	"slices"
 
 	"perf/internal/asm"
@@ -15,6 +16,12 @@ import (
 type Language struct {
 	// Layout finds the parts of a line.
 	Layout *Layout
+
+	// Disassembly finds the parts of what the disassembler writes, if that is laid out otherwise.
+	Disassembly *Layout
+
+	// IsInstruction, if set, tells a mnemonic from a macro or a directive, whose line is left alone.
+	IsInstruction func(mnemonic string) bool
 
 	// Pseudo says that Op and Args are the source's, since one line is often several instructions. Otherwise they are disassembled.
 	Pseudo bool
@@ -33,6 +40,7 @@ type Language struct {
 type Service struct {
 	Reads, Changes Set
 	Ends           bool // it ends the program
+	Among          bool // it is one of the statement's instructions, and the others may jump
 }
 
 // Program is an analysed program.
@@ -182,9 +190,10 @@ func (p *Program) readText(g guest.Guest) {
 		s.Text = p.language.Layout.Split(p.Source.Lines()[s.Line-1])
 		form := s.Text
 		if !p.language.Pseudo {
-			form = p.language.Layout.Split(" " + g.Disassemble(p.system.Peek(s.Address*unit, (s.End-s.Address)*unit), s.Address))
+			form = cmp.Or(p.language.Disassembly, p.language.Layout).Split(" " + g.Disassemble(p.system.Peek(s.Address*unit, (s.End-s.Address)*unit), s.Address))
 		}
-		if s.Mnemonic != "" && (p.language.Pseudo || s.Size == 1) {
+		understood := s.Mnemonic != "" && (p.language.IsInstruction == nil || p.language.IsInstruction(s.lower()))
+		if understood && (p.language.Pseudo || s.Size == 1) {
 			s.Op, s.Args = form.lower(), form.Operands
 		}
 	}
@@ -228,10 +237,10 @@ func (p *Program) link(s *Statement) {
 	service, served := p.language.Service(s)
 	if served {
 		s.Calls, s.own.reads, s.own.changes = true, s.own.reads.With(service.Reads), s.own.changes.With(service.Changes)
-		goesOn = !service.Ends
+		goesOn = !service.Ends && (goesOn || !service.Among)
 	}
 	for _, in := range s.code {
-		if served || in.Transfer == ir.FallThrough {
+		if served && !service.Among || in.Transfer == ir.FallThrough {
 			continue
 		}
 		var to *Statement

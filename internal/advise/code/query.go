@@ -2,14 +2,28 @@ package code
 
 import (
 	"slices"
+	"strings"
 
 	"perf/internal/ir"
 )
 
 // Register finds a register by name.
 func (p *Program) Register(name string) (ir.Reg, bool) {
+	if hex := p.language.Layout.Hex; hex != "" && strings.HasPrefix(name, hex) {
+		return 0, false
+	}
 	reg, err := p.system.Register(name)
 	return reg, err == nil
+}
+
+// Encodings returns the bytes of each of the statement's instructions.
+func (s *Statement) Encodings() (encodings [][]byte) {
+	system := s.Program.system
+	unit := system.Config().Unit
+	for _, in := range s.code {
+		encodings = append(encodings, system.Peek(in.Address*unit, (in.Next-in.Address)*unit))
+	}
+	return encodings
 }
 
 // Named returns the whole of the named registers.

@@ -18,6 +18,15 @@ type Layout struct {
 	Separator string   // what puts a second statement on a line, or ""
 	Colon     string   // what ends a label
 	Blanks    bool     // operands may be parted by blanks alone
+	Hex       string   // what starts a number that could be taken for a register, or ""
+	Local     string   // what starts a label that is known only up to the next one without it, or ""
+
+	// Fields, if set, says that a line is read by columns: an instruction is indented, and all after its operands is a comment.
+	// It returns the length of the instruction that text starts with.
+	Fields func(text string) int
+
+	// Spell, if set, turns the disassembler's registers and numbers, in which rules write, into the source's.
+	Spell func(text string, capitals bool) string
 }
 
 // Text is a line taken apart. Joined, its strings give the line again.
@@ -37,7 +46,7 @@ func (l *Layout) Split(line string) Text {
 	rest := line[len(t.margin):]
 	body := strings.TrimRight(rest[:l.commentStart(rest)], " \t")
 	t.comment = rest[len(body):]
-	if l.Separator != "" && strings.Contains(body, l.Separator) {
+	if l.Separator != "" && strings.Contains(body, l.Separator) || l.Fields != nil && t.margin == "" {
 		return t
 	}
 	end := strings.IndexAny(body+" ", " \t")
@@ -56,6 +65,9 @@ func (l *Layout) Split(line string) Text {
 var character = regexp.MustCompile(`^'(\\?.)'|^"[^"]*"`)
 
 func (l *Layout) commentStart(text string) int {
+	if l.Fields != nil {
+		return l.Fields(text)
+	}
 	for i := 0; i < len(text); i += max(1, len(character.FindString(text[i:]))) {
 		if slices.ContainsFunc(l.Comments, func(mark string) bool { return strings.HasPrefix(text[i:], mark) }) {
 			return i
@@ -92,7 +104,7 @@ type Edit struct {
 // An instruction has one blank after its mnemonic and none after a comma; it is laid out like its neighbours.
 func (s *Statement) Replace(instructions ...string) Edit {
 	if len(instructions) == 0 {
-		rest := strings.TrimRight(s.margin+strings.TrimLeft(s.comment, " \t"), " \t")
+		rest := strings.TrimRight(s.margin+s.loneComment(), " \t")
 		return Edit{s, slices.DeleteFunc([]string{rest}, func(line string) bool { return line == "" })}
 	}
 	first, comment := s.dress(instructions[0]), s.comment
@@ -102,6 +114,15 @@ func (s *Statement) Replace(instructions ...string) Edit {
 	edit := s.Append(instructions[1:]...)
 	edit.Lines[0] = s.margin + first + comment
 	return edit
+}
+
+// loneComment returns the comment as it must be written with no instruction before it.
+func (s *Statement) loneComment() string {
+	comment, marks := strings.TrimLeft(s.comment, " \t"), s.Program.language.Layout.Comments
+	if comment == "" || slices.ContainsFunc(marks, func(mark string) bool { return strings.HasPrefix(comment, mark) }) {
+		return comment
+	}
+	return marks[0] + " " + comment
 }
 
 // Append returns the edit that adds instructions below the statement's line, and so above the labels of the next.
@@ -124,7 +145,7 @@ func (s *Statement) Append(instructions ...string) Edit {
 
 // AppendLabel returns the edit that names the place below the statement, and that name, which is new.
 func (s *Statement) AppendLabel(stem string) (Edit, string) {
-	name := s.Program.FreshLabel(stem)
+	name := s.Program.language.Layout.Local + s.Program.FreshLabel(stem)
 	return s.Append(name + ":"), name
 }
 
@@ -137,16 +158,29 @@ func (p *Program) FreshLabel(stem string) string {
 	return name
 }
 
+func (t Text) capitals() bool {
+	start := t.Mnemonic[:min(2, len(t.Mnemonic))]
+	return start != strings.ToLower(start)
+}
+
+// Spell writes the registers and numbers in a rule's text as the statement's source would.
+func (s *Statement) Spell(text string) string {
+	if spell := s.Program.language.Layout.Spell; spell != nil {
+		return spell(text, s.capitals())
+	}
+	return text
+}
+
 // dress gives an instruction the letter case and spacing of the statement.
 func (s *Statement) dress(instruction string) string {
 	mnemonic, operands, _ := strings.Cut(instruction, " ")
-	if start := s.Mnemonic[:min(2, len(s.Mnemonic))]; start != strings.ToLower(start) && mnemonic == strings.ToLower(mnemonic) {
+	if s.capitals() && mnemonic == strings.ToLower(mnemonic) {
 		mnemonic = strings.ToUpper(mnemonic)
 	}
 	if operands == "" {
 		return mnemonic
 	}
-	if strings.Contains(s.operands, ", ") || len(s.Operands) < 2 && s.Program.language.Layout.Blanks {
+	if operands = s.Spell(operands); strings.Contains(s.operands, ", ") || len(s.Operands) < 2 && s.Program.language.Layout.Blanks {
 		operands = comma.ReplaceAllString(operands, ", $1")
 	}
 	gap := s.gap

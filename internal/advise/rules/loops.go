@@ -24,7 +24,7 @@ func hoist(g *Guest, s *code.Statement) *Rewrite {
 		chain = append(chain, next)
 	}
 	end, flags := chain[len(chain)-1], chain.Changes().Within(p.Flags)
-	if flags.Meets(end.LiveOut) || flags.Meets(loop.Start.LiveIn) {
+	if flags.Meets(end.LiveOut) || flags.Meets(loop.Start.LiveIn) || !canCopy(chain, loop.Door) {
 		return nil
 	}
 	why := "This gives the same value on every pass, so it can be done once, before the loop"
@@ -49,6 +49,11 @@ func hoist(g *Guest, s *code.Statement) *Rewrite {
 		moved = append(moved, link.With(rename(p, link.Operands, reg, spare)...))
 	}
 	return because(fmt.Sprintf("%s, into %s, which is free.", why, spare), append(edits, loop.Ahead(moved...))...).removing(chain...)
+}
+
+// canCopy reports whether statements would mean the same on another's line.
+func canCopy(span code.Span, to *code.Statement) bool {
+	return !slices.ContainsFunc(span, func(s *code.Statement) bool { return !s.CanBeWrittenAt(to) })
 }
 
 // invariant reports whether a statement's result is the same on every pass, given that these registers' values are.
@@ -122,7 +127,7 @@ func jumpToJump(_ *Guest, s *code.Statement) *Rewrite {
 		return nil
 	case isJump(s) && s.Target.Address == s.End:
 		return because("This jumps to the next instruction.", s.Replace())
-	case isJump(s.Target) && s.Target.Target != s.Target && !relative.MatchString(s.Target.Label()):
+	case isJump(s.Target) && s.Target.Target != s.Target && !relative.MatchString(s.Target.Label()) && s.Target.CanBeWrittenAt(s):
 		return because("This leads to another jump, so it can go straight to where that one does.", s.Replace(retarget(s, s.Target.Label())))
 	default:
 		return nil
@@ -131,7 +136,7 @@ func jumpToJump(_ *Guest, s *code.Statement) *Rewrite {
 
 func branchOverJump(g *Guest, s *code.Statement) *Rewrite {
 	branch := s.Before()
-	if !isJump(s) || branch == nil || branch.Target == nil || branch.Target.Address != s.End || g.opposite(branch) == "" {
+	if !isJump(s) || branch == nil || branch.Target == nil || branch.Target.Address != s.End || g.opposite(branch) == "" || !s.CanBeWrittenAt(branch) {
 		return nil
 	}
 	return because("A branch over a jump is one branch with the opposite condition.", branch.Replace(g.opposite(branch)+s.Label()), s.Replace())
@@ -149,6 +154,9 @@ func testAtFoot(g *Guest, s *code.Statement) *Rewrite {
 		test = append(test, exit.Instruction())
 	}
 	if exit == nil || exit.Target == nil || exit.Target.Index <= s.Index || g.opposite(exit) == "" || relative.MatchString(exit.Label()) {
+		return nil
+	}
+	if !exit.SharesScope(s) || !canCopy(code.Between(s.Target, exit), s) {
 		return nil
 	}
 	named, label := exit.AppendLabel("again")

@@ -193,7 +193,7 @@ func dbra(_ *Guest, s *code.Statement) *Rewrite {
 	}
 	reg := only(s.Program, name)
 	passes, known := loop.Door.KnownAfter(reg).Part(0, size).Value()
-	if limit, ok := immediate(step); ok && op == "cmpi" && (branch == "blt" || branch == "bne") {
+	if limit, ok := immediate(step); ok && (op == "cmpi" || op == "cmp") && (branch == "blt" || branch == "bne") {
 		step = step.Before()
 		if op, stepSize := sized(step); op != "addq" || stepSize != size || step.Arg(0) != "#1" || step.Arg(1) != name {
 			return nil
@@ -288,7 +288,7 @@ func shortBranch(_ *Guest, s *code.Statement) *Rewrite {
 		return nil
 	}
 	if written, _, _ := strings.Cut(s.Mnemonic, "."); len(written) == len(op) {
-		op = written
+		op = strings.ToLower(written)
 	}
 	return because("The target is near, and a short branch that is not taken has no second word to skip.", s.Replace(op+".s "+s.Label())).last()
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"perf/internal/advise/code"
+	"perf/internal/guest/m68k/easy"
 	"perf/internal/ir"
 )
 
@@ -58,8 +59,13 @@ type Guest struct {
 
 var guests = map[string]*Guest{"m68k": m68k, "lc3": lc3, "mips": mips, "x86": x86}
 
-// For returns the rules for an instruction set, or nil.
-func For(isa string) *Guest { return guests[isa] }
+// For returns the rules for an instruction set as a dialect writes it, or nil.
+func For(isa, dialect string) *Guest {
+	if dialect == easy.Dialect {
+		return easy68k
+	}
+	return guests[isa]
+}
 
 var (
 	firstRules = []rule{{"needless", needless}, {"needless-compare", needlessCompare}, {"needless-save", needlessSave}, {"needless-move", needlessMove}, {"hoist", hoist}}
@@ -74,7 +80,7 @@ func (g *Guest) Propose(s *code.Statement) []*Rewrite {
 	var rewrites []*Rewrite
 	for _, r := range slices.Concat(firstRules, g.rules, lastRules) {
 		if rewrite := r.try(g, s); rewrite != nil {
-			rewrite.Rule, rewrite.At = r.name, s
+			rewrite.Rule, rewrite.At, rewrite.Why, rewrite.Assumes = r.name, s, s.Spell(rewrite.Why), s.Spell(rewrite.Assumes)
 			rewrites = append(rewrites, rewrite)
 		}
 	}

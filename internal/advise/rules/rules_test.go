@@ -133,7 +133,7 @@ func apply(t *testing.T, isa, rule, text string) (*rules.Rewrite, string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := rules.For(isa)
+	g := rules.For(isa, ran.Dialect)
 	for _, s := range code.Analyse(a.Guest, guesttest.Boot(t, a.Guest, a.Program, a.Options, "interp"), &g.Language, request.Sources[0], ran.Profile).Statements {
 		for _, rewrite := range g.Propose(s) {
 			if rewrite.Rule != rule {

@@ -80,19 +80,21 @@ func writeFolder(folder string, files author.Files) error {
 }
 
 func labNewCommand() *cobra.Command {
-	var isa, from string
+	var isa, dialect, from string
 	command := &cobra.Command{
-		Use:     "new DIR (--isa ISA | --from LAB)",
+		Use:     "new DIR (--isa ISA [--dialect NAME] | --from LAB)",
 		Short:   "Start a lab, from a working example or from a built-in lab",
-		Example: "  perf lab new sum --isa mips\n  perf lab new program3 --from lc3-tic",
+		Example: "  perf lab new sum --isa mips\n  perf lab new sum --isa m68k --dialect easy68k\n  perf lab new program3 --from lc3-tic",
 		Args:    needArguments(1),
 		RunE: func(_ *cobra.Command, folders []string) (err error) {
 			var files author.Files
 			switch {
 			case (isa == "") == (from == ""):
 				err = fmt.Errorf("give either --isa (%s) or --from (%s)", strings.Join(run.ISAs(), ", "), strings.Join(lab.Builtins(), ", "))
+			case from != "" && dialect != "":
+				err = errors.New("--dialect goes with --isa, not with --from")
 			case isa != "":
-				files, err = author.Starter(folders[0], isa)
+				files, err = author.Starter(folders[0], isa, dialect)
 			default:
 				files, err = author.Copy(folders[0], from)
 			}
@@ -103,6 +105,7 @@ func labNewCommand() *cobra.Command {
 		},
 	}
 	command.Flags().StringVar(&isa, "isa", "", "start from \"sum an array\" for this `ISA`: "+strings.Join(run.ISAs(), ", "))
+	command.Flags().StringVar(&dialect, "dialect", "", "with --isa, the `NAME` of the assembler that the lab is for, such as easy68k")
 	command.Flags().StringVar(&from, "from", "", "start from this built-in `LAB`: "+strings.Join(lab.Builtins(), ", "))
 	return command
 }

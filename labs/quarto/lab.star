@@ -8,7 +8,7 @@ load("rules.star", "draw", "winning_groups")
 load("boards.star", "NAMED", "PIECES", "near_misses", "played", "several_wins", "single_wins")
 
 PLAYED_POSITIONS = 1000
-FILE_NAMES = ["win.c", "win.s"]
+FILE_NAMES = ["win.c", "win.s", "win.X68", "win.x68"]
 
 # The handout forbids helper functions. Set this to have the lab enforce that; otherwise a person looks.
 FORBID_HELPERS = False

@@ -3,6 +3,7 @@ package author
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -31,9 +32,10 @@ var starters embed.FS
 type Files map[string][]byte
 
 // A guest's folder has call.star, which says how its sum is called, and a right and a wrong solution.
+// A dialect with a syntax of its own has its two solutions in the folder ISA-DIALECT.
 type starter struct {
-	Name, ISA, Extension, Call string
-	Seed                       uint64
+	Name, ISA, Dialect, Extension, Call string
+	Seed                                uint64
 }
 
 func newSeed() uint64 { return 1 + rand.Uint64N(1<<53) }
@@ -47,16 +49,24 @@ func nameAfter(folder string) string {
 }
 
 // Starter returns a working lab, "sum an array", for a guest. It has a private seed of its own.
-func Starter(folder, isa string) (Files, error) {
-	if _, err := run.Guest(isa); err != nil {
+// A dialect, unless it is "", is the one that the lab's programs must be written in.
+func Starter(folder, isa, dialect string) (Files, error) {
+	g, err := run.Guest(isa)
+	if err != nil {
 		return nil, err
+	}
+	if dialects := g.Info().Dialects; dialect != "" && !slices.Contains(dialects, dialect) {
+		return nil, fmt.Errorf("%s has no dialect %q: its dialects are %s", isa, dialect, cmp.Or(strings.Join(dialects, ", "), "none"))
 	}
 	own, err := readAll(starters, path.Join("starter", isa))
 	if err != nil {
 		return nil, fmt.Errorf("there is no starter for %s", isa)
 	}
-	s := starter{Name: nameAfter(folder), ISA: isa, Call: string(own["call.star"]), Seed: newSeed()}
+	s := starter{Name: nameAfter(folder), ISA: isa, Dialect: dialect, Call: string(own["call.star"]), Seed: newSeed()}
 	delete(own, "call.star")
+	if solutions, err := readAll(starters, path.Join("starter", isa+"-"+dialect)); err == nil {
+		own = solutions
+	}
 	files := Files{}
 	for name, contents := range own {
 		files[path.Join("private", name)], s.Extension = contents, path.Ext(name)

@@ -30,6 +30,7 @@ const (
 	WatchedPixels       = 5_000_000  // writes counted for the heat map, each of which takes the slow path
 	CachedInstructions  = 1 << 16
 	DecodedInstructions = ProgramInstructions + 20_000 // the library runs too
+	CacheOverflows      = 8                            // after which decoding afresh would take all the time
 	OutputBytes         = 16 << 20
 	CallDepth           = 1 << 20 // calls remembered for the profile; deeper programs still run
 	Contexts            = 1 << 12 // distinct call stacks told apart in the profile

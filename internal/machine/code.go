@@ -7,6 +7,7 @@ import (
 
 	"perf/internal/debug"
 	"perf/internal/ir"
+	"perf/internal/limits"
 	"perf/internal/opt"
 )
 
@@ -47,6 +48,7 @@ type code struct {
 
 	tiers      []Engine
 	promoteAt  int
+	overflows  int // of the cache of lifted instructions, since the machine was made
 	credit     int // runs of unpromoted code, less the price of what has been promoted
 	decorators []Decorator
 	probes     map[uint32][]func() error
@@ -139,6 +141,9 @@ func (m *Machine) compile(e *entry) error {
 
 // flush forgets all code, keeping its counts.
 func (m *Machine) flush() {
+	if len(m.lifted) > limits.CachedInstructions {
+		m.overflows++
+	}
 	m.settle()
 	m.resetRows()
 	for _, function := range m.functions {

@@ -46,6 +46,9 @@ func (m *Machine) Fetch(address uint32, size uint8) (uint32, error) {
 var errTooMuchCode = &Stop{Status: Limit, Message: fmt.Sprintf(
 	"the program ran more than the limit of %d different instructions: did it run into data?", limits.DecodedInstructions)}
 
+var errLoopTooLong = &Stop{Status: Limit, Message: fmt.Sprintf(
+	"the program keeps running through more than the limit of %d different instructions", limits.CachedInstructions)}
+
 // lift returns the instruction at a key, and whether it will still be that until the next flush.
 func (m *Machine) lift(at ir.Key) (in *ir.Instruction, stable bool, err error) {
 	if in := m.lifted[at]; in != nil {
@@ -53,6 +56,9 @@ func (m *Machine) lift(at ir.Key) (in *ir.Instruction, stable bool, err error) {
 	}
 	if len(m.sites) > limits.DecodedInstructions {
 		return nil, false, errTooMuchCode
+	}
+	if m.overflows >= limits.CacheOverflows {
+		return nil, false, errLoopTooLong
 	}
 	m.fetched = m.fetched[:0]
 	b := ir.NewBuilder(at)

@@ -70,6 +70,17 @@ func TestBlocksThatGrowHotTogetherArePromotedTogether(t *testing.T) {
 	}
 }
 
+func TestALoopThatOutgrowsTheCacheMeetsALimit(t *testing.T) {
+	text := fmt.Sprintf("main: .fill %d,2,0x4e71; jmp main", limits.CachedInstructions+1000) // nops
+	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, asm.NewSource("t.s", text))
+	system := guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, guesttest.Engines()[0])
+	defer guesttest.Close(t, system)
+	system.Verify = false
+	if outcome := guesttest.Run(t, system.Machine, "", 0); outcome.Status != machine.Limit || !strings.Contains(outcome.Message, "keeps running through") {
+		t.Errorf("got %s: %s", outcome.Status, outcome.Message)
+	}
+}
+
 func TestCodeThatPatchesItself(t *testing.T) {
 	_, sum := agree(t, 0, `
 main:	moveq #0,%d0

@@ -66,11 +66,11 @@ func (f *forwarder) recipeFor(writes []ir.Write, live *ir.RegSet) (r recipe, car
 const deepestRecipe = 6
 
 func (w *recipeWriter) add(op ir.Op) ir.Value {
-	if i := slices.Index(w.recipe.ops, op); i >= 0 {
+	if i := slices.Index(w.ops, op); i >= 0 {
 		return ir.Value(i)
 	}
-	w.recipe.ops = append(w.recipe.ops, op)
-	return ir.Value(len(w.recipe.ops) - 1)
+	w.ops = append(w.ops, op)
+	return ir.Value(len(w.ops) - 1)
 }
 
 // restate returns a value of the recipe whose low size bytes are those of v.
@@ -111,10 +111,12 @@ func (w *recipeWriter) findInRegister(v ir.Value, size uint8) (reg ir.Reg, offse
 	for _, reg := range w.written {
 		held := w.current[reg]
 		if op := w.forwarder.ops[held]; held != v && op.Offset == 0 && op.Size >= size {
-			if op.Code == ir.Insert {
+			switch op.Code {
+			case ir.Insert:
 				held = op.Args[1]
-			} else if op.Code == ir.ZeroExtend || op.Code == ir.SignExtend {
+			case ir.ZeroExtend, ir.SignExtend:
 				held = op.Args[0]
+			default:
 			}
 		}
 		if heldBase, has := w.splitOffset(held); heldBase == base && !w.region.IsFlag(reg) {

@@ -38,7 +38,7 @@ func discover(source Source, function uint32, entry ir.Key, shape Shape) *graph 
 	g := &graph{source: source, shape: shape, byPlace: map[place]*node{}}
 	g.reach(nil, &activation{function: function}, entry).leads = true
 	// Breadth first, so that a region at its limit holds what is nearest.
-	for i := 0; i < len(g.nodes); i++ {
+	for i := 0; i < len(g.nodes); i++ { //nolint:intrange // the list grows
 		n := g.nodes[i]
 		if key, ok := n.FallsThrough(); ok && (shape == Loops || !n.loops()) {
 			n.next = g.reach(n, n.in, key)

@@ -88,7 +88,7 @@ func Translate(source Source, function uint32, entry ir.Key, shape Shape) *ir.Re
 		t.region.Worst += most
 	}
 	t.blockFor(graph.nodes[0], recipe{})
-	for i := 0; i < len(t.waiting); i++ {
+	for i := 0; i < len(t.waiting); i++ { //nolint:intrange // the list grows
 		t.forward(t.waiting[i])
 		schedule(t.region, t.waiting[i].block)
 	}

@@ -39,6 +39,8 @@ func (a *assembler) statement(text string) {
 	case a.conditional(l):
 	case l.operation == "":
 		a.defineLabel(l.label)
+	case l.label == "" && !isBlank(text[0]) && mnemonics[l.operation] != "":
+		a.errorf("whatever starts in column 1 is a label").WithHint("indent the instruction")
 	case directives[l.operation] != nil:
 		directives[l.operation](a, l)
 	case mnemonics[l.operation] != "":
@@ -81,8 +83,7 @@ func (a *assembler) operands(l line, count int) []string {
 }
 
 func (a *assembler) knownOperand(l line) int32 {
-	n, _ := a.known(a.operands(l, 1)[0])
-	return n
+	return a.known(a.operands(l, 1)[0])
 }
 
 func (a *assembler) leaveOffset() {
@@ -190,7 +191,7 @@ func (a *assembler) constants(l line) {
 }
 
 func (a *assembler) count(text string, width int) int {
-	n, _ := a.known(text)
+	n := a.known(text)
 	if n < 0 || int64(n)*int64(width) > memorySize {
 		a.errorf("a length of %d does not fit the memory", n)
 		return 0

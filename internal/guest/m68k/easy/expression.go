@@ -41,12 +41,12 @@ func (a *assembler) evaluate(text string) (v value, ok bool) {
 }
 
 // known evaluates what decides an address, and so cannot wait for the second pass.
-func (a *assembler) known(text string) (int32, bool) {
+func (a *assembler) known(text string) int32 {
 	v, ok := a.evaluate(text)
 	if ok && !v.above {
 		a.errorf("the symbols in %s must be defined above this line", text)
 	}
-	return v.number, v.above
+	return v.number
 }
 
 func (e *expression) fail(hint, format string, args ...any) {

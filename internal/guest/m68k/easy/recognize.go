@@ -23,7 +23,6 @@ func Recognize(source *asm.Source) int {
 	}
 	for _, text := range source.Lines() {
 		l := parseLine(text)
-		operands := cutOperands(l.rest)
 		switch {
 		case isComment(trim(text)):
 		case gnuMark.MatchString(text):
@@ -34,7 +33,7 @@ func Recognize(source *asm.Source) int {
 			code, own = code+1, own+1
 		case l.operation == "equ" && l.label != "" || strings.HasPrefix(l.rest, "#$"):
 			own++
-		case mnemonics[l.operation] != "" && (sizes[l.suffix] != 0 && l.suffix != "s" || l.rest == "#15" || bareRegister.MatchString(strings.Join(operands, ","))):
+		case is68000(l):
 			code++
 		}
 	}
@@ -42,6 +41,13 @@ func Recognize(source *asm.Source) int {
 		return 0
 	}
 	return code
+}
+
+// is68000 leaves out what other guests have too, such as a bare ADD or an add.s.
+func is68000(l line) bool {
+	operands := strings.Join(cutOperands(l.rest), ",")
+	return mnemonics[l.operation] != "" &&
+		(sizes[l.suffix] != 0 && l.suffix != "s" || l.operation == "rts" || operands == "#15" || bareRegister.MatchString(operands))
 }
 
 // withoutIncluded drops the sources that another includes, since a student hands in those too.

@@ -87,9 +87,9 @@ func (a *assembler) undefined(name string) {
 	switch {
 	case strings.Trim(strings.ToUpper(name), "0123456789ABCDEF") == "":
 		d.WithHint("a hexadecimal number starts with $")
+	case name[0] == '.' && !strings.HasPrefix(near, a.scope+"."):
+		d.WithHint("a label that starts with a dot is known only up to the next one that does not")
 	case near != "":
 		d.WithHint("did you mean %s?", near)
-	case name[0] == '.':
-		d.WithHint("a label that starts with a dot is known only up to the next one that does not")
 	}
 }

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"perf/internal/grade/course"
 	"perf/internal/grade/marks"
@@ -23,6 +25,34 @@ type Book struct {
 	Course    *course.Course  `json:"course,omitempty"`
 	Baselines score.Baselines `json:"baselines,omitempty"`
 	Marks     marks.Ledger    `json:"marks,omitempty"`
+}
+
+// write gives the bytes of result.WriteJSON, but encodes one student at a time:
+// the text of a large class would take several times the memory of its records.
+func (b *Book) write(w io.Writer) error {
+	const key, indent = "\n  \"students\": [", "\n    "
+	frame := *b
+	frame.Students = []*result.Student{}
+	var text bytes.Buffer
+	if err := result.WriteJSON(&text, &frame); err != nil {
+		return err
+	}
+	pending, after, _ := strings.Cut(text.String(), key)
+	pending += key
+	for i, s := range b.Students {
+		text.Reset()
+		if err := result.WriteJSON(&text, s); err != nil {
+			return err
+		}
+		if _, err := io.WriteString(w, pending+strings.ReplaceAll("\n"+strings.TrimSpace(text.String()), "\n", indent)); err != nil {
+			return err
+		}
+		if pending = ","; i == len(b.Students)-1 {
+			pending = "\n  "
+		}
+	}
+	_, err := io.WriteString(w, pending+after)
+	return err
 }
 
 // ErrNotGrades is wrapped by the error for JSON of some other kind.

@@ -120,7 +120,7 @@ func (j *job) write(book *gradebook.Book) error {
 	}
 	return errors.Join(err,
 		j.folder.Write(output.MarksSheet, func(w io.Writer) error { return marks.Write(w, j.Students, j.Marks) }),
-		j.folder.Write(output.Grades, func(w io.Writer) error { return result.WriteJSON(w, j.Book) }))
+		j.folder.Write(output.Grades, j.Book.write))
 }
 
 func (j *job) fillGradebook(w io.Writer, book *gradebook.Book, name string) error {

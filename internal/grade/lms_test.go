@@ -177,6 +177,17 @@ func TestAnInterruptedRunChangesNothing(t *testing.T) {
 	}
 }
 
+func TestGradesAreWrittenAsOtherJSONIs(t *testing.T) {
+	c := run(t, doubling(t, ""), grade.Request{Paths: []string{files{"ada.s": doubler(0), "bo.s": "<\n"}.folder(t)}})
+	var whole strings.Builder
+	if err := result.WriteJSON(&whole, c.Book); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(whole.String(), read(c.out, "grades.json")); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestOurFailureIsNotAZero(t *testing.T) {
 	fragile := `item("a", 10, judge = lambda s: mark(10 + 0 // (s.cases[0].cycles - 28) if s.cases else 0))`
 	c := run(t, doubling(t, fragile), grade.Request{Paths: []string{files{"ada.s": doubler(0), "bo.s": doubler(1)}.folder(t)}})

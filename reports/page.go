@@ -112,6 +112,11 @@ func flames(contexts []*profile.Context, parent, whole uint64) []flame {
 	return boxes
 }
 
+// Drew reports whether the program used the screen. One that services draw on has no count of writes.
+func (p *page) Drew() bool {
+	return p.Heat != nil || p.Screen != nil && p.Screen.Writes == nil && p.ScreenSHA256 != ""
+}
+
 // heatMap shows how often each pixel was written.
 type heatMap struct {
 	Picture *image.RGBA

@@ -18,6 +18,9 @@ func (Guest) Disassemble(code []byte, address uint32) string {
 		}
 		return uint32(binary.BigEndian.Uint16(code[at-address:])), nil
 	}, address)
+	if err == nil && in.word == simhalt && len(code) >= 4 && binary.BigEndian.Uint16(code[2:]) == simhalt {
+		return "simhalt"
+	}
 	const realIllegal = 0x4afc
 	if err != nil || in.name == "illegal" && in.word != realIllegal {
 		return fmt.Sprintf(".word %#04x", in.word)

@@ -103,6 +103,12 @@ func TestErrorsNameTheCauseAndTheFix(t *testing.T) {
 	}
 }
 
+func TestAnOddStartIsRoundedUp(t *testing.T) {
+	if program, log := assemble(t, " dc.b 1 / main: /  nop /  end main"); program == nil || program.Entry != 0x1002 {
+		t.Errorf("got %+v: %s", program, log)
+	}
+}
+
 func TestRecognize(t *testing.T) {
 	for text, want := range map[string]bool{
 		" ORG 0\nf RTS\n END f":                                        true,

@@ -1,0 +1,74 @@
+package easy
+
+import (
+	"bytes"
+	"cmp"
+
+	"perf/internal/guest/m68k/encode"
+)
+
+// beginData aligns and labels a data directive, and returns the bytes in each of its items.
+func (a *assembler) beginData(l line) (width int) {
+	if width = 1 << (cmp.Or(a.size(l), encode.Word) - encode.Byte); width > 1 {
+		a.align()
+	}
+	a.defineLabel(l.label)
+	return width
+}
+
+func (a *assembler) item(text string, width int) []byte {
+	field := []*encode.Field{1: encode.ByteValue, 2: encode.WordValue, 4: encode.LongValue}[width]
+	data := make([]byte, width)
+	if v, ok := a.evaluate(text); ok {
+		if err := field.Put(data, int64(v.number)); err != nil {
+			a.report(err)
+		}
+	}
+	return data
+}
+
+func (a *assembler) constants(l line) {
+	width := a.beginData(l)
+	operands := cutOperands(l.rest)
+	if len(operands) == 0 {
+		a.errorf("DC needs a value")
+	}
+	start := a.location
+	var data []byte
+	for _, operand := range operands {
+		if text, rest, ok := cutString(operand); ok && rest == "" {
+			data = append(append(data, text...), make([]byte, -len(text)&(width-1))...)
+		} else {
+			data = append(data, a.item(operand, width)...)
+		}
+		a.location = start + uint32(len(data)) // * is the address of each item
+	}
+	a.location = start
+	a.emit(data, false)
+}
+
+func (a *assembler) count(text string, width int) int {
+	n := a.known(text)
+	if n < 0 || int64(n)*int64(width) > memorySize {
+		a.errorf("a length of %d does not fit the memory", n)
+		return 0
+	}
+	return int(n)
+}
+
+func (a *assembler) repeated(l line) {
+	width, operands := a.beginData(l), a.operands(l, 2)
+	a.emit(bytes.Repeat(a.item(operands[1], width), a.count(operands[0], width)), false)
+}
+
+// storage leaves its memory as it is at the start: all $FF.
+func (a *assembler) storage(l line) {
+	width := a.beginData(l)
+	a.location += uint32(width * a.count(a.operands(l, 1)[0], width))
+}
+
+func (a *assembler) halt(l line) {
+	a.align()
+	a.defineLabel(l.label)
+	a.emit([]byte{0xff, 0xff, 0xff, 0xff}, true)
+}

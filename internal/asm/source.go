@@ -44,6 +44,9 @@ func NewLibrary(name, text string) *Source {
 	return source
 }
 
+// LinksUnder reports whether the source belongs in a program with this calling convention.
+func (s *Source) LinksUnder(abi string) bool { return s.ABI == "" || s.ABI == abi }
+
 // Lines returns the lines without their ends. Callers must not change them.
 func (s *Source) Lines() []string { return s.lines }
 

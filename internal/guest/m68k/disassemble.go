@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"perf/internal/guest/m68k/encode"
 	"perf/internal/ir"
 )
 
@@ -41,7 +42,7 @@ var oneSizeOnly = []string{"moveq", "lea", "pea", "exg", "swap", "scc", "tas", "
 func (in *instruction) mnemonic() string {
 	name := in.name
 	if stem, conditional := strings.CutSuffix(name, "cc"); conditional {
-		name = stem + conditionNames[in.condition()]
+		name = stem + encode.Conditions[in.condition()]
 	}
 	switch {
 	case in.source.mode == label && in.next-in.address == 2:

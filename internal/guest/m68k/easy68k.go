@@ -30,7 +30,7 @@ func isEasy(sources []*asm.Source, dialect string) bool {
 func assembleEasy(sources []*asm.Source, options guest.Options, log *asm.Log) *asm.Program {
 	abi := cmp.Or(options.ABI, options.UsualABI, abiPalm)
 	own := slices.DeleteFunc(slices.Clone(sources), func(s *asm.Source) bool { return s.Library })
-	supplied := slices.DeleteFunc(slices.Clone(sources), func(s *asm.Source) bool { return !s.Library || s.ABI != "" && s.ABI != abi })
+	supplied := slices.DeleteFunc(slices.Clone(sources), func(s *asm.Source) bool { return !s.Library || !s.LinksUnder(abi) })
 	var library *asm.Program
 	if len(supplied) > 0 {
 		if library = gnu.Assemble(supplied, gnu.Options{LibraryEnd: easyLibraryEnd}, log); library == nil {

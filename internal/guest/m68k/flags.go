@@ -1,6 +1,9 @@
 package m68k
 
-import "perf/internal/ir"
+import (
+	"perf/internal/guest/m68k/encode"
+	"perf/internal/ir"
+)
 
 // setFlags sets N, Z, V and C as for x-y. With y = 0 that is what moves and logic do.
 func (l *lifter) setFlags(x, y ir.Value) {
@@ -22,14 +25,12 @@ func (l *lifter) result(to place, v ir.Value) {
 
 func (l *lifter) signOf(v ir.Value) ir.Value { return l.Bit(v, l.bits()-1) }
 
-var conditionNames = [16]string{"t", "f", "hi", "ls", "cc", "cs", "ne", "eq", "vc", "vs", "pl", "mi", "ge", "lt", "gt", "le"}
-
 const never = 1 // the condition "f"
 
 // holds tests the instruction's condition. Each even one is the opposite of the next.
 func (l *lifter) holds() ir.Value {
 	var odd ir.Value
-	switch conditionNames[l.condition()|1] {
+	switch encode.Conditions[l.condition()|1] {
 	case "f":
 		odd = l.Const(0)
 	case "ls":

@@ -56,7 +56,7 @@ func Build(sources []*asm.Source, options Options, log *asm.Log) (*asm.Program, 
 	if marks == "palm" {
 		helpers = palmHelpers
 	}
-	assembly = slices.DeleteFunc(assembly, func(s *asm.Source) bool { return s.ABI != "" && s.ABI != abi })
+	assembly = slices.DeleteFunc(assembly, func(s *asm.Source) bool { return !s.LinksUnder(abi) })
 	program := gnu.Assemble(append(assembly, helpers), assembling, log)
 	if program != nil {
 		program.ABI, program.Compiler = abi, compiler

@@ -45,9 +45,11 @@ func Recognize(source *asm.Source) int {
 
 // is68000 leaves out what other guests have too, such as a bare ADD or an add.s.
 func is68000(l line) bool {
+	if mnemonics[l.operation] == "" {
+		return false
+	}
 	operands := strings.Join(cutOperands(l.rest), ",")
-	return mnemonics[l.operation] != "" &&
-		(sizes[l.suffix] != 0 && l.suffix != "s" || l.operation == "rts" || operands == "#15" || bareRegister.MatchString(operands))
+	return sizes[l.suffix] != 0 && l.suffix != "s" || l.operation == "rts" || operands == "#15" || bareRegister.MatchString(operands)
 }
 
 // withoutIncluded drops the sources that another includes, since a student hands in those too.

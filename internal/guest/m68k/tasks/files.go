@@ -2,7 +2,6 @@ package tasks
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -60,7 +59,7 @@ func (s *Simulator) open(mode machine.OpenMode) (file *machine.File, name string
 	}
 	delete(s.deleted, name)
 	if file, err = s.m.Files.Open(name, mode); err != nil {
-		return nil, name, fmt.Errorf("cannot open %s: %w", name, err)
+		return nil, name, err
 	}
 	s.work += file.Size()
 	return file, name, nil

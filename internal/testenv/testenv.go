@@ -1,4 +1,4 @@
-// Package testenv finds what tests need from outside the repository.
+// Package testenv finds what tests need from outside the repository, and builds and runs programs for other hosts.
 // A missing thing skips the test on a laptop and fails it in CI, where skipping would hide it.
 package testenv
 

@@ -6,15 +6,22 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
 // Root returns the path of a file in the repository.
-func Root(elements ...string) string {
-	_, here, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(here), "..", "..", filepath.Join(elements...))
-}
+func Root(elements ...string) string { return filepath.Join(root, filepath.Join(elements...)) }
+
+// root is found before any test can leave its package's folder. Under -trimpath this file's own path would not tell.
+var root = func() string {
+	folder, _ := os.Getwd() // without one, tests fail to find their files
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			break
+		}
+	}
+	return folder
+}()
 
 // Shared returns the path of recorded data in the folder "shared" beside the repository.
 func Shared(t testing.TB, elements ...string) string {

@@ -11,18 +11,15 @@ import (
 )
 
 type engine struct {
-	machine    *machine.Machine
-	state      *machine.State
-	arena      []byte
-	attributes uint32
-	constants  map[uint32]slot
+	machine   *machine.Machine
+	state     *machine.State
+	arena     []byte
+	constants map[uint32]slot
 }
 
 // New returns an interpreter for a machine.
 func New(m *machine.Machine) machine.Engine {
-	e := &engine{machine: m, state: m.State(), constants: map[uint32]slot{}}
-	e.arena, e.attributes = m.Arena()
-	return e
+	return &engine{machine: m, state: m.State(), arena: m.Arena(), constants: map[uint32]slot{}}
 }
 
 func (*engine) Shape() opt.Shape { return opt.OneBlock }

@@ -67,7 +67,7 @@ func (c *code) Run() *ir.Exit {
 			if !ok {
 				at, ok = c.placeElsewhere(in, a)
 			}
-			if !ok || !plain(arena[at+c.attributes:], in.shift) {
+			if !ok || !plain(arena[at+c.state.Attributes:], in.shift) {
 				return c.rebuild(in.c)
 			}
 			store(in.op, arena[at:], s[in.b])
@@ -117,8 +117,7 @@ func (c *code) placeElsewhere(in *instruction, base uint32) (at uint32, ok bool)
 }
 
 func plain(attributes []byte, size uint8) bool {
-	const allPlain = machine.Plain * 0x01010101
-	return (binary.LittleEndian.Uint32(attributes)^allPlain)<<((32-8*size)&31) == 0
+	return (binary.LittleEndian.Uint32(attributes)^machine.AllPlain)<<((32-8*size)&31) == 0
 }
 
 func load(op opcode, from []byte) uint32 {

@@ -8,7 +8,7 @@ import (
 	"perf/internal/machine"
 )
 
-// What compiled code does is tested with the guests and in internal/engine, on every engine alike.
+// Whole programs are tested with the guests and in internal/engine, on every engine alike.
 
 func TestCodeMemoryIsBounded(t *testing.T) {
 	if !Available() {

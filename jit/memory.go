@@ -1,8 +1,6 @@
 package jit
 
 import (
-	"errors"
-	"os"
 	"unsafe"
 
 	"perf/internal/limits"
@@ -10,7 +8,7 @@ import (
 	"perf/internal/pages"
 )
 
-// codeMemory holds native code. No page of it is ever writable and executable at once.
+// codeMemory holds native code.
 type codeMemory struct {
 	pages []byte
 	used  int
@@ -23,17 +21,12 @@ func (m *codeMemory) add(text []byte) (address uintptr, err error) {
 			return 0, err
 		}
 	}
-	start, page := m.used, os.Getpagesize()
+	start := m.used
 	if start+len(text) > len(m.pages) {
 		return 0, machine.ErrFull
 	}
-	m.used = roundUp(start+len(text), alignment)
-	touched := m.pages[start/page*page : roundUp(m.used, page)]
-	err = pages.Protect(touched, false)
-	if err == nil {
-		copy(m.pages[start:], text)
-	}
-	return uintptr(unsafe.Pointer(&m.pages[start])), errors.Join(err, pages.Protect(touched, true))
+	m.used = (start + len(text) + alignment - 1) / alignment * alignment
+	return uintptr(unsafe.Pointer(&m.pages[start])), pages.WriteCode(m.pages, start, text)
 }
 
 func (m *codeMemory) close() error {
@@ -42,5 +35,3 @@ func (m *codeMemory) close() error {
 	}
 	return pages.Unmap(m.pages)
 }
-
-func roundUp(n, to int) int { return (n + to - 1) / to * to }

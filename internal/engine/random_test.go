@@ -43,7 +43,10 @@ var toyRegisters = func() (registers []ir.Register) {
 	return registers
 }()
 
-var interesting = []uint32{0, 0, 1, 1, 2, 8, 15, 16, 31, 32, 0x7f, 0x80, 0xff, 0x100, 0x7fff, 0x8000, 0xffff, 1 << 31, 1<<31 - 1, 1<<32 - 1}
+var interesting = []uint32{
+	0, 0, 1, 1, 2, 8, 15, 16, 31, 32, 0x7f, 0x80, 0xff, 0x100, 0x7fff, 0x8000, 0xffff, 1 << 31, 1<<31 - 1, 1<<32 - 1,
+	0, 1, 0xfff, 0x1000, 0x1001, 0xfff000, 0xffff00, 0x01010101, 0xffff0000, 0xfffff000, 0xf000000f, // the edges of arm64's immediates
+}
 
 type randomLifter struct {
 	*ir.Builder

@@ -79,7 +79,7 @@ type Machine struct {
 // New makes a machine with its program loaded and every register 0.
 func New(config Config) (*Machine, error) {
 	config.Unit = max(config.Unit, 1)
-	memory := layOut(config, uint32(unsafe.Sizeof(State{})))
+	memory := layOut(config)
 	arena, err := pages.Map(memory.arenaSize())
 	if err != nil {
 		return nil, fmt.Errorf("cannot get memory for the guest: %w", err)
@@ -97,6 +97,7 @@ func New(config Config) (*Machine, error) {
 		calls:   newCalls(),
 	}
 	m.startClock()
+	state.Attributes = memory.distance
 	state.Frames[0].ReturnTo = math.MaxUint32 // where no guest has code
 	memory.fill()
 	if config.Program != nil {

@@ -54,6 +54,8 @@ type Memory struct {
 const (
 	Plain    = 1
 	compiled = 2
+
+	AllPlain = Plain * 0x01010101 // for four bytes at once
 )
 
 const pageSize = 1024
@@ -73,7 +75,7 @@ type special struct {
 	watcher func(address uint32, size uint8, value uint32) error
 }
 
-func layOut(config Config, start uint32) *Memory {
+func layOut(config Config) *Memory {
 	roundUp := func(n uint32) uint32 { return (n + pageSize - 1) &^ (pageSize - 1) }
 	memory := &Memory{
 		bigEndian: config.BigEndian,
@@ -81,14 +83,14 @@ func layOut(config Config, start uint32) *Memory {
 		pages:     map[uint32]pageState{},
 		patched:   map[uint32]bool{},
 	}
-	offset := roundUp(start)
+	offset := MemoryStart
 	for _, segment := range config.Segments {
 		memory.segments = append(memory.segments, placed{segment, offset})
 		if segment.Device == nil {
 			offset += roundUp(segment.Size)
 		}
 	}
-	memory.distance = offset - roundUp(start)
+	memory.distance = offset - MemoryStart
 	return memory
 }
 
@@ -169,8 +171,8 @@ func (m *Memory) Windows(library bool, likely uint32) []Window {
 	return windows
 }
 
-// Arena returns the memory that holds the State and the windows, and the distance from a byte to its attribute.
-func (m *Memory) Arena() (arena []byte, attributes uint32) { return m.arena, m.distance }
+// Arena returns the memory that holds the State, the windows and their attributes.
+func (m *Memory) Arena() []byte { return m.arena }
 
 // OnBus drops the bits of an address for which there is no line.
 func (m *Memory) OnBus(address uint32) uint32 { return address & m.mask }

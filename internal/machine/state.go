@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"unsafe"
+
 	"perf/internal/ir"
 	"perf/internal/limits"
 )
@@ -14,7 +16,8 @@ type State struct {
 	Row    uint32 // where the current calling context's counters start in Counters
 	Depth  uint32 // the top of Frames; frame 0 matches no return
 	Target uint32 // the computed address, when an engine leaves by an exit that has one
-	_      uint32
+
+	Attributes uint32 // the distance from a byte of the guest's memory to its attribute
 
 	Transfers [TransferSlots]Transfer
 	Frames    [limits.CallDepth]Frame
@@ -26,6 +29,9 @@ const (
 	ScratchSlots  = ir.Regs // from here, any engine's own for as long as it runs
 	ConstantSlots = 1 << 14 // from here, the interpreter's for good
 )
+
+// MemoryStart is where the guest's memory begins in the arena.
+const MemoryStart = (uint32(unsafe.Sizeof(State{})) + pageSize - 1) &^ (pageSize - 1)
 
 const counterWords = 4 << 20
 

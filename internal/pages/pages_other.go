@@ -1,4 +1,4 @@
-//go:build !unix
+//go:build !unix && !windows
 
 package pages
 
@@ -10,5 +10,5 @@ func Map(size int) ([]byte, error) { return make([]byte, size), nil }
 // Unmap leaves the memory to the garbage collector.
 func Unmap([]byte) error { return nil }
 
-// Protect refuses: the heap cannot hold code.
-func Protect([]byte, bool) error { return errors.ErrUnsupported }
+// protect refuses: the heap cannot hold code.
+func protect([]byte, bool) error { return errors.ErrUnsupported }

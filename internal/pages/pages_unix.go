@@ -1,7 +1,5 @@
 //go:build unix
 
-// Package pages gets memory straight from the operating system. It is zero, costs nothing until touched,
-// never moves, and is hidden from the garbage collector, so native code may hold its addresses.
 package pages
 
 import "golang.org/x/sys/unix"
@@ -14,8 +12,7 @@ func Map(size int) ([]byte, error) {
 // Unmap gives back all that Map returned.
 func Unmap(memory []byte) error { return unix.Munmap(memory) }
 
-// Protect makes whole pages either executable or writable, never both.
-func Protect(memory []byte, executable bool) error {
+func protect(memory []byte, executable bool) error {
 	if executable {
 		return unix.Mprotect(memory, unix.PROT_READ|unix.PROT_EXEC)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"perf/internal/ir"
 	"perf/jit/internal/codegen"
+	"perf/jit/internal/goasm"
 )
 
 var (
@@ -41,7 +42,7 @@ func (h *host) Compute(op *ir.Op, to, a, b, c codegen.Location) {
 		h.compare(op.Size, a, b)
 		if to.Place == codegen.InFlagSlot {
 			h.quiet(conditions[op.Cond].set, nothing, operand(to))
-			h.overwrote(to)
+			h.Overwrote(to)
 			return
 		}
 		h.quiet(conditions[op.Cond].set, nothing, reg(ax))
@@ -147,7 +148,7 @@ func (h *host) Divide(quotient, remainder, high, low, divisor codegen.Location) 
 	h.fetch(cx, divisor)
 	h.fetch(x86.REG_DX, high)
 	h.emit(x86.ACMPL, dx, reg(cx))
-	h.branch(x86.AJCC, overflow)
+	h.Branch(x86.AJCC, overflow)
 	h.emit(x86.ADIVL, reg(cx), nothing)
 	h.Bind(done)
 	if remainder.Place != codegen.Nowhere {
@@ -159,7 +160,7 @@ func (h *host) Divide(quotient, remainder, high, low, divisor codegen.Location) 
 	if quotient.Place != codegen.Nowhere {
 		h.deliver(quotient, ax)
 	}
-	h.cold = append(h.cold, func() {
+	h.Cold(func() {
 		h.Bind(overflow)
 		h.quiet(x86.AMOVL, reg(ax), dx)
 		h.emit(x86.AXORL, reg(ax), reg(ax))
@@ -169,8 +170,8 @@ func (h *host) Divide(quotient, remainder, high, low, divisor codegen.Location) 
 
 // compare sets the processor's flags, unless they already say this.
 func (h *host) compare(size uint8, a, b codegen.Location) {
-	wanted := comparison{size, a, b}
-	if h.compared == wanted {
+	wanted := goasm.Comparison{Size: size, A: a, B: b}
+	if h.Compared == wanted {
 		return
 	}
 	left := h.notConstant(a, ax)
@@ -182,7 +183,7 @@ func (h *host) compare(size uint8, a, b codegen.Location) {
 	} else {
 		h.emit(compares[size], left, right)
 	}
-	h.compared = wanted
+	h.Compared = wanted
 }
 
 func (h *host) JumpIf(op *ir.Op, a, b codegen.Location, to codegen.Label) {
@@ -191,5 +192,5 @@ func (h *host) JumpIf(op *ir.Op, a, b codegen.Location, to codegen.Label) {
 	} else {
 		h.compare(op.Size, a, b)
 	}
-	h.branch(conditions[op.Cond%ir.Disjoint].jump, to)
+	h.Branch(conditions[op.Cond%ir.Disjoint].jump, to)
 }

@@ -1,9 +1,6 @@
 package amd64
 
 import (
-	"unsafe"
-
-	"perf/internal/ir"
 	"perf/internal/machine"
 	"perf/jit/internal/codegen"
 )
@@ -12,9 +9,9 @@ import (
 //
 //nolint:unused // only the assembly uses them
 const (
-	fuelAt  = 4 * int(ir.Fuel)
-	savedAt = 4 * codegen.SavedRegisters
-	rowAt   = unsafe.Offsetof(machine.State{}.Row)
+	fuelAt  = codegen.FuelAt
+	savedAt = codegen.SavedAt
+	rowAt   = codegen.RowAt
 )
 
 // Supported reports whether this processor has every instruction that we emit.

@@ -12,38 +12,37 @@ import (
 
 // A guessed call or return stays in its region, where only the scratch registers are free.
 
-func topFrame(offset uint32) obj.Addr { return indexed(arena, ax, frameSize, offset) }
+func topFrame(offset uint32) obj.Addr { return indexed(arena, ax, codegen.FrameSize, offset) }
 
 func (h *host) JumpIfStackAgrees(exit *ir.Exit, to codegen.Label) {
 	disagrees := h.NewLabel()
 	if exit.Transfer == ir.Call {
-		h.emit(x86.ACMPL, memory(arena, depthAt), imm(limits.CallDepth-1))
-		h.branch(x86.AJEQ, disagrees)
+		h.emit(x86.ACMPL, memory(arena, codegen.DepthAt), imm(limits.CallDepth-1))
+		h.Branch(x86.AJEQ, disagrees)
 		h.emit(x86.ACMPL, inRow(exit.Counter+machine.CalleeRow), imm(0))
-		h.branch(x86.AJNE, to)
+		h.Branch(x86.AJNE, to)
 	} else {
-		const functionAt = countersAt + 4 // the upper half of a row's first word
-		h.quiet(x86.AMOVL, memory(arena, depthAt), reg(ax))
-		h.emit(x86.ACMPL, topFrame(frameReturnAt), imm(exit.To.PC))
-		h.branch(x86.AJNE, disagrees)
-		h.quiet(x86.AMOVL, topFrame(frameRowAt), reg(cx))
-		h.emit(x86.ACMPL, indexed(arena, cx, 8, functionAt), imm(exit.Block.Function))
-		h.branch(x86.AJEQ, to)
+		h.quiet(x86.AMOVL, memory(arena, codegen.DepthAt), reg(ax))
+		h.emit(x86.ACMPL, topFrame(codegen.FrameReturnAt), imm(exit.To.PC))
+		h.Branch(x86.AJNE, disagrees)
+		h.quiet(x86.AMOVL, topFrame(codegen.FrameRowAt), reg(cx))
+		h.emit(x86.ACMPL, indexed(arena, cx, 8, codegen.FunctionAt), imm(exit.Block.Function))
+		h.Branch(x86.AJEQ, to)
 	}
 	h.Bind(disagrees)
 }
 
 func (h *host) Follow(exit *ir.Exit) {
-	h.quiet(x86.AMOVL, memory(arena, depthAt), reg(ax))
+	h.quiet(x86.AMOVL, memory(arena, codegen.DepthAt), reg(ax))
 	if exit.Transfer == ir.Call {
 		h.emit(x86.AINCL, nothing, reg(ax))
-		h.quiet(x86.AMOVL, imm(exit.Path.Last.Next), topFrame(frameReturnAt))
-		h.quiet(x86.AMOVL, reg(row), topFrame(frameRowAt))
+		h.quiet(x86.AMOVL, imm(exit.Path.Last.Next), topFrame(codegen.FrameReturnAt))
+		h.quiet(x86.AMOVL, reg(row), topFrame(codegen.FrameRowAt))
 		h.emit(x86.AINCQ, nothing, inRow(exit.Counter+machine.CallCount))
 		h.quiet(x86.AMOVL, inRow(exit.Counter+machine.CalleeRow), reg(row))
 	} else {
-		h.quiet(x86.AMOVL, topFrame(frameRowAt), reg(row))
+		h.quiet(x86.AMOVL, topFrame(codegen.FrameRowAt), reg(row))
 		h.emit(x86.ADECL, nothing, reg(ax))
 	}
-	h.quiet(x86.AMOVL, reg(ax), memory(arena, depthAt))
+	h.quiet(x86.AMOVL, reg(ax), memory(arena, codegen.DepthAt))
 }

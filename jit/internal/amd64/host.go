@@ -1,3 +1,4 @@
+// Package amd64 selects x86-64 instructions for the JIT.
 package amd64
 
 import (
@@ -7,6 +8,7 @@ import (
 	"perf/internal/debug"
 	"perf/internal/machine"
 	"perf/jit/internal/codegen"
+	"perf/jit/internal/goasm"
 )
 
 // The fixed registers. enter_amd64.s knows them too, and the order of allocatable.
@@ -30,19 +32,19 @@ var (
 	extensionsPass = debug.NewPass("extensions")
 )
 
+var newAssembler = goasm.For(&x86.Linkamd64)
+
 type host struct {
-	*assembler
+	*goasm.Assembler
 	extensions
 	bigEndian  bool
 	busMask    uint32
 	attributes uint32
-	cold       []func() // code for unlikely cases, emitted last
 }
 
 // New returns a code generator for one machine.
 func New(m *machine.Machine) codegen.Host {
-	_, attributes := m.Arena()
-	h := &host{assembler: newAssembler(), bigEndian: m.Config().BigEndian, busMask: m.OnBus(^uint32(0)), attributes: attributes}
+	h := &host{Assembler: newAssembler(), bigEndian: m.Config().BigEndian, busMask: m.OnBus(^uint32(0)), attributes: m.State().Attributes}
 	if extensionsPass.On {
 		h.extensions = has
 	}
@@ -50,14 +52,6 @@ func New(m *machine.Machine) codegen.Host {
 }
 
 func (*host) Registers() int { return len(allocatable) }
-
-func (h *host) Finish() ([]byte, error) {
-	for _, emit := range h.cold {
-		emit()
-	}
-	h.cold = h.cold[:0]
-	return h.assemble()
-}
 
 // operand is a location as it stands. Only the low byte of a flag's slot may be used through it.
 func operand(l codegen.Location) obj.Addr {
@@ -125,19 +119,13 @@ func (h *host) deliver(to codegen.Location, from int16) {
 	if operand(to) != reg(from) {
 		h.quiet(x86.AMOVL, reg(from), operand(to))
 	}
-	h.overwrote(to)
-}
-
-func (h *host) overwrote(l codegen.Location) {
-	if h.compared.a == l || h.compared.b == l {
-		h.compared = comparison{}
-	}
+	h.Overwrote(to)
 }
 
 func (h *host) Move(to, from codegen.Location) {
 	if from.Place == codegen.Constant || from.Place == codegen.InRegister {
 		h.quiet(x86.AMOVL, operand(from), operand(to))
-		h.overwrote(to)
+		h.Overwrote(to)
 		return
 	}
 	work := workspace(to)

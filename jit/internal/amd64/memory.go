@@ -25,12 +25,11 @@ func (h *host) Load(op *ir.Op, to, address codegen.Location, windows []machine.W
 }
 
 func (h *host) Store(op *ir.Op, address, value codegen.Location, windows []machine.Window, slow codegen.Label) {
-	const allPlain = machine.Plain * 0x01010101
 	at := h.locate(op, address, windows, slow)
 	attributes := at
 	attributes.Offset += int64(h.attributes)
-	h.emit(compares[op.Size], attributes, imm(allPlain&ir.Mask(op.Size)))
-	h.branch(x86.AJNE, slow)
+	h.emit(compares[op.Size], attributes, imm(machine.AllPlain&ir.Mask(op.Size)))
+	h.Branch(x86.AJNE, slow)
 
 	source := reg(cx)
 	switch swapped := h.bigEndian && op.Size > 1; {
@@ -72,10 +71,8 @@ func (h *host) locate(op *ir.Op, address codegen.Location, windows []machine.Win
 	}
 	likely := windows[0]
 	if address.Place == codegen.Constant {
-		for _, w := range windows {
-			if at := (address.N+op.Imm)&h.busMask - w.Base; at <= w.Size-uint32(op.Size) && at%uint32(op.Offset) == 0 {
-				return memory(arena, w.Offset+at)
-			}
+		if place, ok := codegen.ConstantPlace(op, (address.N+op.Imm)&h.busMask, windows); ok {
+			return memory(arena, place)
 		}
 		h.Jump(slow)
 		return memory(arena, likely.Offset)
@@ -97,7 +94,7 @@ func (h *host) checkWithFallbacks(op *ir.Op, windows []machine.Window, slow code
 	likely, elsewhere, found := windows[0], h.NewLabel(), h.NewLabel()
 	h.check(op, ax, likely, elsewhere)
 	h.Bind(found)
-	h.cold = append(h.cold, func() {
+	h.Cold(func() {
 		for _, w := range windows[1:] {
 			h.Bind(elsewhere)
 			elsewhere = h.NewLabel()
@@ -114,10 +111,9 @@ func (h *host) checkWithFallbacks(op *ir.Op, windows []machine.Window, slow code
 // check jumps away unless a register holds an aligned offset at which the access fits in a window.
 func (h *host) check(op *ir.Op, offset int16, w machine.Window, away codegen.Label) {
 	size, align := uint32(op.Size), uint32(op.Offset)
-	power := uint32(1) << (bits.Len32(w.Size) - 1)
-	if align > 1 && w.Size-power <= machine.Overhang && power-align+size <= w.Size {
-		h.emit(x86.ATESTL, imm(^(power-1)|(align-1)), reg(offset))
-		h.branch(x86.AJNE, away)
+	if mask, ok := codegen.OffsetMask(op, w); ok {
+		h.emit(x86.ATESTL, imm(mask), reg(offset))
+		h.Branch(x86.AJNE, away)
 		return
 	}
 	if size > w.Size {
@@ -125,9 +121,9 @@ func (h *host) check(op *ir.Op, offset int16, w machine.Window, away codegen.Lab
 		return
 	}
 	h.emit(x86.ACMPL, reg(offset), imm(w.Size-size))
-	h.branch(x86.AJHI, away)
+	h.Branch(x86.AJHI, away)
 	if align > 1 {
 		h.emit(x86.ATESTL, imm(align-1), reg(offset))
-		h.branch(x86.AJNE, away)
+		h.Branch(x86.AJNE, away)
 	}
 }

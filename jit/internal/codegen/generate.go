@@ -2,7 +2,6 @@ package codegen
 
 import (
 	"slices"
-	"unsafe"
 
 	"perf/internal/ir"
 	"perf/internal/machine"
@@ -175,7 +174,7 @@ func (g *generator) exit(a *allocator, exit *ir.Exit) {
 		moves = append(moves, move{to: g.home(write.Reg, exit), value: write.Value})
 	}
 	if exit.Target != ir.None {
-		moves = append(moves, move{to: Target, value: exit.Target})
+		moves = append(moves, move{to: computedTarget, value: exit.Target})
 	}
 	a.finish(exit.Order, moves)
 	g.host.Count(exit.Counter, Location{Constant, 1})
@@ -188,9 +187,6 @@ func (g *generator) exit(a *allocator, exit *ir.Exit) {
 		g.host.Transfer(exit, g.depart(Departure{Exit: exit}))
 	}
 }
-
-// Target is where an exit puts its computed address.
-var Target = Location{InSlot, uint32(unsafe.Offsetof(machine.State{}.Target) / 4)}
 
 // home is where a guest's register must be after an exit, or with none, on entry to a block.
 func (g *generator) home(reg ir.Reg, exit *ir.Exit) Location {

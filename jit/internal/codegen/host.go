@@ -82,9 +82,7 @@ type Host interface {
 	Finish() ([]byte, error)
 }
 
-// The JIT's use of the scratch slots.
-const (
-	SavedRegisters = machine.ScratchSlots
-	HostSlot       = SavedRegisters + Spare // the host's own
-	spillSlots     = HostSlot + 1
-)
+// CountsTransfer reports whether an exit raises the count of its Transfer: its own counter cannot say where it led.
+func CountsTransfer(exit *ir.Exit) bool {
+	return exit.Transfer == ir.Call || exit.Transfer == ir.Jump && exit.Target != ir.None
+}

@@ -1,0 +1,87 @@
+package arm64
+
+import (
+	"github.com/twitchyliquid64/golang-asm/obj"
+	"github.com/twitchyliquid64/golang-asm/obj/arm64"
+
+	"perf/internal/ir"
+	"perf/internal/limits"
+	"perf/internal/machine"
+	"perf/jit/internal/codegen"
+)
+
+// The shadow stack. A guessed call or return stays in its region, so only the scratch registers are free here.
+
+func (h *host) JumpIfStackAgrees(exit *ir.Exit, to codegen.Label) {
+	disagrees := h.NewLabel()
+	if exit.Transfer == ir.Call {
+		h.jumpIfStackIsFull(disagrees)
+		h.load(4, x, counters, 8*(exit.Counter+machine.CalleeRow))
+		h.branchOn(arm64.ACBNZW, x, to)
+	} else {
+		h.jumpUnlessTopReturnsTo(imm(exit.To.PC), disagrees)
+		h.apply(arm64.AADD, y, state, shifted(y, 3))
+		h.load(4, y, y, codegen.FunctionAt)
+		h.test(arm64.ACMPW, y, imm(exit.Block.Function))
+		h.Branch(arm64.ABEQ, to)
+	}
+	h.Bind(disagrees)
+}
+
+func (h *host) Follow(exit *ir.Exit) {
+	if exit.Transfer != ir.Call {
+		h.popFrame()
+		return
+	}
+	h.increase(counters, 8*(exit.Counter+machine.CallCount), imm(1))
+	h.pushFrame(exit.Path.Last.Next, counters, 8*(exit.Counter+machine.CalleeRow))
+}
+
+func (h *host) jumpIfStackIsFull(to codegen.Label) {
+	h.load(4, x, state, codegen.DepthAt)
+	h.test(arm64.ACMPW, x, imm(limits.CallDepth-1))
+	h.Branch(arm64.ABEQ, to)
+}
+
+// jumpUnlessTopReturnsTo otherwise leaves the top frame's row in y.
+func (h *host) jumpUnlessTopReturnsTo(address obj.Addr, to codegen.Label) {
+	h.load(4, x, state, codegen.DepthAt)
+	h.frameAt(x)
+	h.load(4, y, z, codegen.FrameReturnAt)
+	h.test(arm64.ACMPW, y, address)
+	h.Branch(arm64.ABNE, to)
+	h.load(4, y, z, codegen.FrameRowAt)
+}
+
+// frameAt makes z the base for the fields of the frame at a depth.
+func (h *host) frameAt(depth int16) {
+	h.apply(arm64.AADD, z, state, shifted(depth, log2(codegen.FrameSize)))
+}
+
+// pushFrame also switches to the row that a field holds.
+func (h *host) pushFrame(returnTo uint32, base int16, calleeRow uint32) {
+	depth := h.reach(4, state, codegen.DepthAt)
+	h.emit(arm64.AMOVWU, depth, reg(x))
+	h.apply(arm64.AADDW, x, x, imm(1))
+	h.emit(arm64.AMOVWU, reg(x), depth)
+	h.frameAt(x)
+	h.constant(y, returnTo)
+	h.store(4, y, z, codegen.FrameReturnAt)
+	h.store(4, row, z, codegen.FrameRowAt)
+	h.switchRow(base, calleeRow)
+}
+
+func (h *host) popFrame() {
+	depth := h.reach(4, state, codegen.DepthAt)
+	h.emit(arm64.AMOVWU, depth, reg(x))
+	h.frameAt(x)
+	h.apply(arm64.ASUBW, x, x, imm(1))
+	h.emit(arm64.AMOVWU, reg(x), depth)
+	h.switchRow(z, codegen.FrameRowAt)
+}
+
+func (h *host) switchRow(base int16, offset uint32) {
+	h.load(4, row, base, offset)
+	h.apply(arm64.AADD, counters, state, imm(codegen.CountersAt))
+	h.apply(arm64.AADD, counters, counters, shifted(row, 3))
+}

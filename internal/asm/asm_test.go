@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"io/fs"
 	"slices"
 	"strings"
 	"testing"
@@ -51,5 +52,23 @@ func TestDiagnosticText(t *testing.T) {
 	const want = "a.s:1: error: no such instruction\n    1 | \tmvoe \uFFFD[2J café\n      | \t^\n  hint: did you mean move?\n"
 	if log.String() != want {
 		t.Errorf("got\n%swant\n%s", &log, want)
+	}
+}
+
+// anyCase opens files as Windows and macOS do. Its names are in lower case.
+type anyCase struct{ files fstest.MapFS }
+
+func (f anyCase) Open(name string) (fs.File, error) { return f.files.Open(strings.ToLower(name)) }
+
+func TestIncludesAreNamedAlikeOnEveryHost(t *testing.T) {
+	files := fstest.MapFS{"a.s": {}, "macros.inc": {}}
+	for _, folder := range []fs.FS{files, anyCase{files}} {
+		source, err := Open(folder, "a.s", "a.s")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if included, err := source.Include("MACROS.INC"); err != nil || included.Name != "macros.inc" {
+			t.Errorf("%T: got %+v and %v", folder, included, err)
+		}
 	}
 }

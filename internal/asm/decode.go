@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-	xunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode"
 
 	"perf/internal/limits"
 )
@@ -113,18 +110,18 @@ func stripEncoding(data []byte) (text, repair string) {
 	if rest, found := bytes.CutPrefix(data, []byte("\xef\xbb\xbf")); found {
 		return string(rest), "the file starts with a byte-order mark"
 	}
-	if decoded, err := xunicode.UTF16(xunicode.LittleEndian, xunicode.ExpectBOM).NewDecoder().Bytes(data); err == nil && len(data) > 0 {
+	if decoded, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data); err == nil && len(data) > 0 {
 		return string(decoded), "the file is saved as UTF-16"
 	}
 	if order, ok := unmarkedUTF16(data); ok {
-		decoded, _ := xunicode.UTF16(order, xunicode.IgnoreBOM).NewDecoder().Bytes(data) // what is wrong is replaced
+		decoded, _ := unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(data) // what is wrong is replaced
 		return string(decoded), "the file is saved as UTF-16"
 	}
 	return string(data), ""
 }
 
 // unmarkedUTF16 goes by the zero bytes: in source code most characters have one, and all on the same side.
-func unmarkedUTF16(data []byte) (order xunicode.Endianness, ok bool) {
+func unmarkedUTF16(data []byte) (order unicode.Endianness, ok bool) {
 	var zeros [2]int
 	for i, b := range data {
 		if b == 0 {
@@ -132,22 +129,8 @@ func unmarkedUTF16(data []byte) (order xunicode.Endianness, ok bool) {
 		}
 	}
 	most, fewest := max(zeros[0], zeros[1]), min(zeros[0], zeros[1])
-	if order = xunicode.LittleEndian; zeros[0] > zeros[1] {
-		order = xunicode.BigEndian
+	if order = unicode.LittleEndian; zeros[0] > zeros[1] {
+		order = unicode.BigEndian
 	}
 	return order, most > len(data)/4 && fewest <= most/16
-}
-
-// Printable makes a user's text safe to show: UTF-8, with nothing that a terminal would obey.
-// Text that is not UTF-8 is read as Windows-1252, which is what Notepad once saved.
-func Printable(text string) string {
-	if !utf8.ValidString(text) {
-		text, _ = charmap.Windows1252.NewDecoder().String(text) // every byte decodes
-	}
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\t' && r != '\n' {
-			return utf8.RuneError
-		}
-		return r
-	}, text)
 }

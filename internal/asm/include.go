@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"perf/internal/limits"
@@ -66,17 +67,22 @@ func (s *Source) resolve(name string) (string, error) {
 	return found, nil
 }
 
+// findIgnoringCase goes by the folder's listing. Asking for the name itself would succeed on Windows and macOS
+// in any letter case, and results would then spell the file differently there.
 func findIgnoringCase(folder fs.FS, directory, name string) (string, bool) {
-	if _, err := fs.Stat(folder, path.Join(directory, name)); err == nil {
-		return path.Join(directory, name), true
+	entries, err := fs.ReadDir(folder, directory)
+	if err != nil { // a folder may be open to those who know a name in it
+		_, err = fs.Stat(folder, path.Join(directory, name))
+		return path.Join(directory, name), err == nil
 	}
-	entries, _ := fs.ReadDir(folder, directory) // an unreadable folder has no match
-	for _, entry := range entries {
-		if strings.EqualFold(entry.Name(), name) {
-			return path.Join(directory, entry.Name()), true
-		}
+	i := slices.IndexFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+	if i < 0 {
+		i = slices.IndexFunc(entries, func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), name) })
 	}
-	return "", false
+	if i < 0 {
+		return "", false
+	}
+	return path.Join(directory, entries[i].Name()), true
 }
 
 func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }

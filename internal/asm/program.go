@@ -1,6 +1,7 @@
 package asm
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -51,6 +52,14 @@ type Span struct {
 	Address, Size uint32
 	Pos           Pos // for a macro, the place of its outermost use
 	Code          bool
+}
+
+// End is the address after the span.
+func (s Span) End() uint32 { return s.Address + s.Size }
+
+// SortSpans puts spans in order of address. Those at one address keep their order.
+func SortSpans(spans []Span) {
+	slices.SortStableFunc(spans, func(x, y Span) int { return cmp.Compare(x.Address, y.Address) })
 }
 
 // Lookup finds a symbol of the user's code, or of the library's. A global wins over a private one.

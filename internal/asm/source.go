@@ -1,4 +1,4 @@
-// Package asm holds what the assemblers share: sources, positions, diagnostics and the program they produce.
+// Package asm holds what the assemblers share: sources, positions, diagnostics, the budget, and the program they produce.
 package asm
 
 import (
@@ -77,4 +77,11 @@ func (p Pos) String() string {
 		return p.File()
 	}
 	return fmt.Sprintf("%s:%d", p.File(), p.Line)
+}
+
+// Edited returns the same file with other text. It can include what the original can.
+func (s *Source) Edited(text string) *Source {
+	edited := *s
+	edited.Text, edited.lines = text, NewSource(s.Name, text).lines
+	return &edited
 }

@@ -19,10 +19,11 @@ import (
 
 // Each sample has one comment, which says "note", and one -1. The file that it includes holds part.
 var samples = map[string]struct{ text, part string }{
-	"m68k": {"main:\n moveq #-1, %d0 | note\n .include \"LIB\\\\Part.INC\"\n rts\n", " nop\n nop\n"},
-	"lc3":  {" .ORIG x3000\n ADD R0, R0, #-1 ; note\n HALT\n .END\n", ""},
-	"mips": {"main:\n li $t0, -1 # note\n .include \"LIB\\Part.INC\"\n", " nop\n nop\n"},
-	"x86":  {"INCLUDE Irvine32.inc\n.code\nmain PROC\n mov eax, -1 ; note\nINCLUDE LIB\\Part.INC\n exit\nmain ENDP\nEND main\n", " nop\n nop\n"},
+	"m68k":         {"main:\n moveq #-1, %d0 | note\n .include \"LIB\\\\Part.INC\"\n rts\n", " nop\n nop\n"},
+	"m68k/easy68k": {" ORG $1000\nSTART MOVEQ #-1,D0 note\n INCLUDE LIB\\Part.INC\n SIMHALT\n END START\n", " nop\n nop\n"},
+	"lc3":          {" .ORIG x3000\n ADD R0, R0, #-1 ; note\n HALT\n .END\n", ""},
+	"mips":         {"main:\n li $t0, -1 # note\n .include \"LIB\\Part.INC\"\n", " nop\n nop\n"},
+	"x86":          {"INCLUDE Irvine32.inc\n.code\nmain PROC\n mov eax, -1 ; note\nINCLUDE LIB\\Part.INC\n exit\nmain ENDP\nEND main\n", " nop\n nop\n"},
 }
 
 func replacing(pairs ...string) func(string) string { return strings.NewReplacer(pairs...).Replace }
@@ -34,7 +35,7 @@ func inUTF16(order unicode.Endianness, mark unicode.BOMPolicy) func(string) stri
 	}
 }
 
-const everyGuest = "m68k lc3 mips x86"
+const everyGuest = "m68k m68k/easy68k lc3 mips x86"
 
 var savings = []struct {
 	name   string
@@ -43,7 +44,7 @@ var savings = []struct {
 }{
 	{"CRLF", replacing("\n", "\r\n"), ""},
 	{"CR", replacing("\n", "\r"), "m68k"},
-	{"no last newline", strings.TrimSpace, ""},
+	{"no last newline", func(text string) string { return strings.TrimSuffix(text, "\n") }, ""},
 	{"Ctrl-Z", func(text string) string { return text + "\x1a" }, "m68k mips"},
 	{"Ctrl-Z and a newline", func(text string) string { return text + "\x1a\r\n" }, "m68k mips"},
 	{"Windows-1252", replacing("note", "caf\xe9 \x93note\x94"), ""},
@@ -81,7 +82,7 @@ func outline(r *result.Result) string {
 func TestFilesAsSaved(t *testing.T) {
 	for isa, sample := range samples {
 		clean := runSaved(t, sample.text, sample.part)
-		if clean.ISA != isa || clean.Status != machine.OK || len(clean.Warnings) > 0 {
+		if !strings.HasPrefix(isa, clean.ISA) || clean.Status != machine.OK || len(clean.Warnings) > 0 {
 			t.Fatalf("%s is run as %s: %s\n%s", isa, clean.ISA, clean.Status, &clean.Log)
 		}
 		for _, saving := range savings {
@@ -138,10 +139,11 @@ func TestLabsAsSaved(t *testing.T) {
 // Every guest reports all of a file's mistakes at once, in order, each with its place and a likely fix.
 func TestAllErrorsAtOnce(t *testing.T) {
 	for isa, test := range map[string]struct{ text, want string }{
-		"m68k": {"main: mvoe.w %d0,%d1\n moveq #300,%d0\n move.w %d8,%d0\n bra mian\n lea %d0,%a0\n move.w #$FF,%d0\n rts ; done now\n", "1 2 3 4 5 6 7"},
-		"lc3":  {".ORIG x3000\nMAIN ADDD R0,R0,R0\nADD R0,R0,#16\nNOT R8,R0\nBR MIAN\nLDR R0,R1\n.FILL $FF\n.END\n", "2 3 4 5 6 7"},
-		"mips": {"main: adid $t0,$t0,1\n sll $t0,$t0,32\n move $t0,$t10\n j mian\n lw $t0\n li $t0,1 ; one\n", "1 2 3 4 5 6"},
-		"x86":  {".model flat\n.code\nmain PROC\n mvo eax,1\n mov al,300\n mov eax,exb\n jmp mian\n lea 1,eax\n mov eax,0xFF\nmain ENDP\nEND main\n", "4 5 6 7 8 9"},
+		"m68k":         {"main: mvoe.w %d0,%d1\n moveq #300,%d0\n move.w %d8,%d0\n bra mian\n lea %d0,%a0\n move.w #$FF,%d0\n rts ; done now\n", "1 2 3 4 5 6 7"},
+		"m68k/easy68k": {" ORG $1000\nSTART MVOE.W D0,D1\n MOVEQ #300,D0\n BRA STAR\n LEA D0,A0\n MOVE.W #0xFF,D0\n END START\n", "2 3 4 5 6"},
+		"lc3":          {".ORIG x3000\nMAIN ADDD R0,R0,R0\nADD R0,R0,#16\nNOT R8,R0\nBR MIAN\nLDR R0,R1\n.FILL $FF\n.END\n", "2 3 4 5 6 7"},
+		"mips":         {"main: adid $t0,$t0,1\n sll $t0,$t0,32\n move $t0,$t10\n j mian\n lw $t0\n li $t0,1 ; one\n", "1 2 3 4 5 6"},
+		"x86":          {".model flat\n.code\nmain PROC\n mvo eax,1\n mov al,300\n mov eax,exb\n jmp mian\n lea 1,eax\n mov eax,0xFF\nmain ENDP\nEND main\n", "4 5 6 7 8 9"},
 	} {
 		log := runSaved(t, test.text, "").Log
 		var lines []string

@@ -7,6 +7,7 @@ import (
 	"testing/fstest"
 
 	"perf/internal/asm"
+	"perf/internal/asm/asmtest"
 )
 
 // source makes a file of lines that are written with | between them.
@@ -47,14 +48,6 @@ func TestWords(t *testing.T) {
 			}
 		}
 	}
-}
-
-func summary(diagnostics []*asm.Diagnostic) string {
-	var lines []string
-	for _, d := range diagnostics {
-		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%d:%d %s / %s", d.Pos.Line, d.Pos.Column, d.Message, d.Hint), " / "))
-	}
-	return strings.Join(lines, "\n")
 }
 
 func TestErrors(t *testing.T) {
@@ -105,8 +98,8 @@ func TestErrors(t *testing.T) {
 		"BR NOWHERE|L|L|JMP": "5:1 wrong operands for JMP / write JMP R1\n4:1 the label L is defined twice\n2:4 there is no label NOWHERE",
 	} {
 		var log asm.Log
-		if unit := PennSim.Assemble(source(inBlock(lines)), &log); unit != nil || summary(log.Errors) != want {
-			t.Errorf("%s:\n got %s\nwant %s", lines, summary(log.Errors), want)
+		if unit := PennSim.Assemble(source(inBlock(lines)), &log); unit != nil || asmtest.Brief(log.Errors) != want {
+			t.Errorf("%s:\n got %s\nwant %s", lines, asmtest.Brief(log.Errors), want)
 		}
 	}
 }
@@ -121,8 +114,8 @@ func TestErrorsOfLC3Tools(t *testing.T) {
 		".ORIG x3000|1st ADD R0 R0 R1|.END": "2:1 1st cannot be a label: it starts with a digit / choose another name",
 	} {
 		var log asm.Log
-		if unit := LC3Tools.Assemble(source(lines), &log); unit != nil || summary(log.Errors) != want {
-			t.Errorf("%s:\n got %s\nwant %s", lines, summary(log.Errors), want)
+		if unit := LC3Tools.Assemble(source(lines), &log); unit != nil || asmtest.Brief(log.Errors) != want {
+			t.Errorf("%s:\n got %s\nwant %s", lines, asmtest.Brief(log.Errors), want)
 		}
 	}
 }
@@ -158,8 +151,8 @@ func TestWarnings(t *testing.T) {
 		"RET|RET":                              "1:1 there is no .ORIG, so PennSim takes this line's word, xC1C0, as the address to load the rest at / start the file with .ORIG x3000",
 	} {
 		var log asm.Log
-		if unit := PennSim.Assemble(source(lines), &log); unit == nil || summary(log.Warnings) != want {
-			t.Errorf("%s:\n got %s%s\nwant %s", lines, summary(log.Errors), summary(log.Warnings), want)
+		if unit := PennSim.Assemble(source(lines), &log); unit == nil || asmtest.Brief(log.Warnings) != want {
+			t.Errorf("%s:\n got %s%s\nwant %s", lines, asmtest.Brief(log.Errors), asmtest.Brief(log.Warnings), want)
 		}
 	}
 }
@@ -191,7 +184,7 @@ func TestObjectFiles(t *testing.T) {
 	} {
 		var log asm.Log
 		PennSim.Assemble(&asm.Source{Name: "a.obj", Text: data, Object: true}, &log)
-		if got := summary(log.Errors); got != "0:0 this is not an LC-3 object file: "+want {
+		if got := asmtest.Brief(log.Errors); got != "0:0 this is not an LC-3 object file: "+want {
 			t.Errorf("%q: %s", data, got)
 		}
 	}

@@ -113,7 +113,7 @@ func (a *assembly) resolve(s *statement, operand token) (int, bool) {
 	default:
 		d := a.errorf(s, operand, "there is no label %s", operand.shown())
 		if near := a.labels[asm.Closest(operand.name, maps.Keys(a.labels))]; near != nil {
-			d.WithHint("did you mean %s?", strings.TrimSuffix(near.label.text, ":"))
+			d.Hint = asm.DidYouMean(strings.TrimSuffix(near.label.text, ":"))
 		} else {
 			d.Hint = a.respell(operand)
 		}

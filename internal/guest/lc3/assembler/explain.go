@@ -74,17 +74,10 @@ func (a *assembly) explainToken(s *statement, tokens []token, i int) {
 		}
 	case t.name[0] == '.':
 		a.errorf(s, t, "there is no directive %s", t.shown()).Hint = cmp.Or(
-			suggest(asm.Closest(t.name, maps.Keys(directives))), "the directives are .ORIG, .FILL, .BLKW, .STRINGZ and .END")
+			asm.DidYouMean(asm.Closest(t.name, maps.Keys(directives))), "the directives are .ORIG, .FILL, .BLKW, .STRINGZ and .END")
 	default:
 		a.errorf(s, t, "%s is not a number, a register or a label", t.shown()).Hint = cmp.Or(a.respell(t), a.afterEnd())
 	}
-}
-
-func suggest(name string) string {
-	if name == "" {
-		return ""
-	}
-	return "did you mean " + name + "?"
 }
 
 // afterEnd is a hint for a line that PennSim reads although the program has ended.
@@ -156,7 +149,7 @@ var missing = map[string]string{
 // advise says what to write in place of a word that is no instruction, or returns "".
 func (a *assembly) advise(t token) string {
 	if _, directive := directives["."+t.name]; directive {
-		return suggest("." + t.name)
+		return asm.DidYouMean("." + t.name)
 	}
 	if codes, ok := strings.CutPrefix(t.name, "BR"); ok && strings.Trim(codes, "NZP") == "" {
 		ordered := strings.Map(func(r rune) rune {
@@ -171,7 +164,7 @@ func (a *assembly) advise(t token) string {
 	sameLength := slices.DeleteFunc(slices.Collect(maps.Keys(a.forms)), func(name string) bool { return len(name) != len(t.name) })
 	nearest := cmp.Or(asm.Closest(t.name, slices.Values(sameLength)), asm.Closest(t.name, maps.Keys(a.forms)))
 	if near := a.forms[nearest]; near != nil && missing[t.name] == "" {
-		return suggest(near[0].Name)
+		return asm.DidYouMean(near[0].Name)
 	}
 	return missing[t.name]
 }

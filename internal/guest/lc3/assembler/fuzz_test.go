@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"perf/internal/asm"
+	"perf/internal/asm/asmtest"
 	"perf/internal/guest/lc3/isa"
 )
 
@@ -13,21 +14,16 @@ import (
 func checkSound(t *testing.T, dialect *Dialect, source *asm.Source) {
 	t.Helper()
 	var log asm.Log
+	var program *asm.Program
 	Recognize(source)
-	unit := dialect.Assemble(source, &log)
-	if shown := log.String(); (unit == nil) != log.Failed() {
-		t.Fatalf("unit %v, but log %s", unit, shown)
-	}
-	if unit == nil {
-		return
-	}
-	program := Link([]*Unit{unit})
-	Write(program)
-	for _, span := range program.Spans {
-		if span.Address+span.Size > isa.DeviceBase || span.Pos.Line < 1 || span.Pos.Line > len(source.Lines()) {
-			t.Fatalf("bad span %+v", span)
+	if unit := dialect.Assemble(source, &log); unit != nil {
+		program = Link([]*Unit{unit})
+		Write(program)
+		if n := len(program.Spans); n > 0 && program.Spans[n-1].End() > isa.DeviceBase {
+			t.Fatalf("the span %+v reaches the devices", program.Spans[n-1])
 		}
 	}
+	asmtest.CheckSound(t, program, &log)
 }
 
 func FuzzAssemble(f *testing.F) {
@@ -61,14 +57,8 @@ func BenchmarkAssemble(b *testing.B) {
 		for i := range lines / 4 {
 			fmt.Fprintf(&text, "L%d|LDR R0, R1, #3 ; a comment|M%[1]d:|BRnz L%[1]d|", i)
 		}
-		file := source(inBlock(text.String()))
-		b.Run(fmt.Sprint(lines), func(b *testing.B) {
-			for b.Loop() {
-				if log := (&asm.Log{}); PennSim.Assemble(file, log) == nil {
-					b.Fatal(log)
-				}
-			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*lines), "ns/line")
+		asmtest.Benchmark(b, fmt.Sprint(lines), source(inBlock(text.String())).Text, func(file *asm.Source, log *asm.Log) {
+			PennSim.Assemble(file, log)
 		})
 	}
 }

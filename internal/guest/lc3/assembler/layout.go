@@ -1,8 +1,8 @@
 package assembler
 
 import (
+	"perf/internal/asm"
 	"perf/internal/guest/lc3/isa"
-	"perf/internal/limits"
 )
 
 type label struct {
@@ -33,7 +33,8 @@ func (s *statement) size() int {
 
 // layOut gives every statement and label its address. It reports whether the words are few enough to encode.
 func (a *assembly) layOut() bool {
-	address, total := nowhere, 0
+	var budget asm.Budget // lc3tools lets blocks overlap, so memory is no bound
+	address := nowhere
 	for _, s := range a.statements {
 		if a.log.Full() {
 			return false
@@ -50,8 +51,8 @@ func (a *assembly) layOut() bool {
 			a.errorf(s, s.mnemonic, "this goes past xFFFF, the end of memory")
 			return false
 		}
-		if total += max(size, 0); total > limits.ProgramBytes/2 {
-			a.errorf(s, s.mnemonic, "the program is over the limit of %d MiB", limits.ProgramBytes>>20)
+		if !budget.Emit(2 * int64(max(size, 0))) {
+			a.errorf(s, s.mnemonic, "the program is over the limit of %s", asm.SizeLimit)
 			return false
 		}
 		address += size

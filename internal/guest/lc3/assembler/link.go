@@ -50,7 +50,7 @@ func Link(units []*Unit) *asm.Program {
 			clear(owners[from:to])
 			for _, span := range b.spans {
 				spans = append(spans, span)
-				for at := span.Address; at < min(span.Address+span.Size, to); at++ {
+				for at := span.Address; at < min(span.End(), to); at++ {
 					owners[at] = int32(len(spans))
 				}
 			}

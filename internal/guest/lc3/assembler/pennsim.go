@@ -4,9 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
+	"perf/internal/asm"
 )
 
 // scanPennSim cuts the comment off before it looks for a string, and counts that string as the last operand
@@ -70,8 +69,5 @@ var pennSimEscapes = strings.NewReplacer(`\"`, `"`, `\n`, "\n", `\t`, "\t", `\0`
 
 // javaString gives a word for each character, as Java counts them.
 func javaString(text string) []uint16 {
-	if !utf8.ValidString(text) {
-		text, _ = charmap.Windows1252.NewDecoder().String(text) // every byte decodes
-	}
-	return utf16.Encode([]rune(pennSimEscapes.Replace(text)))
+	return utf16.Encode([]rune(pennSimEscapes.Replace(asm.Unicode(text))))
 }

@@ -25,6 +25,8 @@ func Recognize(source *asm.Source) int {
 	return count
 }
 
+const registers = 8
+
 // isOurs leaves out what other guests write too: RET, JSR and .END; GNU's .fill; IN and OUT with operands.
 func isOurs(name string, operands []token) bool {
 	switch name {
@@ -37,5 +39,5 @@ func isOurs(name string, operands []token) bool {
 	}
 	form := PennSim.forms[name][0]
 	return form.Op == isa.Branch || form.Op == isa.Trap && len(form.Fields)+len(operands) == 0 ||
-		slices.ContainsFunc(operands, func(t token) bool { return t.kind == register && t.value < 8 })
+		slices.ContainsFunc(operands, func(t token) bool { return t.kind == register && t.value < registers })
 }

@@ -3,6 +3,8 @@ package assembler
 import (
 	"strings"
 	"unicode/utf8"
+
+	"perf/internal/asm"
 )
 
 type kind uint8
@@ -48,13 +50,11 @@ func newToken(line string, from, to int) token {
 	return token{text: line[from:to], name: strings.Map(upper, line[from:to]), column: from + 1}
 }
 
-const noBreakSpace = '\u00a0'
-
 // gapAt returns the width of the separator at the start of text, or 0.
 // A no-break space is one, in UTF-8 or Windows-1252, though neither tool thinks so.
 func gapAt(text, separators string) int {
 	r, width := utf8.DecodeRuneInString(text)
-	if r == noBreakSpace || text[0] == noBreakSpace || strings.IndexByte(separators, text[0]) >= 0 {
+	if r == asm.NoBreakSpace || text[0] == asm.NoBreakSpace || strings.IndexByte(separators, text[0]) >= 0 {
 		return width
 	}
 	return 0

@@ -5,13 +5,7 @@
 package easy
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
-	"slices"
-
 	"perf/internal/asm"
-	"perf/internal/limits"
 )
 
 // Dialect is the name that --dialect takes.
@@ -34,18 +28,18 @@ type pass struct {
 	ended    bool
 	stopped  bool // by a limit
 
-	sections       [16]uint32
-	section        int32
-	beforeOffset   *uint32 // the location to return to, while OFFSET lays out a record
-	macros         map[string]*macro
-	defining       *macro
-	conditions     []bool // whether each open conditional is being assembled
-	expansions     []*expansion
-	blocks         []*block
-	includes       int
-	serial         int // makes generated labels unique
-	lines, written int // what macros and includes have produced, in lines and bytes
-	emitted        int
+	sections      [16]uint32
+	section       int32
+	beforeOffset  *uint32 // the location to return to, while OFFSET lays out a record
+	macros        map[string]*macro
+	defining      *macro
+	conditions    []bool // whether each open conditional is being assembled
+	expansions    []*expansion
+	blocks        []*block
+	includeDepth  int
+	serial        int // makes generated labels unique
+	budget        asm.Budget
+	warnedOfSpace bool
 
 	program asm.Program
 }
@@ -77,44 +71,19 @@ func (a *assembler) read(sources []*asm.Source) {
 }
 
 func (a *assembler) readSource(source *asm.Source) {
-	if !slices.Contains(a.program.Sources, source) {
-		a.program.Sources = append(a.program.Sources, source)
-	}
+	a.program.Sources = append(a.program.Sources, source)
 	a.log.WarnOfRepair(source)
 	for i, line := range source.Lines() {
 		if a.ended || a.stopped || a.log.Full() {
 			return
 		}
 		a.pos = asm.Pos{Source: source, Line: i + 1}
-		if a.includes == 0 || a.spend(line) {
-			a.statement(line)
+		plain := withPlainSpaces(line)
+		if plain != line {
+			a.warnOfSpace(line, plain)
 		}
+		a.statement(plain)
 	}
-}
-
-// spend counts a line that a macro or an include produced, and reports whether there is room for it.
-func (a *assembler) spend(line string) bool {
-	a.lines, a.written = a.lines+1, a.written+len(line)
-	if a.lines > limits.ExpandedLines || a.written > limits.ExpandedBytes {
-		a.giveUp("macros and includes produce more than %d lines or %d MiB", limits.ExpandedLines, limits.ExpandedBytes>>20)
-	}
-	return !a.stopped
-}
-
-func (a *assembler) errorf(format string, args ...any) *asm.Diagnostic {
-	d := a.log.Errorf(a.pos, format, args...)
-	if len(a.expansions) > 0 {
-		e := a.expansions[len(a.expansions)-1]
-		d.WithNote(e.at, "in the macro %s", e.name)
-	}
-	return d
-}
-
-func (a *assembler) giveUp(format string, args ...any) {
-	if !a.stopped {
-		a.errorf(format, args...)
-	}
-	a.stopped = true
 }
 
 func (a *assembler) checkClosed() {
@@ -129,70 +98,4 @@ func (a *assembler) checkClosed() {
 		a.log.Errorf(b.pos, "this %s has no %s", b.opener, closers[b.opener])
 	}
 	a.defining, a.conditions, a.blocks = nil, nil, nil
-}
-
-func (a *assembler) align() { a.location += a.location & 1 }
-
-// emit puts one statement's bytes at the location.
-func (a *assembler) emit(bytes []byte, code bool) {
-	address := a.location % memorySize
-	a.location += uint32(len(bytes))
-	if !a.hasRoom(int64(len(bytes))) || !a.final || a.beforeOffset != nil || len(bytes) == 0 {
-		return
-	}
-	if int(address)+len(bytes) > memorySize {
-		a.errorf("this runs past the end of memory, at $%X", memorySize)
-	}
-	p := &a.program
-	if n := len(p.Sections); n == 0 || p.Sections[n-1].Address+uint32(len(p.Sections[n-1].Bytes)) != address {
-		p.Sections = append(p.Sections, asm.Section{Name: fmt.Sprintf("$%X", address), Address: address})
-	}
-	last := &p.Sections[len(p.Sections)-1]
-	last.Bytes, last.Code = append(last.Bytes, bytes...), last.Code || code
-	p.Spans = append(p.Spans, asm.Span{Address: address, Size: uint32(len(bytes)), Pos: a.pos, Code: code})
-}
-
-func (a *assembler) hasRoom(bytes int64) bool {
-	if int64(a.emitted)+bytes > limits.ProgramBytes {
-		a.giveUp("the code and data take more than %d MiB", limits.ProgramBytes>>20)
-	} else {
-		a.emitted += int(bytes)
-	}
-	return !a.stopped
-}
-
-func (a *assembler) finish(first *asm.Source, library *asm.Program) *asm.Program {
-	p := a.program
-	p.Dialect, p.FoldCase = Dialect, true
-	if start := slices.IndexFunc(p.Spans, func(s asm.Span) bool { return s.Code }); !p.HasEntry && start >= 0 && library == nil {
-		p.Entry, p.HasEntry = p.Spans[start].Address, true
-		a.log.Warnf(asm.Pos{Source: first}, "no END names the start, so the program starts at its first instruction")
-	}
-	for _, key := range slices.Sorted(maps.Keys(a.symbols)) {
-		if s := a.symbols[key]; s.kind == label {
-			p.Symbols = append(p.Symbols, asm.Symbol{Name: s.name, Address: uint32(s.value), Pos: s.pos})
-		}
-	}
-	if library != nil {
-		p.Sections, p.Symbols = append(p.Sections, library.Sections...), append(p.Symbols, library.Symbols...)
-		p.Spans, p.Sources = append(p.Spans, library.Spans...), append(p.Sources, library.Sources...)
-	}
-	p.Spans = a.withoutOverlaps(p.Spans)
-	return &p
-}
-
-// withoutOverlaps sorts spans by address. Where a second ORG wrote over the first one's bytes, only one can stay.
-func (a *assembler) withoutOverlaps(spans []asm.Span) (kept []asm.Span) {
-	slices.Reverse(spans)
-	slices.SortStableFunc(spans, func(x, y asm.Span) int { return cmp.Compare(x.Address, y.Address) })
-	warned := false
-	for _, s := range spans {
-		if n := len(kept); n == 0 || kept[n-1].Address+kept[n-1].Size <= s.Address {
-			kept = append(kept, s)
-		} else if !warned {
-			warned = true
-			a.log.Warnf(kept[n-1].Pos, "two lines put bytes at $%X, and the later one wins", s.Address).WithNote(s.Pos, "this is the other")
-		}
-	}
-	return kept
 }

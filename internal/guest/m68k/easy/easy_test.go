@@ -125,16 +125,19 @@ func TestRecognize(t *testing.T) {
 	}
 }
 
-func FuzzAssemble(f *testing.F) {
-	for _, each := range encodings {
-		f.Add(strings.ReplaceAll(each[0], " / ", "\n"))
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		var log asm.Log
-		source := asm.NewSource("t.X68", text)
-		easy.Recognize(source)
-		if program := easy.Assemble([]*asm.Source{source}, nil, &log); (program == nil) != log.Failed() {
-			t.Fatalf("the program is %v, but the log is %q", program, &log)
+func TestOpeningFilesCountsAgainstTheLimit(t *testing.T) {
+	const want = "macros and includes produce more than 1048576 lines or 64 MiB"
+	for _, directive := range []string{"include Part.x68", "incbin a.bin"} {
+		many := "M macro" + strings.Repeat(" /  "+directive, 110) + " /  endm" + strings.Repeat(" /  M", 100)
+		if _, log := assemble(t, many); len(log.Errors) != 1 || log.Errors[0].Message != want {
+			t.Errorf("%s: got %.300s", directive, log)
 		}
-	})
+	}
+}
+
+func TestNoBreakSpacesInCommentsAndStringsAreLeft(t *testing.T) {
+	program, log := assemble(t, " dc.b '\xa0' a\u00a0comment /  rts another\xa0one")
+	if program == nil || program.Sections[0].Bytes[0] != 0xa0 || len(log.Warnings) > 0 {
+		t.Errorf("got %+v: %s", program, log)
+	}
 }

@@ -3,7 +3,6 @@ package easy
 import (
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"perf/internal/asm"
 	"perf/internal/limits"
@@ -51,13 +50,13 @@ func (a *assembler) known(text string) int32 {
 
 func (e *expression) fail(hint, format string, args ...any) {
 	if !e.bad {
-		e.errorf(format, args...).WithHint("%s", hint)
+		e.errorAt(e.whole, format, args...).WithHint("%s", hint)
 	}
 	e.bad, e.text = true, ""
 }
 
 func (e *expression) unexpected() {
-	r, _ := utf8.DecodeRuneInString(e.text)
+	r, _ := asm.FirstRune(e.text)
 	switch message, hint := asm.Lookalike(r); {
 	case message != "":
 		e.fail(hint, "%s", message)

@@ -1,8 +1,11 @@
 package easy
 
 import (
+	"path"
+	"slices"
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/limits"
 )
 
@@ -12,12 +15,12 @@ func fileName(text string) string {
 		name, _, _ := strings.Cut(text[1:], text[:1])
 		return name
 	}
-	return text[:strings.IndexAny(text+" ", blanks)]
+	return text[:lengthBefore(text, blanks)]
 }
 
 func (a *assembler) include(l line) {
 	a.defineLabel(l.label)
-	if a.includes == limits.IncludeDepth {
+	if a.includeDepth == limits.IncludeDepth {
 		a.giveUp("includes are nested more than %d deep: does a file include itself?", limits.IncludeDepth)
 		return
 	}
@@ -26,10 +29,13 @@ func (a *assembler) include(l line) {
 		a.giveUp("%v", err)
 		return
 	}
+	if !a.goesOn(a.budget.Include(source)) {
+		return
+	}
 	from := a.pos
-	a.includes++
+	a.includeDepth++
 	a.readSource(source)
-	a.includes--
+	a.includeDepth--
 	a.pos = from
 }
 
@@ -39,5 +45,24 @@ func (a *assembler) includeBytes(l line) {
 	if err != nil {
 		a.errorf("%v", err)
 	}
-	a.emit(data, false)
+	if a.goesOn(a.budget.Include(&asm.Source{})) { // its bytes count as data
+		a.emit(data, false)
+	}
+}
+
+// withoutIncluded drops the sources that another includes, since a student hands in those too.
+func withoutIncluded(sources []*asm.Source) []*asm.Source {
+	base := func(name string) string { return strings.ToLower(path.Base(strings.ReplaceAll(name, `\`, "/"))) }
+	included := map[string]bool{}
+	for _, source := range sources {
+		for _, text := range source.Lines() {
+			if l := parseLine(withPlainSpaces(text)); l.operation == "include" {
+				included[base(fileName(l.rest))] = true
+			}
+		}
+	}
+	if kept := slices.DeleteFunc(slices.Clone(sources), func(s *asm.Source) bool { return included[base(s.Name)] }); len(kept) > 0 {
+		return kept
+	}
+	return sources
 }

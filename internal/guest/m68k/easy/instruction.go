@@ -1,7 +1,6 @@
 package easy
 
 import (
-	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -80,13 +79,6 @@ func (a *assembler) size(l line) encode.Size {
 		a.errorf("there is no size .%s", l.suffix).WithHint("use .B, .W or .L")
 	}
 	return size
-}
-
-func (a *assembler) report(err error) {
-	d := a.errorf("%s", err)
-	if e, ok := errors.AsType[*encode.Error](err); ok {
-		d.WithHint("%s", e.Hint)
-	}
 }
 
 // aim makes an address a branch's target. With no size, a branch is short only if its target is known and near.

@@ -1,6 +1,10 @@
 package easy
 
-import "strings"
+import (
+	"strings"
+
+	"perf/internal/asm"
+)
 
 const blanks = " \t\f\v\r"
 
@@ -10,6 +14,7 @@ type line struct {
 	operation string // in lower case
 	suffix    string // after its dot, in lower case
 	rest      string
+	column    int // of the operation
 }
 
 func isBlank(c byte) bool  { return strings.IndexByte(blanks, c) >= 0 }
@@ -32,8 +37,33 @@ func cutName(text string) (name, rest string) {
 
 func trim(text string) string { return strings.TrimLeft(text, blanks) }
 
+// lengthBefore counts the bytes up to the first of some characters, or to the end.
+func lengthBefore(text, characters string) int {
+	if i := strings.IndexAny(text, characters); i >= 0 {
+		return i
+	}
+	return len(text)
+}
+
+// withPlainSpaces replaces the no-break spaces outside quotes, each by as many blanks as it has bytes.
+func withPlainSpaces(text string) string {
+	if strings.IndexByte(text, asm.NoBreakSpace) < 0 { // its last byte in either encoding
+		return text
+	}
+	plain, quoted := []byte(text), false
+	for i := 0; i < len(text); {
+		r, size := asm.FirstRune(text[i:])
+		if quoted = quoted != (r == '\''); r == asm.NoBreakSpace && !quoted {
+			copy(plain[i:i+size], "  ")
+		}
+		i += size
+	}
+	return string(plain)
+}
+
 // parseLine finds the label, which starts in column 1 or ends in a colon, and the operation.
 func parseLine(text string) (l line) {
+	length := len(text)
 	name, rest := cutName(trim(text))
 	switch {
 	case name != "" && strings.HasPrefix(rest, ":"):
@@ -44,9 +74,10 @@ func parseLine(text string) (l line) {
 	if text = trim(text); isComment(text) {
 		return l
 	}
-	end := strings.IndexAny(text+" ", blanks+";")
+	l.column = length - len(text) + 1
+	end := lengthBefore(text, blanks+";")
 	if name, _ := cutName(text); name != "" {
-		end = min(end, len(name)+strings.IndexAny(text[len(name):]+" ", blanks+"#'<($*"))
+		end = min(end, len(name)+lengthBefore(text[len(name):], blanks+"#'<($*"))
 	}
 	l.operation, l.suffix, _ = strings.Cut(strings.ToLower(text[:end]), ".")
 	if l.operation == "" {

@@ -3,7 +3,6 @@ package easy
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"perf/internal/asm"
@@ -19,28 +18,43 @@ var (
 func Recognize(source *asm.Source) int {
 	code, own, foreign := 0, 0, 0
 	if strings.EqualFold(path.Ext(source.Name), ".x68") {
-		code, own = 1, 2
+		code, own = 1, decisive
 	}
 	for _, text := range source.Lines() {
-		l := parseLine(text)
-		switch {
+		if weight := habit(parseLine(withPlainSpaces(text))); weight > 0 && !gnuMark.MatchString(text) {
+			own += weight
+		}
+	}
+	if own < decisive {
+		return 0 // every source comes here, and only EASy68K's should pay for the patterns below
+	}
+	for _, text := range source.Lines() {
+		switch l := parseLine(withPlainSpaces(text)); {
 		case isComment(trim(text)):
 		case gnuMark.MatchString(text):
 			foreign++
-		case l.operation == "org" || l.operation == "end" && !isComment(l.rest):
-			own += 2
-		case l.operation == "simhalt":
-			code, own = code+1, own+1
-		case l.operation == "equ" && l.label != "" || strings.HasPrefix(l.rest, "#$"):
-			own++
-		case is68000(l):
+		case l.operation == "simhalt" || habit(l) == 0 && is68000(l):
 			code++
 		}
 	}
-	if own < 2 || own <= foreign {
+	if own <= foreign {
 		return 0
 	}
 	return code
+}
+
+// decisive is the weight of habits that makes a source EASy68K's.
+const decisive = 2
+
+// habit weighs what a line has that GNU as does not.
+func habit(l line) int {
+	switch {
+	case l.operation == "org" || l.operation == "end" && !isComment(l.rest):
+		return decisive
+	case l.operation == "simhalt" || l.operation == "equ" && l.label != "" || strings.HasPrefix(l.rest, "#$"):
+		return 1
+	}
+	return 0
 }
 
 // is68000 leaves out what other guests have too, such as a bare ADD or an add.s.
@@ -50,21 +64,4 @@ func is68000(l line) bool {
 	}
 	operands := strings.Join(cutOperands(l.rest), ",")
 	return sizes[l.suffix] != 0 && l.suffix != "s" || l.operation == "rts" || operands == "#15" || bareRegister.MatchString(operands)
-}
-
-// withoutIncluded drops the sources that another includes, since a student hands in those too.
-func withoutIncluded(sources []*asm.Source) []*asm.Source {
-	base := func(name string) string { return strings.ToLower(path.Base(strings.ReplaceAll(name, `\`, "/"))) }
-	included := map[string]bool{}
-	for _, source := range sources {
-		for _, text := range source.Lines() {
-			if l := parseLine(text); l.operation == "include" {
-				included[base(fileName(l.rest))] = true
-			}
-		}
-	}
-	if kept := slices.DeleteFunc(slices.Clone(sources), func(s *asm.Source) bool { return included[base(s.Name)] }); len(kept) > 0 {
-		return kept
-	}
-	return sources
 }

@@ -74,22 +74,3 @@ func (a *assembler) borrow(library *asm.Program) {
 		}
 	}
 }
-
-func (a *assembler) undefined(name string) {
-	d := a.errorf("%s is not defined", name)
-	near := asm.Closest(a.qualified(name), func(yield func(string) bool) {
-		for _, s := range a.symbols {
-			if !isGenerated(s.name) && !yield(s.name) {
-				return
-			}
-		}
-	})
-	switch {
-	case strings.Trim(strings.ToUpper(name), "0123456789ABCDEF") == "":
-		d.WithHint("a hexadecimal number starts with $")
-	case name[0] == '.' && !strings.HasPrefix(near, a.scope+"."):
-		d.WithHint("a label that starts with a dot is known only up to the next one that does not")
-	case near != "":
-		d.WithHint("did you mean %s?", near)
-	}
-}

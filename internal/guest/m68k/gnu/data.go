@@ -161,33 +161,6 @@ func (u *unit) reserveCopies(pattern []byte, count phrase) error {
 	return u.repeatBytes(pattern, v.number)
 }
 
-func (u *unit) incbin(arguments phrase) error {
-	name, rest, err := arguments.cutFileName()
-	if err != nil {
-		return err
-	}
-	content, err := u.includer().ReadBeside(name)
-	if err != nil {
-		return arguments.errorf("%v", err)
-	}
-	if err := u.budget.expand(1, len(content)); err != nil {
-		return err
-	}
-	rest, _ = rest.cutPrefix(",")
-	var skip, count int64
-	if err := u.constants(rest, 0, &skip, &count); err != nil {
-		return err
-	}
-	size := int64(len(content))
-	if count == 0 {
-		count = size - skip
-	}
-	if skip < 0 || count < 0 || skip > size || count > size-skip {
-		return rest.errorf("%s has only %d bytes", name, size)
-	}
-	return u.emitData(content[skip : skip+count])
-}
-
 func (u *unit) org(arguments phrase) error {
 	offset, rest, _ := arguments.cutComma()
 	v, err := u.expression(offset)

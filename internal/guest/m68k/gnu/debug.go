@@ -30,13 +30,6 @@ type debugLines struct {
 	mentions map[string]int // the first line of Main that has each word
 }
 
-func (u *unit) includer() *asm.Source {
-	if u.lines.Main != nil && u.frame.includes == 0 {
-		return u.lines.Main
-	}
-	return u.frame.source
-}
-
 func (u *unit) lineOfC() asm.Pos {
 	pos := u.debug.pos
 	if u.current.section.class != text {

@@ -2,8 +2,6 @@ package gnu
 
 import (
 	"strings"
-
-	"perf/internal/limits"
 )
 
 type directive func(u *unit, arguments phrase) error
@@ -85,38 +83,4 @@ func ownMessage(name string, message phrase) *problem {
 		return errorf("%s", text)
 	}
 	return errorf("the source says %s here", name)
-}
-
-func (u *unit) include(arguments phrase) error {
-	name, _, err := arguments.cutFileName()
-	if err != nil {
-		return err
-	}
-	if u.frame.includes >= limits.IncludeDepth {
-		return fatalf("includes are nested deeper than the limit of %d", limits.IncludeDepth).withHint("does a file include itself?")
-	}
-	source, err := u.includer().Include(name)
-	if err != nil {
-		return &problem{column: arguments.column, message: err.Error(), fatal: true} // all that it defines would be errors too
-	}
-	// Opening a file costs as much as reading many lines, however short it is.
-	const linesPerFile = 100
-	if err := u.budget.expand(linesPerFile+len(source.Lines()), len(source.Text)); err != nil {
-		return err
-	}
-	f := u.frame.child(split(source, u.log))
-	f.source, f.rewritten = source, false
-	f.includes++
-	u.run(f)
-	return nil
-}
-
-// cutFileName reads a quoted name, in which a backslash is Windows' and no escape.
-func (p phrase) cutFileName() (name string, rest phrase, err error) {
-	if quoted, ok := strings.CutPrefix(p.text, `"`); ok {
-		if name, _, ok = strings.Cut(quoted, `"`); ok {
-			return name, p.from(len(name) + 2), nil
-		}
-	}
-	return "", p, p.errorf("expected a file's name in double quotes")
 }

@@ -63,15 +63,13 @@ func (o *operation) evaluate(depth int) (result, error) {
 		section = a.section
 	case op == plus && a.section == nil:
 		section = b.section
-	case (op == minus || op.rank == comparisonRank) && a.section != nil && b.section != nil:
+	case (op == minus || op.rank == comparing) && a.section != nil && b.section != nil:
 	default:
 		return result{}, errorf("%s cannot be applied to an address", op.text).
 			withHint("a number can be added to a label, and one label taken from another; compute the rest with instructions")
 	}
 	return result{o.operator.apply(a.number, b.number), section}, nil
 }
-
-const comparisonRank = 2
 
 // anchor rewrites v as a label and a distance from it. If it is no such thing, the result has no symbol.
 func anchor(v value) value {

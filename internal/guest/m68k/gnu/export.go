@@ -64,7 +64,7 @@ func (u *unit) exportSpans(program *asm.Program) {
 
 // finish orders the spans and lists the files that they point into, the user's first.
 func finish(program *asm.Program, units []*unit) {
-	slices.SortFunc(program.Spans, func(a, b asm.Span) int { return cmp.Compare(a.Address, b.Address) })
+	asm.SortSpans(program.Spans)
 	listed := map[*asm.Source]bool{nil: true}
 	list := func(source *asm.Source) {
 		if !listed[source] {

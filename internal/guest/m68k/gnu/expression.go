@@ -7,89 +7,6 @@ import (
 	"perf/internal/limits"
 )
 
-// value is a number, plus a symbol or an operation that cannot be worked out yet.
-type value struct {
-	number    int64
-	symbol    *symbol
-	operation *operation
-}
-
-func (v value) known() bool { return v.symbol == nil && v.operation == nil }
-
-type operation struct {
-	operator    *operator
-	left, right value
-}
-
-type operator struct {
-	text  string
-	rank  int // higher binds tighter
-	apply func(a, b int64) int64
-}
-
-// truth is -1 for true, as comparisons give it.
-func truth(condition bool) int64 {
-	if condition {
-		return -1
-	}
-	return 0
-}
-
-var (
-	plus      = &operator{"+", 3, func(a, b int64) int64 { return a + b }}
-	minus     = &operator{"-", 3, func(a, b int64) int64 { return a - b }}
-	divide    = &operator{"/", 5, func(a, b int64) int64 { return a / b }}
-	remainder = &operator{"%", 5, func(a, b int64) int64 { return a % b }}
-	orNot     = &operator{"!", 4, func(a, b int64) int64 { return a | ^b }}
-	not       = &operator{"!", 0, func(_, b int64) int64 { return -truth(b == 0) }}
-	fromEnd   = &operator{DataEnd, 0, minus.apply}
-)
-
-// infix lists an operator before any that it starts with.
-var infix = []*operator{
-	plus, minus, divide, remainder,
-	{"*", 5, func(a, b int64) int64 { return a * b }},
-	{"<<", 5, func(a, b int64) int64 { return a << uint64(b) }},
-	{">>", 5, func(a, b int64) int64 { return int64(uint64(a) >> uint64(b)) }},
-	{"&&", 1, func(a, b int64) int64 { return -truth(a != 0 && b != 0) }},
-	{"&", 4, func(a, b int64) int64 { return a & b }},
-	{"^", 4, func(a, b int64) int64 { return a ^ b }},
-	{"==", 2, func(a, b int64) int64 { return truth(a == b) }},
-	{"!=", 2, func(a, b int64) int64 { return truth(a != b) }},
-	{"<>", 2, func(a, b int64) int64 { return truth(a != b) }},
-	{"<=", 2, func(a, b int64) int64 { return truth(a <= b) }},
-	{">=", 2, func(a, b int64) int64 { return truth(a >= b) }},
-	{"<", 2, func(a, b int64) int64 { return truth(a < b) }},
-	{">", 2, func(a, b int64) int64 { return truth(a > b) }},
-	orNot,
-}
-
-// prefix gives each unary operator as a binary one whose left side is 0.
-var prefix = map[byte]*operator{'+': plus, '-': minus, '~': orNot, '!': not}
-
-// combine folds what GNU as would: only a value known at once can choose a shorter encoding.
-func combine(op *operator, a, b value) value {
-	switch {
-	case a.known() && b.known() && !op.dividesByZero(b.number):
-		return value{number: op.apply(a.number, b.number)}
-	case (op == plus || op == minus) && b.known():
-		a.number = op.apply(a.number, b.number)
-		return a
-	case op == plus && a.known():
-		b.number += a.number
-		return b
-	case op == minus:
-		if x, y := anchor(a), anchor(b); x.symbol != nil && y.symbol != nil && x.symbol.fragment == y.symbol.fragment {
-			return value{number: x.number - y.number + int64(x.symbol.offset-y.symbol.offset)}
-		}
-	}
-	return value{operation: &operation{op, a, b}}
-}
-
-func (op *operator) dividesByZero(right int64) bool {
-	return right == 0 && (op == divide || op == remainder)
-}
-
 // parser reads one expression. After an error it has no text left.
 type parser struct {
 	unit  *unit
@@ -100,7 +17,7 @@ type parser struct {
 
 func (u *unit) expression(text phrase) (value, error) {
 	p := parser{unit: u, rest: text}
-	v := p.binary(0)
+	v := p.binary(unaryOnly)
 	if p.rest.text != "" {
 		p.fail(unexpected(p.rest, text))
 	}
@@ -145,6 +62,7 @@ func (p *parser) fail(err *problem) value {
 	return value{}
 }
 
+// binary reads operands joined by operators of a rank above the given one.
 func (p *parser) binary(above int) value {
 	left := p.unary()
 	for {
@@ -207,7 +125,7 @@ func tooDeep() *problem {
 func (p *parser) bracketed(closer string) value {
 	open := p.rest
 	p.rest = p.rest.from(1)
-	v := p.binary(0)
+	v := p.binary(unaryOnly)
 	var closed bool
 	if p.rest, closed = p.rest.cutPrefix(closer); !closed {
 		if p.rest.text != "" {

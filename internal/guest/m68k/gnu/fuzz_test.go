@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"perf/internal/asm"
+	"perf/internal/asm/asmtest"
 	"perf/internal/guest/m68k/gnu"
 )
 
@@ -23,19 +24,10 @@ func FuzzAssemble(f *testing.F) {
 		}
 		gnu.Recognize(source)
 		program := gnu.Assemble([]*asm.Source{source, library()}, options, log)
-		if shown := log.String(); (program == nil) != log.Failed() {
-			t.Fatalf("program %v, but log %s", program, shown)
-		}
-		if program == nil {
+		if asmtest.CheckSound(t, program, log); program == nil {
 			return
 		}
-		end := uint32(0)
-		for _, span := range program.Spans {
-			if span.Address < end || span.Size == 0 || span.Pos.Line < 1 || span.Pos.Line > len(span.Pos.Source.Lines()) {
-				t.Fatalf("bad span %+v after %#x", span, end)
-			}
-			end = span.Address + span.Size
-		}
+		end := program.Spans[len(program.Spans)-1].End() // the library has some
 		if limit := gnu.Origin + len(image(program)); int(end) > limit {
 			t.Fatalf("spans end at %#x, bytes at %#x", end, limit)
 		}
@@ -44,12 +36,8 @@ func FuzzAssemble(f *testing.F) {
 
 func BenchmarkAssemble(b *testing.B) {
 	run := func(name, text string) {
-		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				mustAssemble(b, "", text)
-			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*strings.Count(text, "\n")), "ns/line")
+		asmtest.Benchmark(b, name, text, func(source *asm.Source, log *asm.Log) {
+			gnu.Assemble([]*asm.Source{source, library()}, gnu.Options{}, log)
 		})
 	}
 	for _, lines := range []int{300, 10_000, 100_000} {

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"perf/internal/asm"
-	"perf/internal/limits"
 )
 
 const (
@@ -73,34 +72,4 @@ func Assemble(sources []*asm.Source, options Options, log *asm.Log) *asm.Program
 		return nil
 	}
 	return program
-}
-
-// budget is what a program has used so far of the limits.
-type budget struct {
-	lines, text int // that expansions produced
-	bytes       int // of code and data
-}
-
-func (b *budget) expand(lines, text int) error {
-	b.lines += lines
-	b.text += text
-	switch {
-	case b.lines > limits.ExpandedLines:
-		return fatalf("macros, repeats and includes produce more than the limit of %d lines", limits.ExpandedLines)
-	case b.text > limits.ExpandedBytes:
-		return fatalf("macros, repeats and includes produce more than the limit of %d MiB of text", limits.ExpandedBytes>>20)
-	}
-	return nil
-}
-
-func (b *budget) grow(bytes int64) error {
-	if bytes > int64(limits.ProgramBytes-b.bytes) {
-		return tooLarge()
-	}
-	b.bytes += int(bytes)
-	return nil
-}
-
-func tooLarge() error {
-	return fatalf("the program is larger than the limit of %d MiB", limits.ProgramBytes>>20)
 }

@@ -43,7 +43,7 @@ func link(units []*unit, libraryEnd int64, program *asm.Program, log *asm.Log) {
 		log.Errorf(asm.Pos{Source: user.units[0].source}, "%v", tooLarge())
 		return
 	}
-	dataEnd := &symbol{name: DataEnd, kind: label, location: location{fragment: &fragment{section: &section{base: alignUp(end, 4)}}}}
+	dataEnd := &symbol{name: DataEnd, kind: label, location: location{fragment: &fragment{section: &section{base: alignUp(end, sectionAlignment)}}}}
 	user.globals[DataEnd] = dataEnd
 
 	user.bind(library)
@@ -60,17 +60,28 @@ func link(units []*unit, libraryEnd int64, program *asm.Program, log *asm.Log) {
 	finish(program, units)
 }
 
+// sectionAlignment is the least that a section is aligned to.
+const sectionAlignment = 4
+
 func alignUp(n, boundary int64) int64 { return (n + boundary - 1) &^ (boundary - 1) }
 
 // strength orders the definitions of one name: the strongest is the one that counts.
-func (s *symbol) strength() int {
+type strength uint8
+
+const (
+	weakly strength = iota
+	tentatively
+	firmly
+)
+
+func (s *symbol) strength() strength {
 	switch {
 	case s.weak:
-		return 0
+		return weakly
 	case s.kind == common:
-		return 1
+		return tentatively
 	}
-	return 2
+	return firmly
 }
 
 func (s *side) collectGlobals() {
@@ -93,7 +104,7 @@ func (s *side) addGlobal(next *symbol) {
 		s.globals[next.name] = next
 	case first.kind == common && next.kind == common:
 		first.space = extent{max(first.space.size, next.space.size), max(first.space.alignment, next.space.alignment)}
-	case next.strength() == 2 && !s.library: // among libraries the first wins, so a lab can replace a helper
+	case next.strength() == firmly && !s.library: // among libraries the first wins, so a lab can replace a helper
 		next.unit.report(site{pos: next.pos}, errorf("%s is already defined in another file", next.name).withNote(first.pos, "the first definition"))
 	}
 }
@@ -127,9 +138,9 @@ func (s *side) sections(c class) []*section {
 
 // place gives every section its address, and returns the end and the strictest alignment.
 func (s *side) place(address int64) (end, alignment int64) {
-	alignment = 4
+	alignment = sectionAlignment
 	for c := range discarded {
-		address = alignUp(address, 4)
+		address = alignUp(address, sectionAlignment)
 		for _, section := range s.sections(c) {
 			section.base = alignUp(address, section.alignment)
 			address = section.base + section.size

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"perf/internal/asm"
+	"perf/internal/asm/asmtest"
 	"perf/internal/guest/m68k/gnu"
 )
 
@@ -75,7 +76,7 @@ func TestLayoutWithALibrary(t *testing.T) {
 	} {
 		log := &asm.Log{}
 		gnu.Assemble([]*asm.Source{asm.NewLibrary("lib.s", c[0]), asm.NewSource("a.s", c[1])}, gnu.Options{}, log)
-		if got := brief(log.Errors); got != c[2] {
+		if got := asmtest.Brief(log.Errors); got != c[2] {
 			t.Errorf("got %s, want %s", got, c[2])
 		}
 	}

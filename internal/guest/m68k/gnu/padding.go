@@ -47,7 +47,7 @@ func (p *padding) wanted(f *fragment) (int64, error) {
 	case r.section != nil:
 		return 0, errorf("expected a size, not an address")
 	}
-	return max(min(r.number, 1<<40), -1) * int64(len(p.pattern)), nil
+	return max(min(r.number, hugeCount), -1) * int64(len(p.pattern)), nil
 }
 
 func (p *padding) emit(u *unit, f *fragment) error {

@@ -1,6 +1,9 @@
 package gnu
 
-import "strings"
+import (
+	"math"
+	"strings"
+)
 
 // phrase is a piece of a statement that remembers where it stood. It has no blanks at either end.
 type phrase struct {
@@ -139,7 +142,7 @@ func digitValue(c byte) int {
 	case isLetter(c):
 		return int(c|0x20-'a') + 10
 	}
-	return 99
+	return math.MaxInt // a digit in no base
 }
 
 // unescape reads what follows a backslash in a string.

@@ -1,11 +1,9 @@
 package gnu
 
 import (
-	"maps"
 	"strconv"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/guest/m68k/encode"
 )
 
@@ -75,17 +73,6 @@ func (u *unit) takeAsRegister(at phrase, name string) bool {
 	}
 	u.bareUsed[name] = true
 	return true
-}
-
-func unknownRegister(at phrase, name string) *problem {
-	if name != "" && strings.Trim(name, "01") == "" {
-		return at.errorf("%%%s is not a number in GNU as", name).withHint("write binary as 0b%s", name)
-	}
-	err := at.errorf("the 68000 has no register %%%s", name)
-	if closest := asm.Closest(name, maps.Keys(registers)); closest != "" {
-		return err.withHint("did you mean %%%s?", closest)
-	}
-	return err.withHint("the registers are %%d0 to %%d7, %%a0 to %%a7, %%sp, %%fp, %%pc, %%sr, %%ccr and %%usp")
 }
 
 // registerList reads the rest of a list such as %d0-%d3/%a2.

@@ -137,9 +137,12 @@ func (u *unit) emitData(content []byte) error {
 	return u.appendData(u.here().fragment, content, u.site.pos)
 }
 
+// hugeCount is past every limit, and yet can be multiplied by a size without overflow.
+const hugeCount = 1 << 40
+
 // repeatBytes reserves space, filled with copies of a pattern.
 func (u *unit) repeatBytes(pattern []byte, count int64) error {
-	if err := u.budget.grow(min(count, 1<<40) * int64(len(pattern))); err != nil || len(pattern) == 0 {
+	if err := u.budget.grow(min(count, hugeCount) * int64(len(pattern))); err != nil || len(pattern) == 0 {
 		return err
 	}
 	return u.appendData(u.here().fragment, bytes.Repeat(pattern, int(count)), u.site.pos)

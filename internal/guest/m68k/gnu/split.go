@@ -5,8 +5,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-
 	"perf/internal/asm"
 	"perf/internal/limits"
 )
@@ -98,7 +96,7 @@ func (s *splitter) line(text string, next statement) {
 		case c == ':' && words == 1:
 			i, words = i+1, 0
 		case c >= utf8.RuneSelf:
-			r, n := decodeRune(text[i:])
+			r, n := asm.FirstRune(text[i:])
 			if unicode.Is(unicode.Zs, r) {
 				if s.oddSpace.Line == 0 {
 					s.oddSpace = asm.Pos{Source: next.source, Line: next.line, Column: i + 1}
@@ -115,13 +113,4 @@ func (s *splitter) line(text string, next statement) {
 			i, words = tokenEnd(text, i), 2
 		}
 	}
-}
-
-// decodeRune reads UTF-8, or else Windows-1252.
-func decodeRune(text string) (rune, int) {
-	r, n := utf8.DecodeRuneInString(text)
-	if r == utf8.RuneError && n == 1 {
-		r = charmap.Windows1252.DecodeByte(text[0])
-	}
-	return r, n
 }

@@ -68,7 +68,7 @@ func readUnit(s settings, spent *budget, log *asm.Log) *unit {
 		named: map[string]*section{}, macros: map[string]*macro{},
 	}
 	for _, name := range []string{".text", ".data", ".bss"} {
-		u.section(name, "").alignment = 4
+		u.section(name, "").alignment = sectionAlignment
 	}
 	u.current = cursor{section: u.sections[0]}
 	u.previous = u.current

@@ -7,6 +7,7 @@ import (
 	"testing/fstest"
 
 	"perf/internal/asm"
+	"perf/internal/asm/asmtest"
 )
 
 // logOf assembles a source with "|" between its lines.
@@ -14,22 +15,6 @@ func logOf(text string, options Options) *asm.Log {
 	var log asm.Log
 	Assemble([]*asm.Source{asm.NewSource("t.asm", strings.ReplaceAll(text, "|", "\n"))}, options, &log)
 	return &log
-}
-
-// brief puts diagnostics on one line each.
-func brief(list []*asm.Diagnostic) string {
-	var lines []string
-	for _, d := range list {
-		text := fmt.Sprintf("%d:%d %s", d.Pos.Line, d.Pos.Column, d.Message)
-		if d.Hint != "" {
-			text += " / " + d.Hint
-		}
-		for _, note := range d.Notes {
-			text += fmt.Sprintf(" / %d %s", note.Pos.Line, note.Message)
-		}
-		lines = append(lines, text)
-	}
-	return strings.Join(lines, "\n")
 }
 
 const orSPIM = " / 0 SPIM accepts this line: if the program was written for it, use --dialect spim"
@@ -75,7 +60,7 @@ func TestErrors(t *testing.T) {
 		// MARS's order of phases, with none hiding another.
 		{"j away|frob $t0|nop @", "3:5 the character '@' cannot be used here\n2:1 \"frob\" is not an instruction\n1:3 there is no label \"away\""},
 	} {
-		if got := brief(logOf(test.text, Options{}).Errors); got != test.want {
+		if got := asmtest.BriefWithNotes(logOf(test.text, Options{}).Errors); got != test.want {
 			t.Errorf("%s:\ngot  %s\nwant %s", test.text, got, test.want)
 		}
 	}
@@ -86,7 +71,7 @@ func TestErrorsOfSPIM(t *testing.T) {
 		"nop":                    "0:0 SPIM starts a program at the label main, and there is none",
 		"main: subi $t0, $t0, 1": `1:7 "subi" is not an instruction / did you mean sub? / 0 MARS accepts this line: if the program was written for it, use --dialect mars`,
 	} {
-		if got := brief(logOf(text, Options{SPIM: true}).Errors); got != want {
+		if got := asmtest.BriefWithNotes(logOf(text, Options{SPIM: true}).Errors); got != want {
 			t.Errorf("%s:\ngot  %s\nwant %s", text, got, want)
 		}
 	}
@@ -102,7 +87,7 @@ func TestWarnings(t *testing.T) {
 		"add: b add":          "1:8 MARS's b goes nowhere when its label is named like an instruction / rename the label, or use j",
 		".data|año: .byte 1":  "",
 	} {
-		if log := logOf(text, Options{}); brief(log.Warnings) != want || log.Failed() {
+		if log := logOf(text, Options{}); asmtest.BriefWithNotes(log.Warnings) != want || log.Failed() {
 			t.Errorf("%s:\ngot  %swant %s", text, log, want)
 		}
 	}
@@ -124,7 +109,7 @@ func TestLimits(t *testing.T) {
 		doubling(".eqv c0 1", "|.eqv c%d c%d c%[2]d") + "|.data|.byte c40":             "with its macros and constants the program is over the limit of 4194304 words and numbers",
 	} {
 		if log := logOf(text, Options{}); len(log.Errors) != 1 || log.Errors[0].Message != want {
-			t.Errorf("%.40s:\ngot  %.300s\nwant %s", text, brief(log.Errors), want)
+			t.Errorf("%.40s:\ngot  %.300s\nwant %s", text, asmtest.BriefWithNotes(log.Errors), want)
 		}
 	}
 }
@@ -146,45 +131,8 @@ func TestIncludes(t *testing.T) {
 			t.Fatal(err)
 		}
 		var log asm.Log
-		if Assemble([]*asm.Source{source}, Options{}, &log); brief(log.Errors) != want {
-			t.Errorf("%s:\ngot  %s\nwant %s", file, brief(log.Errors), want)
+		if Assemble([]*asm.Source{source}, Options{}, &log); asmtest.BriefWithNotes(log.Errors) != want {
+			t.Errorf("%s:\ngot  %s\nwant %s", file, asmtest.BriefWithNotes(log.Errors), want)
 		}
-	}
-}
-
-func FuzzAssemble(f *testing.F) {
-	f.Add(".eqv N 4\n.macro m(%a, $b)\nl: ble %a, -N, l\n.data\ns: .asciiz $b\n.text\n.end_macro\nmain: m($t0, \"a\\n\")\nulw $t0, s_M0+N($t1)", false)
-	f.Add(".data 0x10000001\nx: .half 1:3\n.align 3\n.double .5 1e-3\n.word x, y\n.extern y 4\n.globl x\n.ktext\nli $t0, '\\101'", false)
-	f.Add("N = 4\n.data\nx: y: .word x-N\n.text\nmain: li.d $f0, -1.5; slt $t0, 70000; j $ra", true)
-	f.Fuzz(func(t *testing.T, text string, spim bool) {
-		var log asm.Log
-		program := Assemble([]*asm.Source{asm.NewSource("t.asm", text)}, Options{SPIM: spim, DelayedBranch: len(text)%2 == 0}, &log)
-		if messages := log.String(); (program == nil) != log.Failed() {
-			t.Fatalf("the program is %v, with this log:\n%s", program, messages)
-		}
-		for i := 1; program != nil && i < len(program.Spans); i++ {
-			if before, span := program.Spans[i-1], program.Spans[i]; span.Address < before.Address || span.Address-before.Address < before.Size {
-				t.Fatalf("the spans %v and %v overlap", before, span)
-			}
-		}
-	})
-}
-
-// BenchmarkAssemble shows that the time for a line does not grow with the source.
-func BenchmarkAssemble(b *testing.B) {
-	for _, lines := range []int{1000, 100_000} {
-		var text strings.Builder
-		for i := range lines / 4 {
-			fmt.Fprintf(&text, ".data\ns%d: .word s%[1]d, 5\n.text\nl%[1]d: blt $t0, 5, l%[1]d\n", i)
-		}
-		source := asm.NewSource("t.asm", text.String())
-		b.Run(fmt.Sprint(lines), func(b *testing.B) {
-			for b.Loop() {
-				if Assemble([]*asm.Source{source}, Options{}, &asm.Log{}) == nil {
-					b.Fatal("it does not assemble")
-				}
-			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*lines), "ns/line")
-		})
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"perf/internal/guest/mips/isa"
 )
 
+const instructionBytes = 4
+
 // pendingInstruction has its address, and waits for its label's.
 type pendingInstruction struct {
 	unit     *unit
@@ -33,11 +35,11 @@ func (u *unit) instruction(l *line, mnemonic token, tokens []token) {
 	}
 	p := pendingInstruction{u, l, &forms[chosen], operands, u.next[u.segment]}
 	x := p.expand() // its length never depends on a label
-	size := 4 * uint32(len(x.code))
+	size := instructionBytes * uint32(len(x.code))
 	switch {
 	case x.problem != "":
 		u.errorf(l, mnemonic, "%s", x.problem)
-	case p.address%4 != 0 || !isa.IsText(p.address) || !isa.IsText(p.address+size-4):
+	case p.address%instructionBytes != 0 || !isa.IsText(p.address) || !isa.IsText(p.address+size-instructionBytes):
 		u.errorf(l, mnemonic, "an instruction cannot be at 0x%08x", p.address).
 			WithHint("code lies at multiples of 4, from 0x00400000 in .text and from 0x80000000 in .ktext")
 		u.abandoned = true // every later one would say the same
@@ -71,7 +73,7 @@ func (p *pendingInstruction) encode() {
 		p.operands[n].value += address
 	}
 	for i, in := range p.expand().code {
-		address := p.address + 4*uint32(i)
+		address := p.address + instructionBytes*uint32(i)
 		word := in.Encode(address)
 		if decoded, _ := isa.Decode(word, address); name.text != "" && in.Class == isa.Branch && decoded.Last() != in.Last() {
 			u.far[address] = in.Last()
@@ -80,65 +82,6 @@ func (p *pendingInstruction) encode() {
 			u.errorf(p.line, name, "%s is at 0x%08x, which a jump cannot reach from here", clip(name.text), in.Last()).
 				WithHint("if it labels code, see that .text stands above it")
 		}
-		u.place(asm.Span{Address: address, Size: 4, Pos: p.line.origin(), Code: true}, littleEndian(uint64(word), 4))
+		u.place(asm.Span{Address: address, Size: instructionBytes, Pos: p.line.origin(), Code: true}, littleEndian(uint64(word), instructionBytes))
 	}
-}
-
-// reportOperands explains why no form of an instruction fits.
-func (u *unit) reportOperands(l *line, mnemonic token, forms []form, operands []operand) {
-	if u.reportRange(l, mnemonic, forms, operands) {
-		return
-	}
-	for i, o := range operands {
-		takesLabel := func(f form) bool { return len(f.operands) == len(operands) && f.operands[i].fits(o) }
-		if o.first.kind == nameToken && !slices.ContainsFunc(forms, takesLabel) && u.reportRegister(l, o.first) {
-			return
-		}
-	}
-	name := u.fold(mnemonic.text)
-	var spellings []string
-	for _, f := range forms {
-		if spelling := f.spelling(name); !slices.Contains(spellings, spelling) {
-			spellings = append(spellings, spelling)
-		}
-	}
-	hint := "write " + strings.Join(spellings, "  or  ")
-	if len(operands) == 2 {
-		hint += operandAdvice(name, operands[1])
-	}
-	u.errorf(l, mnemonic, "%s does not take these operands", name).WithHint("%s", hint)
-}
-
-func operandAdvice(mnemonic string, source operand) string {
-	switch {
-	case mnemonic == "li" && source.hasLabel():
-		return "; la loads a label's address, and lw the word there"
-	case mnemonic == "move" && source.isNumber():
-		return "; li loads a number"
-	case source.first.kind == generalToken && (mnemonic == "li" || mnemonic == "la"):
-		return "; move copies a register"
-	case source.first.kind == generalToken && isa.Named(mnemonic) != nil && len(isa.Named(mnemonic).Fields) == 3 &&
-		isa.Named(mnemonic).Fields[2].Kind == isa.Base:
-		return "; an address in a register goes in parentheses: (" + source.first.text + ")"
-	}
-	return ""
-}
-
-// reportRange explains a number that is of the right kind but the wrong size, if there is one.
-func (u *unit) reportRange(l *line, mnemonic token, forms []form, operands []operand) bool {
-	for _, f := range slices.Backward(forms) {
-		if !f.takes(operands, class.hasShape) {
-			continue
-		}
-		for i, c := range f.operands {
-			if o := operands[i]; !c.fits(o) {
-				d := u.errorf(l, o.first, "%d is out of range: %s takes %d to %d here", int32(o.value), u.fold(mnemonic.text), classes[c].least, classes[c].most)
-				if c == signed16 || c == unsigned16 {
-					d.WithHint("li puts any number in a register")
-				}
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -79,8 +79,8 @@ func (u *unit) export() {
 		switch {
 		case u.stopped(), u.spim && (local == nil || local == global):
 		case local == nil:
-			d := u.errorf(r.line, r.name, "%s is declared global, but this file has no such label", clip(r.name.text))
-			suggest(d, r.name.text, slices.Collect(maps.Keys(u.locals)))
+			u.errorf(r.line, r.name, "%s is declared global, but this file has no such label", clip(r.name.text)).
+				Suggest(r.name.text, maps.Keys(u.locals))
 		case local == global:
 			u.errorf(r.line, r.name, "%s is declared global twice", clip(r.name.text))
 		case global != nil:
@@ -123,7 +123,7 @@ func (r reference) resolve() (uint32, bool) {
 	case otherCase >= 0:
 		d.WithHint("letter case matters in labels: did you mean %s?", visible[otherCase])
 	default:
-		suggest(d, name, visible)
+		d.Suggest(name, slices.Values(visible))
 	}
 	return 0, false
 }

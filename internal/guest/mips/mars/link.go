@@ -1,7 +1,6 @@
 package mars
 
 import (
-	"cmp"
 	"slices"
 
 	"perf/internal/asm"
@@ -18,7 +17,7 @@ func (u *unit) place(span asm.Span, bytes []byte) {
 	section := &p.Sections[len(p.Sections)-1]
 	section.Bytes = append(section.Bytes, bytes...)
 
-	if n := len(p.Spans) - 1; n >= 0 && !span.Code && p.Spans[n].Pos == span.Pos && p.Spans[n].Address+p.Spans[n].Size == span.Address {
+	if n := len(p.Spans) - 1; n >= 0 && !span.Code && p.Spans[n].Pos == span.Pos && p.Spans[n].End() == span.Address {
 		p.Spans[n].Size += span.Size
 	} else {
 		p.Spans = append(p.Spans, span)
@@ -60,7 +59,7 @@ func (a *assembler) link() {
 // orderSpans sorts the spans and removes overlap, which data may have and code may not.
 func (a *assembler) orderSpans() {
 	spans := a.program.Spans
-	slices.SortStableFunc(spans, func(x, y asm.Span) int { return cmp.Compare(x.Address, y.Address) })
+	asm.SortSpans(spans)
 	for i := 1; i < len(spans) && !a.stopped(); i++ {
 		earlier, later := &spans[i-1], spans[i]
 		if later.Code && later.Address == earlier.Address {

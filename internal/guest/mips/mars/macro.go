@@ -86,10 +86,7 @@ func (u *unit) expand(m *macro, call *line, name token, arguments []token) {
 	suffix := fmt.Sprintf("_M%d", u.expansions)
 	u.expansions++
 	for _, original := range m.body {
-		if u.expandedLines++; u.expandedLines > limits.ExpandedLines && !u.stopped() {
-			u.giveUp(call.origin(), "macros expand to over the limit of %d lines", limits.ExpandedLines)
-		}
-		if !u.spend(len(original.tokens), call.origin()) {
+		if !u.spend(1, len(original.tokens), call.origin()) {
 			break
 		}
 		l := &line{pos: original.pos, tokens: slices.Clone(original.tokens), broken: original.broken, call: call}
@@ -108,7 +105,7 @@ func (u *unit) substitute(m *macro, l *line, t *token, arguments []token, suffix
 	case isParameter:
 		*t = placed(arguments[position:position+1], *t)[0]
 	case m.labels[t.text]:
-		u.spend(len(t.text)/tokenBytes, l.origin())
+		u.spend(0, len(t.text)/tokenBytes, l.origin())
 		t.text, t.kind = t.text+suffix, nameToken
 	case t.kind == parameterToken && !l.broken:
 		u.errorf(l, *t, "the macro %s has no parameter %s", clip(m.name.text), clip(t.text))

@@ -1,14 +1,5 @@
 package mars
 
-import (
-	"maps"
-	"slices"
-	"strings"
-
-	"perf/internal/asm"
-	"perf/internal/guest/mips/isa"
-)
-
 // operand is a register, a number, or an address of the shape label+number(base) with any parts left out.
 type operand struct {
 	first     token  // the label, if there is one
@@ -114,49 +105,4 @@ func (u *unit) parseAddend(tokens []token) (addend uint32, rest []token, found b
 		return -tokens[1].value, tokens[2:], true
 	}
 	return 0, tokens, false
-}
-
-func (u *unit) reportOperandToken(l *line, t token) {
-	d := u.errorf(l, t, "%s cannot be part of an operand here", clip(t.text))
-	switch {
-	case t.is("+") || t.is("-"):
-		d.WithHint("the only arithmetic is label+4 or label+-4; a number has 32 bits, and its sign goes right before its digits")
-	case t.is(":"):
-		d.WithHint("a label has a colon only where it is defined, at the start of a line")
-	case t.kind == stringToken:
-		d.WithHint("a character goes between single quotes; a string goes in .data, with a label")
-	case t.kind == parameterToken:
-		d.WithHint("%% marks a macro's parameter; a register starts with $, and la loads an address")
-	}
-}
-
-func (u *unit) reportBase(l *line, tokens []token) {
-	if len(tokens) > 1 && tokens[1].kind == nameToken && u.reportRegister(l, tokens[1]) {
-		return
-	}
-	u.errorf(l, tokens[0], "parentheses must hold one register, as in 4($sp)")
-}
-
-// reportRegister explains a name that was meant to be a register, if it looks like one.
-func (u *unit) reportRegister(l *line, t token) bool {
-	meant := "$" + strings.TrimPrefix(strings.ToLower(t.text), "$")
-	kind, _ := u.classify(meant)
-	if t.text[0] != '$' && kind != generalToken && kind != floatToken {
-		return false
-	}
-	d := u.errorf(l, t, "%s is not a register", clip(t.text))
-	letterForZero := strings.ReplaceAll(meant, "o", "0")
-	switch {
-	case kind == generalToken || kind == floatToken:
-		d.WithHint("did you mean %s?", meant)
-	case meant == "$s8":
-		d.WithHint("MARS calls that register $fp")
-	case generalRegisters[letterForZero] != 0:
-		d.WithHint("did you mean %s?", isa.Register(generalRegisters[letterForZero]))
-	case strings.ContainsAny(meant, "0123456789") || asm.Closest(meant, maps.Keys(generalRegisters)) == "":
-		d.WithHint("there are $v0-$v1, $a0-$a3, $t0-$t9, $s0-$s7, $zero, $sp, $fp, $gp, $ra and $f0-$f31")
-	default:
-		suggest(d, meant, slices.Collect(maps.Keys(generalRegisters)))
-	}
-	return true
 }

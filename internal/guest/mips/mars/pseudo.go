@@ -95,7 +95,7 @@ func (t formTable) addComparisons() {
 func (t formTable) addBranches() {
 	t.add("b", func(x *expansion) {
 		if x.last.first.kind == mnemonicToken {
-			x.a = x.address + 4 // MARS loses such a label
+			x.a = x.address + instructionBytes // MARS loses such a label
 		}
 		x.op("bgez", zero, x.a)
 	}, codeLabel)
@@ -201,12 +201,12 @@ func (t formTable) addProducts() {
 
 // breakUnless branches over a break.
 func (x *expansion) breakUnless(branch string, left, right uint32) {
-	here := x.address + 4*uint32(len(x.code))
+	here := x.address + instructionBytes*uint32(len(x.code))
 	if x.delayed {
-		x.op(branch, left, right, here+12)
+		x.op(branch, left, right, here+3*instructionBytes)
 		x.op("sll")
 	} else {
-		x.op(branch, left, right, here+8)
+		x.op(branch, left, right, here+2*instructionBytes)
 	}
 	x.op("break")
 }

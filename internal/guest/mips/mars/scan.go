@@ -5,15 +5,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/runenames"
-
 	"perf/internal/asm"
 )
 
 // scan splits a line into tokens. It stops at the first bad one, which it reports.
 func (a *assembler) scan(pos asm.Pos) line {
 	l, text, glued := line{pos: pos}, pos.Text(), false
-	for i := 0; i < len(text) && text[i] != '#' && a.spend(0, pos); {
+	for i := 0; i < len(text) && text[i] != '#' && !a.stopped(); {
 		pos.Column = i + 1
 		if size := a.blank(text[i:], pos); size > 0 {
 			i, glued = i+size, false
@@ -28,7 +26,7 @@ func (a *assembler) scan(pos asm.Pos) line {
 		}
 		l.tokens = append(l.tokens, t)
 		i, glued = i+len(t.text), true
-		a.spend(1, pos)
+		a.spend(0, 1, pos)
 	}
 	return l
 }
@@ -48,7 +46,7 @@ func (a *assembler) blank(text string, pos asm.Pos) int {
 }
 
 func noBreakSpace(text string) int {
-	if r, size := utf8.DecodeRuneInString(text); r == '\u00a0' || text[0] == 0xa0 {
+	if r, size := utf8.DecodeRuneInString(text); r == asm.NoBreakSpace || text[0] == asm.NoBreakSpace {
 		return size
 	}
 	return 0
@@ -132,56 +130,4 @@ func scanCharacter(text string) token {
 		t.kind = badToken
 	}
 	return t
-}
-
-func (a *assembler) reportBadToken(word string, pos asm.Pos) {
-	stray := strayCharacter(word)
-	switch {
-	case word[0] == '\'':
-		a.log.Errorf(pos, "%s is not a character", clip(word)).
-			WithHint(`a character is written 'A' or '\n'; a string goes between double quotes`)
-	case stray >= 0:
-		pos.Column += stray
-		a.reportStray(word[stray:], pos)
-	case strings.HasPrefix(strings.ToLower(word), "0x"):
-		a.log.Errorf(pos, "%s is not a hexadecimal number of at most eight digits", clip(word))
-	default:
-		a.log.Errorf(pos, "%s is neither a number nor a name", clip(word)).
-			WithHint("numbers are decimal, or hexadecimal after 0x; a name cannot start with a digit")
-	}
-}
-
-func (a *assembler) reportStray(text string, pos asm.Pos) {
-	r, _ := utf8.DecodeRuneInString(asm.Printable(text))
-	if message, hint := asm.Lookalike(r); message != "" {
-		a.log.Errorf(pos, "%s", message).WithHint("%s", hint)
-		return
-	}
-	if r >= utf8.RuneSelf && r != utf8.RuneError {
-		a.log.Errorf(pos, "the character %c (%s) cannot be used in code", r, strings.ToLower(runenames.Name(r)))
-		return
-	}
-	d := a.log.Errorf(pos, "the character %q cannot be used here", rune(text[0]))
-	switch {
-	case r == ';' || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*"):
-		d.WithHint("a comment starts with #")
-	case r == '=':
-		d.WithHint("a constant is defined like this: .eqv SIZE 4")
-	case r == '[' || r == ']':
-		d.WithHint("an address is written like this: 4($sp)")
-	case r == '*' || r == '/':
-		d.WithHint("%s does no arithmetic: write the result", a.tool)
-	}
-}
-
-// clip quotes a user's word, and keeps a message short whatever its length.
-func clip(word string) string {
-	const longest = 60
-	if len(word) > longest {
-		word = strings.ToValidUTF8(word[:longest], "") + "..."
-	}
-	if word[0] == '"' || word[0] == '\'' {
-		return word
-	}
-	return `"` + word + `"`
 }

@@ -1,10 +1,6 @@
 package mars
 
 import (
-	"maps"
-	"slices"
-	"strings"
-
 	"perf/internal/asm"
 )
 
@@ -97,79 +93,4 @@ func (u *unit) statement(l *line) {
 	default:
 		u.reportUnknown(l, head, operands)
 	}
-}
-
-func (u *unit) unknownDirective(l *line, name token) {
-	var d *asm.Diagnostic
-	if u.spim {
-		d = u.errorf(l, name, "there is no directive %s", clip(name.text))
-	} else {
-		d = u.warnf(l, name, "there is no directive %s, so the line is ignored", clip(name.text))
-	}
-	if len(u.log.Warnings) < maxSuggestions {
-		suggest(d, name.text, slices.Collect(maps.Keys(u.directives)))
-	}
-}
-
-// maxSuggestions bounds the searches for warnings, which unlike errors never stop the assembler.
-const maxSuggestions = 50
-
-func suggest(d *asm.Diagnostic, word string, candidates []string) {
-	if closest := asm.Closest(word, slices.Values(candidates)); closest != "" {
-		d.WithHint("did you mean %s?", closest)
-	}
-}
-
-// reportUnknown explains a statement that starts with no instruction.
-func (u *unit) reportUnknown(l *line, head token, operands []token) {
-	if m := u.macroNames[head.text]; m != nil {
-		u.reportArguments(m, l, head, arguments(operands))
-		return
-	}
-	if len(operands) > 0 && operands[0].is(":") {
-		d := u.errorf(l, head, "%s cannot be a label here", clip(head.text))
-		d.WithHint("a line has at most one label, and it is a name that is no register or number")
-		return
-	}
-	d := u.errorf(l, head, "%s is not an instruction", clip(head.text))
-	if later := u.laterMacro(head.text); later != nil {
-		d.WithHint("a macro must be defined above its first use").WithNote(later.pos, "it is defined here")
-		return
-	}
-	if hint := missingInstructions[strings.ToLower(head.text)]; hint != "" {
-		d.WithHint("%s", hint)
-		return
-	}
-	if head.kind == nameToken && (len(operands) == 0 || operands[0].kind == mnemonicToken || operands[0].kind == directiveToken) {
-		d.WithHint("if it is a label, it needs a colon: %s", clip(head.text+":"))
-	}
-	if len(operands) > 0 && operands[0].kind != mnemonicToken || len(head.text) > len("loop") {
-		suggest(d, head.text, slices.AppendSeq(slices.Collect(maps.Keys(u.forms)), maps.Keys(u.macroNames)))
-	}
-}
-
-func (u *unit) laterMacro(name string) *line {
-	for i := range u.lines {
-		if l := &u.lines[i]; startsWith(l.tokens, ".macro") && len(l.tokens) > 1 && l.tokens[1].text == name {
-			return l
-		}
-	}
-	return nil
-}
-
-// missingInstructions are those that students expect, with what to write instead.
-var missingInstructions = map[string]string{
-	"mov":    "to copy a register, write move",
-	"call":   "to call a subroutine, write jal",
-	"ret":    "to return, write jr $ra",
-	"jmp":    "to jump, write j",
-	"muli":   "mul takes a number too: mul $t0, $t1, 5",
-	"divi":   "div takes a number too: div $t0, $t1, 5",
-	"mod":    "the remainder is rem $t0, $t1, $t2",
-	"li.s":   "put the number in .data with .float, and load it with l.s",
-	"li.d":   "put the number in .data with .double, and load it with l.d",
-	"c.gt.s": "swap the operands and use c.lt.s",
-	"c.gt.d": "swap the operands and use c.lt.d",
-	"c.ge.s": "swap the operands and use c.le.s",
-	"c.ge.d": "swap the operands and use c.le.d",
 }

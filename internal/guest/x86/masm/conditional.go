@@ -94,7 +94,7 @@ func (a *assembler) passes(t test, word token, p *parser) bool {
 		name := p.take()
 		_, register := registers[name.key]
 		s := a.find(name)
-		return (register || s != nil && s.defined == a.number || a.externals[name.key] != nil || predefinedText[name.key] != "") == t.wanted
+		return (register || s != nil && s.defined == a.passNumber || a.externals[name.key] != nil || predefinedText[name.key] != "") == t.wanted
 	}
 	items := append(a.textItems(p.rest()), "", "")
 	switch t.kind {

@@ -2,7 +2,6 @@ package masm_test
 
 import (
 	"flag"
-	"fmt"
 	"io/fs"
 	"os"
 	"strings"
@@ -93,24 +92,5 @@ func TestLimits(t *testing.T) {
 		"a: BYTE 1 + (b-a) MOD 2 DUP(0) | b:":            "the program's addresses never settle",
 	} {
 		checkFirstError(t, want, variables+source+ending)
-	}
-}
-
-// In this chain each jump that grows pushes the one before it out of reach. The time per line should not depend on the size.
-func BenchmarkChainOfJumps(b *testing.B) {
-	for _, jumps := range []int{3_000, 30_000} {
-		b.Run(fmt.Sprint(3*jumps, " lines"), func(b *testing.B) {
-			var text strings.Builder
-			for i := range jumps {
-				fmt.Fprintf(&text, "jmp L%d | L%d: | BYTE 123 DUP(0) | ", i+1, i)
-			}
-			source := fmt.Sprintf("%s%sBYTE 9 DUP(0) | L%d:%s", variables, &text, jumps, ending)
-			for b.Loop() {
-				if program, log := assemble(source); program == nil {
-					b.Fatal(log)
-				}
-			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*3*jumps), "ns/line")
-		})
 	}
 }

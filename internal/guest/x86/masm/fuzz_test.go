@@ -2,12 +2,18 @@ package masm_test
 
 import (
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
+
+	"perf/internal/asm"
+	"perf/internal/asm/asmtest"
+	"perf/internal/guest/x86/irvine"
+	"perf/internal/guest/x86/masm"
 )
 
 var mutants = flag.Int("mutants", 3000, "how many damaged sources to assemble")
@@ -18,16 +24,13 @@ func checkAnySource(t *testing.T, text string) {
 	defer func() {
 		if failure := recover(); failure != nil {
 			t.Fatalf("%v in:\n%s\n%s", failure, text, debug.Stack())
+		} else if t.Failed() {
+			t.Log(text)
 		}
 	}()
 	program, log := assemble(strings.Replace(variables, "INCLUDE Irvine32.inc", ".model flat,stdcall", 1) + text + ending)
-	if (program == nil) != log.Failed() || log.Failed() && (log.Errors[0].Pos.Line == 0 || log.String() == "") {
-		t.Fatalf("%s\ngives the program %v, with messages:\n%s", text, program, log)
-	}
-	for i := 1; program != nil && i < len(program.Spans); i++ {
-		if before, span := program.Spans[i-1], program.Spans[i]; before.Address+before.Size > span.Address || span.Pos.Source == nil {
-			t.Fatalf("%s\nhas the spans %+v and %+v", text, before, span)
-		}
+	if asmtest.CheckSound(t, program, log); log.Failed() && log.Errors[0].Pos.Line == 0 {
+		t.Fatalf("this error has no line: %s", log.Errors[0])
 	}
 }
 
@@ -61,5 +64,19 @@ func TestDamagedSources(t *testing.T) {
 			words = slices.Replace(words, at, at+random.IntN(2), added[:random.IntN(3)]...)
 		}
 		checkAnySource(t, strings.Join(words, " "))
+	}
+}
+
+// In this chain each jump that grows pushes the one before it out of reach.
+func BenchmarkChainOfJumps(b *testing.B) {
+	for _, jumps := range []int{3_000, 30_000} {
+		var chain strings.Builder
+		for i := range jumps {
+			fmt.Fprintf(&chain, "jmp L%d | L%d: | BYTE 123 DUP(0) | ", i+1, i)
+		}
+		text := fmt.Sprintf("%s%sBYTE 9 DUP(0) | L%d:%s", variables, &chain, jumps, ending)
+		asmtest.Benchmark(b, fmt.Sprint(3*jumps, " lines"), strings.ReplaceAll(text, " | ", "\n"), func(source *asm.Source, log *asm.Log) {
+			masm.Assemble([]*asm.Source{source}, irvine.Library(), log)
+		})
 	}
 }

@@ -19,7 +19,7 @@ type line struct {
 // with returns the statement after a substitution.
 func (l line) with(text string) line {
 	l.text, l.verbatim = text, false
-	l.tokens, _ = lex(text)
+	l.tokens, _ = tokenize(text)
 	return l
 }
 
@@ -42,7 +42,7 @@ func (l line) locate(t token) asm.Pos {
 	}
 	const linesSearched = 64
 	for ; t.text != "" && pos.Line <= l.pos.Line+min(l.more, linesSearched); pos.Line++ {
-		written, _ := lex(pos.Text())
+		written, _ := tokenize(pos.Text())
 		for _, w := range written {
 			if w.text == t.text {
 				pos.Column = int(w.at) + 1
@@ -85,7 +85,7 @@ func (f *file) physical() line {
 	f.read++
 	f.checkLength(l, len(l.text))
 	var noBreakSpace int
-	if l.tokens, noBreakSpace = lex(l.text); noBreakSpace >= 0 && l.key(0) != "title" && !f.a.warnedOfSpace {
+	if l.tokens, noBreakSpace = tokenize(l.text); noBreakSpace >= 0 && l.key(0) != "title" && !f.a.warnedOfSpace {
 		f.a.warnedOfSpace = true
 		f.a.log.Warnf(l.locate(token{at: int32(noBreakSpace)}), "this is a no-break or other special space, which Microsoft's assembler refuses").
 			WithHint("retype the spaces in lines pasted from a handout")
@@ -194,55 +194,4 @@ func (a *assembler) nextLine() (line, bool) {
 		a.spend(1, len(l.text))
 	}
 	return l, ok
-}
-
-// spend counts the statements and the text of a pass.
-func (a *assembler) spend(lines, bytes int) {
-	a.expandedLines += lines
-	a.expandedBytes += bytes
-	if a.expandedLines > limits.ExpandedLines {
-		a.abort("with its macros, repeats and includes, the program is over the limit of %d lines", limits.ExpandedLines)
-	}
-	if a.expandedBytes > limits.ExpandedBytes {
-		a.abort("with its macros, repeats and includes, the program is over the limit of %d MiB", limits.ExpandedBytes>>20)
-	}
-}
-
-func (a *assembler) include(p *parser) {
-	at := p.peek()
-	name, _, _ := strings.Cut(p.rest(), ";")
-	name = strings.Trim(asm.Printable(name), " \t<>\"'\u00a0")
-	base := strings.ToLower(name[strings.LastIndexAny(name, `/\`)+1:])
-	source := a.library.Includes[base]
-	if source != nil {
-		defer a.attributeHere()()
-	} else {
-		source = a.openInclude(at, name, base)
-	}
-	if a.includeDepth == limits.IncludeDepth {
-		a.abort("includes nest deeper than the limit of %d: does a file include itself?", limits.IncludeDepth)
-	}
-	a.includeDepth++
-	defer func() { a.includeDepth-- }()
-	a.run((&file{a: a, source: source}).next)
-}
-
-func (a *assembler) openInclude(at token, name, base string) *asm.Source {
-	key := inclusion{a.line.pos.Source, name}
-	if a.includes[key] == nil {
-		source, err := key.from.Include(name)
-		if err != nil {
-			a.refuseInclude(at, base, err)
-		}
-		a.includes[key] = source
-	}
-	a.log.WarnOfRepair(a.includes[key])
-	a.spend(len(a.includes[key].Lines()), len(a.includes[key].Text)) // its comments take time too
-	return a.includes[key]
-}
-
-// inclusion is a file as another names it.
-type inclusion struct {
-	from *asm.Source
-	name string
 }

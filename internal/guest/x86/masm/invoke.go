@@ -60,7 +60,7 @@ func (a *assembler) prototypeOf(target argument, given int) *prototype {
 	var proto *prototype
 	s := a.find(target.at)
 	switch declared := a.externals[target.at.key]; {
-	case s != nil && s.defined == a.number && s.prototype != nil:
+	case s != nil && s.defined == a.passNumber && s.prototype != nil:
 		proto = s.prototype
 	case declared != nil && declared.prototype != nil:
 		proto = declared.prototype
@@ -148,7 +148,7 @@ func (c *invocation) pushNumber(arg actual, size int) {
 		for _, b := range slices.Backward(a.appendReal(nil, typ, arg.at, arg.real)) {
 			bits = bits<<8 | int64(b)
 		}
-		c.pushed -= slotSize
+		c.pushed -= slotSize // the call below counts it again
 		c.pushNumber(actual{argument: argument{constant(bits), arg.at}}, size)
 	case size > slotSize && arg.addresses == 0:
 		c.pushed += slotSize

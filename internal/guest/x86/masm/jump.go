@@ -122,7 +122,7 @@ func (a *assembler) farJumps() []bool {
 		landings[i] = a.jumpsBefore(j.target())
 		distances[i] = j.target() - grown[landings[i]] - (j.address - grown[i] + shortJumpSize)
 		// ALIGN can make a jump flip between its sizes, so late passes never shorten one.
-		if far[i] = !inShortReach(distances[i]) || j.far && a.number > mostPasses/2; far[i] {
+		if far[i] = !inShortReach(distances[i]) || j.far && a.passNumber > mostPasses/2; far[i] {
 			lengthened = append(lengthened, i)
 		}
 	}

@@ -44,7 +44,7 @@ func (a *assembler) link(name token, declared *external) value {
 		}
 		return v
 	}
-	if a.number == 1 {
+	if a.passNumber == 1 {
 		a.unsettled = true
 	} else {
 		a.errorf(name, "%s is declared, but no file defines it and it is not a supported library or Windows call", name.text).
@@ -93,7 +93,7 @@ func (a *assembler) publish() {
 			a.log.Errorf(e.pos, "%s is made PUBLIC but never defined", e.name.text)
 		case other == nil:
 			a.publics[e.name.key], a.unsettled = s, true
-		case other.pos.Source != s.pos.Source && other.defined == a.number:
+		case other.pos.Source != s.pos.Source && other.defined == a.passNumber:
 			a.log.Errorf(e.pos, "%s is defined in two files", e.name.text).
 				WithHint("files named together make one program: run separate programs one at a time").WithNote(other.pos, "this is the other")
 		}

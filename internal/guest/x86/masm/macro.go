@@ -20,8 +20,6 @@ type macroParameter struct {
 	required, variadic bool
 }
 
-var repeatBlocks = setOf("repeat rept while for irp forc irpc")
-
 func (a *assembler) defineMacro(name token, p *parser) {
 	m := a.readBody(p.previous())
 	for more := !p.done(); more; more = p.accept(",") {
@@ -160,10 +158,6 @@ func (a *assembler) bind(name token, m *macro, args []string) map[string]string 
 	return bindings
 }
 
-func (a *assembler) abortTooDeep() {
-	a.abort("macros nest deeper than the limit of %d: does one use itself without end?", limits.MacroDepth)
-}
-
 // substitute replaces the names that lookup knows. An & joins a name to its neighbour, and inside a string marks it.
 func (a *assembler) substitute(text string, lookup func(name string) (string, bool)) string {
 	var out []byte
@@ -212,46 +206,6 @@ func (a *assembler) purge(p *parser) {
 	for more := true; more; more = p.accept(",") {
 		if s := a.known(p.name(), macroSymbol); s != nil {
 			s.macro = new(macro)
-		}
-	}
-}
-
-func (a *assembler) repeat(p *parser) {
-	opener := p.previous()
-	body := a.readBody(opener)
-	for range a.evaluateConstant(opener, p.restOfCode()) {
-		if !a.runBody(opener, body, nil) {
-			break
-		}
-	}
-}
-
-func (a *assembler) while(p *parser) {
-	opener := p.previous()
-	body, condition := a.readBody(opener), p.restOfCode()
-	for a.evaluateConstant(opener, condition) != 0 && a.runBody(opener, body, nil) {
-		a.spend(0, len(condition))
-	}
-}
-
-// forEach serves FOR, which goes through a list, and FORC, which goes through characters.
-func (a *assembler) forEach(p *parser) {
-	opener := p.previous()
-	body := a.readBody(opener)
-	body.parameters = []macroParameter{p.macroParameter()}
-	p.expect(",")
-	list, _ := a.argument(strings.TrimSpace(p.rest()), false)
-	var items []string
-	if strings.HasSuffix(opener.key, "c") {
-		for i := range len(list) {
-			items = append(items, list[i:i+1])
-		}
-	} else if list != "" {
-		items, _ = a.arguments(list, false)
-	}
-	for _, item := range items {
-		if !a.runBody(opener, body, []string{item}) {
-			break
 		}
 	}
 }

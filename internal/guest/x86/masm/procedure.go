@@ -92,7 +92,7 @@ func (p *parser) parameters(proto *prototype) {
 func (a *assembler) declare(name token, p *parser) {
 	a.checkName(name)
 	proto := p.prototype()
-	if s := a.find(name); s != nil && s.defined == a.number && s.prototype == nil {
+	if s := a.find(name); s != nil && s.defined == a.passNumber && s.prototype == nil {
 		panic(a.redefined(name, s.pos))
 	}
 	if a.checkDeclaration(name, proto); a.externals[name.key] == nil {

@@ -109,12 +109,6 @@ func (a *assembler) emit(bytes []byte, instruction bool) {
 	a.section.bytes = append(a.section.bytes, bytes...)
 }
 
-func (a *assembler) checkSize(size int64) {
-	if size > limits.ProgramBytes {
-		a.abort("the program's code and data are over the limit of %d MiB", limits.ProgramBytes>>20)
-	}
-}
-
 // here is the value of $.
 func (a *assembler) here(at token) value {
 	if len(a.structures) > 0 {
@@ -138,7 +132,7 @@ func switchTo(kind sectionKind) directive {
 
 func (a *assembler) demandModel(at token) {
 	for _, text := range a.module.source.Lines() {
-		tokens, _ := lex(text[:min(len(text), limits.StatementBytes)])
+		tokens, _ := tokenize(text[:min(len(text), limits.StatementBytes)])
 		if slices.ContainsFunc(tokens, func(t token) bool { return is64BitRegister(t.key) }) {
 			a.refuse64Bits(at)
 		}

@@ -1,7 +1,6 @@
 package masm
 
 import (
-	"maps"
 	"strconv"
 	"strings"
 
@@ -66,7 +65,7 @@ func (a *assembler) find(name token) *symbol {
 		if s == nil && a.caseSensitive {
 			s = names[name.key] // from before OPTION CASEMAP, as an include's names may be
 		}
-		if s != nil && s.defined >= a.number-1 {
+		if s != nil && s.defined >= a.passNumber-1 {
 			return s
 		}
 	}
@@ -78,18 +77,18 @@ func (a *assembler) known(name token, kind symbolKind) *symbol {
 	if name.kind != nameToken {
 		return nil
 	}
-	if s := a.find(name); s != nil && s.defined == a.number && s.kind == kind {
+	if s := a.find(name); s != nil && s.defined == a.passNumber && s.kind == kind {
 		return s
 	}
 	return nil
 }
 
 func (a *assembler) valueOf(s *symbol) value {
-	if s.defined == a.number {
+	if s.defined == a.passNumber {
 		return s.value
 	}
-	if s.guessed != a.number {
-		s.guessed = a.number
+	if s.guessed != a.passNumber {
+		s.guessed = a.passNumber
 		a.guesses = append(a.guesses, guess{s, s.value})
 	}
 	v := s.value
@@ -101,7 +100,7 @@ func (a *assembler) valueOf(s *symbol) value {
 func (a *assembler) wrongGuess() asm.Pos {
 	for _, g := range a.guesses {
 		now := g.symbol.value
-		if g.symbol.defined != a.number || now.n != g.value.n || now.unknown != g.value.unknown || now.extent != g.value.extent || now.size() != g.value.size() {
+		if g.symbol.defined != a.passNumber || now.n != g.value.n || now.unknown != g.value.unknown || now.extent != g.value.extent || now.size() != g.value.size() {
 			return g.symbol.pos
 		}
 	}
@@ -117,14 +116,14 @@ func (a *assembler) define(names scope, name token, kind symbolKind) *symbol {
 		s = new(symbol)
 		names[a.keyOf(name)] = s
 		a.unsettled = true
-	case s.defined != a.number:
+	case s.defined != a.passNumber:
 	case s.kind != kind || kind != variableSymbol && kind != textSymbol && kind != macroSymbol:
 		panic(a.redefined(name, s.pos))
 	}
 	if declared := a.externals[name.key]; declared != nil && declared.prototype != nil && kind != labelSymbol && kind != frameSymbol {
 		panic(a.redefined(name, declared.pos))
 	}
-	*s = symbol{name: name.text, pos: a.line.pos, kind: kind, defined: a.number, guessed: s.guessed}
+	*s = symbol{name: name.text, pos: a.line.pos, kind: kind, defined: a.passNumber, guessed: s.guessed}
 	if kind == labelSymbol {
 		s.pos = a.place()
 	}
@@ -177,7 +176,7 @@ func (a *assembler) codeLabel(name token, global bool) {
 	case global || a.proc == nil || a.unscoped:
 		a.defineLabel(a.module.names, name)
 	default:
-		if outer := a.module.names[a.keyOf(name)]; outer != nil && outer.defined == a.number {
+		if outer := a.module.names[a.keyOf(name)]; outer != nil && outer.defined == a.passNumber {
 			panic(a.redefined(name, outer.pos))
 		}
 		a.defineLabel(a.proc.names, name).local = true
@@ -196,7 +195,7 @@ func (a *assembler) resolve(name, sought token) value {
 	switch {
 	case s == nil && a.externals[name.key] != nil:
 		return a.link(name, a.externals[name.key])
-	case s == nil && a.number > 1:
+	case s == nil && a.passNumber > 1:
 		a.reportUndefined(name)
 	case s == nil:
 		a.unsettled = true
@@ -206,61 +205,4 @@ func (a *assembler) resolve(name, sought token) value {
 		return a.valueOf(s)
 	}
 	return value{unknown: true, guessed: true}
-}
-
-func (a *assembler) reportUndefined(name token) {
-	switch {
-	case a.log.Full():
-	case is64BitRegister(name.key):
-		a.refuse64Bits(name)
-	case name.key == "@data":
-		a.errorf(name, "@data belongs to 16-bit DOS programs").WithHint("a 32-bit program does not set up DS: remove this line and the mov to ds")
-	case name.key == "@b" || name.key == "@f":
-		a.errorf(name, "there is no @@ label for %s to go to", name.text)
-	case a.reportOutOfScope(name):
-	case a.supplied[name.key] != nil:
-		a.errorf(name, "%s is not declared", name.text).WithHint("put INCLUDE Irvine32.inc at the top of the file")
-	case a.publics[name.key] != nil:
-		a.errorf(name, "%s belongs to another file", name.text).WithHint("declare it in this one with PROTO or EXTERN")
-	case strings.HasSuffix(name.key, "h") && len(name.key) > 1 && strings.Trim(name.key[:len(name.key)-1], "0123456789abcdef") == "":
-		a.errorf(name, "%s is not defined", name.text).WithHint("a hexadecimal number starts with a digit: write 0%s", name.text)
-	default:
-		a.suggest(a.errorf(name, "%s is not defined", name.text), name.text, concat(a.visibleNames, maps.Keys(registers)))
-	}
-}
-
-func (a *assembler) reportOutOfScope(name token) bool {
-	var found *symbol
-	for _, names := range a.module.procs {
-		if s := names[a.keyOf(name)]; s != nil && (found == nil || s.pos.Line < found.pos.Line) {
-			found = s
-		}
-	}
-	if found == nil {
-		return false
-	}
-	d := a.errorf(name, "%s is known only inside another procedure", name.text).WithNote(found.pos, "it is defined here")
-	if found.kind == labelSymbol {
-		d.Hint = "to reach a label from outside its PROC, define it with two colons: " + found.name + "::"
-	}
-	return true
-}
-
-func (a *assembler) visibleNames(yield func(string) bool) {
-	scopes := []scope{a.module.names}
-	if a.proc != nil {
-		scopes = append(scopes, a.proc.names)
-	}
-	for _, names := range scopes {
-		for _, s := range names {
-			if !strings.Contains(s.name, " ") && !yield(s.name) {
-				return
-			}
-		}
-	}
-	for _, declared := range a.externals {
-		if !yield(declared.name) {
-			return
-		}
-	}
 }

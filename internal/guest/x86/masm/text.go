@@ -56,16 +56,10 @@ func (a *assembler) expandAgain(text string) string {
 	return a.expandText(text)
 }
 
-func (a *assembler) checkText(length int) {
-	if length > limits.StatementBytes {
-		a.abort("this text grows past the limit of %d KiB", limits.StatementBytes>>10)
-	}
-}
-
 // replacement returns the text that a name stands for, and what follows its arguments if it takes any.
 func (a *assembler) replacement(name token, after string) (text, rest string, ok bool) {
 	s := a.find(name)
-	if s != nil && s.defined != a.number {
+	if s != nil && s.defined != a.passNumber {
 		s = nil
 	}
 	if s != nil && s.kind == textSymbol {

@@ -95,8 +95,7 @@ func (u *unit) closestWord(stem, name string) string {
 	if stem == "" {
 		return asm.Closest(name, maps.Keys(directives))
 	}
-	known := slices.AppendSeq(slices.Collect(encode.Mnemonics()), maps.Keys(u.macros))
-	if closest := asm.Closest(stem, slices.Values(append(known, "dbra", "jbsr", "jra"))); closest != "" {
+	if closest := asm.Closest(stem, encode.Mnemonics(), maps.Keys(u.macros), strings.FieldsSeq("dbra jbsr jra")); closest != "" {
 		return closest + name[len(stem):]
 	}
 	return ""
@@ -238,4 +237,15 @@ func runtimeHint(name string) string {
 		return "the program runs without an operating system, so there is no input, output or heap: remove the call"
 	}
 	return ""
+}
+
+func unknownRegister(at phrase, name string) *problem {
+	if name != "" && strings.Trim(name, "01") == "" {
+		return at.errorf("%%%s is not a number in GNU as", name).withHint("write binary as 0b%s", name)
+	}
+	err := at.errorf("the 68000 has no register %%%s", name)
+	if closest := asm.Closest(name, maps.Keys(registers)); closest != "" {
+		return err.withHint("did you mean %%%s?", closest)
+	}
+	return err.withHint("the registers are %%d0 to %%d7, %%a0 to %%a7, %%sp, %%fp, %%pc, %%sr, %%ccr and %%usp")
 }

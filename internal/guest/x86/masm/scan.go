@@ -48,8 +48,8 @@ func skip(text string, at int, matches func(byte) bool) int {
 	return at
 }
 
-// lex splits a line, up to its comment, into tokens. It also finds the first no-break space, or returns -1.
-func lex(text string) (tokens []token, noBreakSpace int) {
+// tokenize splits a line, up to its comment, into tokens. It also finds the first no-break space, or returns -1.
+func tokenize(text string) (tokens []token, noBreakSpace int) {
 	tokens, noBreakSpace = make([]token, 0, 8), -1
 	for at := 0; at < len(text) && text[at] != ';'; {
 		if text[at] <= ' ' {

@@ -7,7 +7,6 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/limits"
 )
 
 // Options are the settings that change what a source means.
@@ -48,9 +47,9 @@ type assembler struct {
 	next         [segments]uint32 // the address that each segment has reached
 	nextExtern   uint32
 
-	tokens, expandedLines, bytes int // spent so far, against the limits
-	abandoned                    bool
-	noBreakSeen                  *asm.Source
+	budget      asm.Budget
+	abandoned   bool
+	noBreakSeen *asm.Source // the last one warned of
 }
 
 func assemble(sources []*asm.Source, options Options, log *asm.Log) *assembler {
@@ -80,7 +79,7 @@ func assemble(sources []*asm.Source, options Options, log *asm.Log) *assembler {
 	}
 	for i, u := range units {
 		if i > 0 && u.library && !units[i-1].library {
-			a.next[text] += 4 // a program that drops off the bottom must not land in it
+			a.next[text] += instructionBytes // a program that drops off the bottom must not land in it
 		}
 		u.layOut()
 	}
@@ -94,33 +93,6 @@ func rank(source *asm.Source) int {
 	}
 	return 0
 }
-
-// tokenBytes is what a token counts for against the limit on expansion.
-const tokenBytes = 16
-
-// spend accounts for tokens, and reports whether assembly goes on.
-func (a *assembler) spend(tokens int, pos asm.Pos) bool {
-	if a.tokens += tokens; a.tokens > limits.ExpandedBytes/tokenBytes && !a.stopped() {
-		a.giveUp(pos, "with its macros and constants the program is over the limit of %d words and numbers", limits.ExpandedBytes/tokenBytes)
-	}
-	return !a.stopped()
-}
-
-// reserve accounts for bytes of code or data, and reports whether assembly goes on.
-func (a *assembler) reserve(bytes int64, pos asm.Pos) bool {
-	if bytes > int64(limits.ProgramBytes-a.bytes) && !a.stopped() {
-		a.giveUp(pos, "the program is over the limit of %d MiB of code and data", limits.ProgramBytes>>20)
-	}
-	a.bytes += int(min(bytes, limits.ProgramBytes))
-	return !a.stopped()
-}
-
-func (a *assembler) giveUp(pos asm.Pos, format string, args ...any) {
-	a.log.Errorf(pos, format, args...)
-	a.abandoned = true
-}
-
-func (a *assembler) stopped() bool { return a.abandoned || a.log.Full() }
 
 func (a *assembler) errorf(l *line, t token, format string, args ...any) *asm.Diagnostic {
 	return locate(a.log.Errorf(l.at(t), format, args...), l)

@@ -50,17 +50,17 @@ type module struct {
 
 // pass is the state of one reading of all the sources.
 type pass struct {
-	number    int
-	log       *asm.Log
-	program   asm.Program
-	sections  [sectionKinds]section
-	labels    []*symbol
-	jumps     []jump
-	guesses   []guess
-	unsettled bool // a name appeared that the pass before lacked
+	passNumber int // from 1
+	log        *asm.Log
+	program    asm.Program
+	sections   [sectionKinds]section
+	labels     []*symbol
+	jumps      []jump
+	guesses    []guess
+	unsettled  bool // a name appeared that the pass before lacked
 
-	expandedLines, expandedBytes int
-	warnedOfSpace                bool
+	budget        asm.Budget
+	warnedOfSpace bool
 }
 
 // unit is the state of one reading of one module.
@@ -101,7 +101,7 @@ func Assemble(sources []*asm.Source, library *Library, log *asm.Log) *asm.Progra
 		a.modules = append(a.modules, &module{source: source, names: scope{}, procs: map[string]scope{}})
 	}
 	for a.readAll() && !a.settled() {
-		if a.number == mostPasses || a.statements > mostRereading {
+		if a.passNumber == mostPasses || a.statements > mostRereading {
 			a.log.Errorf(cmp.Or(a.wrongGuess(), asm.Pos{Source: sources[0], Line: 1}), "the program's addresses never settle").
 				WithHint("a size or a constant depends on a later label that it moves")
 			break
@@ -122,7 +122,7 @@ func (a *assembler) readAll() (finished bool) {
 			panic(failure)
 		}
 	}()
-	a.pass = pass{number: a.number + 1, log: new(asm.Log)}
+	a.pass = pass{passNumber: a.passNumber + 1, log: new(asm.Log)}
 	for kind, base := range a.bases {
 		a.sections[kind] = section{kind: sectionKind(kind), base: base}
 	}
@@ -168,7 +168,7 @@ func (a *assembler) finish() *asm.Program {
 	if main, ok := program.Lookup("main", false); ok && !program.HasEntry {
 		program.Entry, program.HasEntry = main.Address, true // a Visual Studio project may name the entry itself
 	}
-	slices.SortFunc(program.Spans, func(x, y asm.Span) int { return cmp.Compare(x.Address, y.Address) })
+	asm.SortSpans(program.Spans)
 	for _, m := range a.modules {
 		program.Sources = append(program.Sources, m.source)
 	}

@@ -1,0 +1,59 @@
+// Package assembler turns LC-3 sources into words as PennSim or lc3tools does, and reads and writes object files.
+//
+// A dialect splits a line into tokens. From there the steps are shared, and run in PennSim's order so that the first
+// error is the one that PennSim reports: parse every line, give out addresses, encode.
+package assembler
+
+import (
+	"perf/internal/asm"
+)
+
+// Assemble assembles a source, or reads an object or symbol file. It returns nil if it logged an error.
+func (d *Dialect) Assemble(source *asm.Source, log *asm.Log) *Unit {
+	if source.Object {
+		return readObject(source, log)
+	}
+	first := len(log.Errors)
+	unit := d.assemble(source, log)
+	if unit == nil && first < len(log.Errors) && d.other().assemble(source, &asm.Log{}) != nil {
+		log.Errors[first].WithNote(asm.Pos{}, "%s accepts this file: if that is your course's tool, use --dialect %s", d.other().tool, d.other().Name)
+	}
+	return unit
+}
+
+// assembly is the state of one file.
+type assembly struct {
+	*Dialect
+	unit       *Unit
+	log        *asm.Log
+	failed     bool
+	statements []*statement
+	labels     map[string]*label
+	doubtful   map[string]bool // first words of lines that did not parse, which may have been labels
+}
+
+func (d *Dialect) assemble(source *asm.Source, log *asm.Log) *Unit {
+	a := &assembly{Dialect: d, unit: &Unit{Source: source}, log: log, labels: map[string]*label{}, doubtful: map[string]bool{}}
+	a.parse()
+	if a.layOut() {
+		a.encode()
+	}
+	if a.failed || log.Full() {
+		return nil
+	}
+	a.warn()
+	return a.unit
+}
+
+func (a *assembly) pos(s *statement, t token) asm.Pos {
+	return asm.Pos{Source: a.unit.Source, Line: s.line, Column: t.column}
+}
+
+func (a *assembly) errorf(s *statement, t token, format string, args ...any) *asm.Diagnostic {
+	a.failed = true
+	return a.log.Errorf(a.pos(s, t), format, args...)
+}
+
+func (a *assembly) warnf(s *statement, t token, format string, args ...any) *asm.Diagnostic {
+	return a.log.Warnf(a.pos(s, t), format, args...)
+}

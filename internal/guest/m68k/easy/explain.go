@@ -1,0 +1,104 @@
+package easy
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"perf/internal/asm"
+	"perf/internal/guest/m68k/encode"
+)
+
+func (a *assembler) errorf(format string, args ...any) *asm.Diagnostic {
+	return a.errorAt("", format, args...)
+}
+
+// errorAt points at some text of the operands or, if the line does not have it, at the operation.
+func (a *assembler) errorAt(operand, format string, args ...any) *asm.Diagnostic {
+	pos := a.pos
+	text := withPlainSpaces(pos.Text())
+	l := parseLine(text)
+	pos.Column = l.column
+	if i := strings.Index(l.rest, operand); i >= 0 && operand != "" {
+		pos.Column = len(text) - len(l.rest) + i + 1
+	}
+	d := a.log.Errorf(pos, format, args...)
+	if len(a.expansions) > 0 {
+		e := a.expansions[len(a.expansions)-1]
+		d.WithNote(e.at, "in the macro %s", e.name)
+	}
+	return d
+}
+
+func (a *assembler) giveUp(format string, args ...any) {
+	if !a.stopped {
+		a.errorf(format, args...)
+	}
+	a.stopped = true
+}
+
+// goesOn gives up if a macro or an include has passed a limit.
+func (a *assembler) goesOn(passed asm.Limit) bool {
+	if passed != "" {
+		a.giveUp("macros and includes produce more than %s or %s", asm.LineLimit, asm.TextLimit)
+	}
+	return !a.stopped
+}
+
+func (a *assembler) unknown(l line) {
+	a.defineLabel(l.label)
+	for _, r := range asm.Unicode(l.operation) {
+		if message, hint := asm.Lookalike(r); message != "" {
+			a.errorf("%s", message).WithHint("%s", hint)
+			return
+		}
+	}
+	d := a.errorf("%s is no instruction, directive or macro", strings.ToUpper(l.operation))
+	known := slices.Concat(slices.Collect(maps.Keys(mnemonics)), slices.Collect(maps.Keys(directives)), slices.Collect(maps.Keys(a.macros)))
+	switch near := asm.Closest(l.operation, slices.Values(known)); {
+	case slices.Contains(known, strings.ToLower(l.label)):
+		d.WithHint("whatever starts in column 1 is a label: indent %s", l.label)
+	case l.label == "" && (isComment(l.rest) || slices.Contains(known, parseLine(" "+l.rest).operation)):
+		d.WithHint("a label must start in column 1, or end in a colon")
+	case near != "":
+		d.WithHint("did you mean %s?", strings.ToUpper(near))
+	}
+}
+
+func (a *assembler) undefined(name string) {
+	d := a.errorAt(name, "%s is not defined", name)
+	near := asm.Closest(a.qualified(name), func(yield func(string) bool) {
+		for _, s := range a.symbols {
+			if !isGenerated(s.name) && !yield(s.name) {
+				return
+			}
+		}
+	})
+	switch {
+	case strings.Trim(strings.ToUpper(name), "0123456789ABCDEF") == "":
+		d.WithHint("a hexadecimal number starts with $")
+	case name[0] == '.' && !strings.HasPrefix(near, a.scope+"."):
+		d.WithHint("a label that starts with a dot is known only up to the next one that does not")
+	case near != "":
+		d.WithHint("did you mean %s?", near)
+	}
+}
+
+func (a *assembler) report(err error) {
+	d := a.errorf("%s", err)
+	if e, ok := errors.AsType[*encode.Error](err); ok {
+		d.WithHint("%s", e.Hint)
+	}
+}
+
+// warnOfSpace tells, once, of a no-break space that is not in a comment.
+func (a *assembler) warnOfSpace(written, plain string) {
+	x, y := parseLine(written), parseLine(plain)
+	sameOperands := slices.Equal(cutOperands(x.rest), cutOperands(y.rest)) || slices.Contains(withoutOperands, y.operation)
+	if !a.warnedOfSpace && (x.label != y.label || x.operation != y.operation || x.suffix != y.suffix || !sameOperands) {
+		a.warnedOfSpace = true
+		a.log.Warnf(a.pos, "this line has a no-break space, which EASy68K may refuse").
+			WithHint("it comes with text pasted from a document: type an ordinary space")
+	}
+}

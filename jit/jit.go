@@ -20,17 +20,20 @@ type hostBackend struct {
 	enter     func(code uintptr, state *machine.State) uint32
 }
 
-var available = sync.OnceValue(func() bool {
+var refusal = sync.OnceValue(func() error {
 	if !backend.supported {
-		return false
+		return nil
 	}
 	var trial codeMemory
 	_, err := trial.add([]byte{0})
-	return errors.Join(err, trial.close()) == nil
+	return errors.Join(err, trial.close())
 })
 
 // Available reports whether there is a back end for this processor, and the system lets us run what it makes.
-func Available() bool { return available() }
+func Available() bool { return backend.supported && Refusal() == nil }
+
+// Refusal returns the system's answer if there is a back end, but no executable memory for it.
+func Refusal() error { return refusal() }
 
 type engine struct {
 	machine    *machine.Machine

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"perf/internal/asm"
+	"perf/internal/engine"
 	"perf/internal/terminal"
 	"perf/reports"
 )
@@ -48,16 +49,24 @@ func ownName() string { return strings.TrimSuffix(filepath.Base(os.Args[0]), ".e
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           ownName(),
-		Short:         "Run 68000, LC-3, MIPS and x86 coursework, and see where every cycle goes",
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Use:              ownName(),
+		Short:            "Run 68000, LC-3, MIPS and x86 coursework, and see where every cycle goes",
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: mentionFallback,
 	}
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})
 	root.AddCommand(runCommand(), compareCommand(), plotCommand(), gradeCommand(), adviseCommand(), searchCommand(), asmCommand(), pprofCommand(), labCommand())
 	return root
+}
+
+// mentionFallback comes before the command, which may make thousands of machines.
+func mentionFallback(command *cobra.Command, _ []string) {
+	if name, err := command.Flags().GetString("engine"); err == nil && engine.Fallback(name) != "" {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", ownName(), engine.Fallback(name))
+	}
 }
 
 func needFiles(command *cobra.Command, files []string) error {

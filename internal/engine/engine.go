@@ -32,6 +32,18 @@ func Reported(name string) string {
 	return JIT
 }
 
+// Fallback returns what to tell a user whose choice would mean the JIT if the system allowed it, or else "".
+func Fallback(name string) string {
+	if name != Auto || jit.Refusal() == nil {
+		return ""
+	}
+	return fmt.Sprintf("%v, so the interpreter runs instead: it is slower, with the same results", refusal())
+}
+
+func refusal() error {
+	return fmt.Errorf("this system refuses the executable memory that the JIT needs (%w)", jit.Refusal())
+}
+
 // Attach sets a machine's engines.
 func Attach(m *machine.Machine, name string) error {
 	switch {
@@ -41,6 +53,8 @@ func Attach(m *machine.Machine, name string) error {
 		m.Use(hotAfter, interp.New(m), jit.New(m))
 	case name != JIT:
 		return fmt.Errorf("there is no engine %q", name)
+	case jit.Refusal() != nil:
+		return fmt.Errorf("%w: use --engine interp, which gives the same results", refusal())
 	case !jit.Available():
 		return errors.New("this computer has no JIT: use --engine interp, which gives the same results")
 	default:

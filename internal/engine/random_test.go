@@ -268,7 +268,11 @@ func agreeOnRandomIR(t *testing.T, seed uint64) {
 }
 
 func TestEnginesAgreeOnRandomIR(t *testing.T) {
-	for seed := range uint64(300) {
+	seeds := uint64(300)
+	if testing.Short() {
+		seeds = 60
+	}
+	for seed := range seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { agreeOnRandomIR(t, seed) })
 	}
 }

@@ -60,7 +60,7 @@ func (h *host) Compute(op *ir.Op, to, a, b, c codegen.Location) {
 			work = x
 		}
 		h.fetch(work, a)
-		h.apply(arm64.ABFIW, work, h.inRegister(b, y), imm(8*uint32(op.Offset))).SetFrom3(imm(8 * uint32(op.Size)))
+		h.applyThree(arm64.ABFIW, work, h.inRegister(b, y), imm(8*uint32(op.Offset)), imm(8*uint32(op.Size)))
 	case ir.Mul:
 		h.apply(arm64.AMULW, work, h.inRegister(a, x), reg(h.inRegister(b, y)))
 	case ir.MulHigh, ir.MulHighSigned:
@@ -118,7 +118,7 @@ func (h *host) Divide(quotient, remainder, high, low, divisor codegen.Location) 
 	}
 	if remainder.Place != codegen.Nowhere {
 		work := registerOf(remainder, y)
-		h.apply(arm64.AMSUBW, work, bottom, reg(by)).SetFrom3(reg(x))
+		h.applyThree(arm64.AMSUBW, work, bottom, reg(by), reg(x)) // bottom - by*x
 		h.deliver(remainder, work)
 	}
 	if quotient.Place != codegen.Nowhere {

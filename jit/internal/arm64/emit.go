@@ -18,8 +18,13 @@ var (
 func (h *host) emit(as obj.As, from, to obj.Addr) { h.instruction(as, from, obj.REG_NONE, to) }
 
 // apply emits to = left op right. The encoder builds a constant that does not fit in a register of its own.
-func (h *host) apply(as obj.As, to, left int16, right obj.Addr) *obj.Prog {
-	return h.instruction(as, right, left, reg(to))
+func (h *host) apply(as obj.As, to, left int16, right obj.Addr) {
+	h.instruction(as, right, left, reg(to))
+}
+
+// applyThree is apply, for an instruction with a third source.
+func (h *host) applyThree(as obj.As, to, left int16, right, third obj.Addr) {
+	h.instruction(as, right, left, reg(to)).RestArgs = []obj.Addr{third}
 }
 
 // test emits a comparison. Nothing else that we emit changes the processor's flags.
@@ -47,16 +52,16 @@ func (h *host) branchOn(as obj.As, r int16, to codegen.Label) { h.Branch(as, to)
 
 // choose emits to = condition ? then : otherwise.
 func (h *host) choose(condition, to, then, otherwise int16) {
-	h.apply(arm64.ACSELW, to, then, reg(condition)).SetFrom3(reg(otherwise))
+	h.applyThree(arm64.ACSELW, to, then, reg(condition), reg(otherwise))
 }
 
-// plus returns a register that holds r+n: r itself, or else to.
-func (h *host) plus(to, r int16, n uint32) int16 {
+// plus returns a register that holds r+n: r itself, or else x.
+func (h *host) plus(r int16, n uint32) int16 {
 	if n == 0 {
 		return r
 	}
-	h.apply(arm64.AADDW, to, r, imm(n))
-	return to
+	h.apply(arm64.AADDW, x, r, imm(n))
+	return x
 }
 
 func (h *host) load(size uint8, r, base int16, offset uint32) {

@@ -43,7 +43,7 @@ func (h *host) inGuestOrder(size uint8, to, r int16) int16 {
 // locate checks an access by arithmetic alone, and returns a register with its place. That is never y.
 func (h *host) locate(op *ir.Op, address codegen.Location, windows []machine.Window, slow codegen.Label) int16 {
 	if op.Offset == 0 {
-		return h.plus(x, h.inRegister(address, x), op.Imm)
+		return h.plus(h.inRegister(address, x), op.Imm)
 	}
 	if address.Place == codegen.Constant {
 		if place, ok := codegen.ConstantPlace(op, (address.N+op.Imm)&h.busMask, windows); ok {
@@ -55,14 +55,14 @@ func (h *host) locate(op *ir.Op, address codegen.Location, windows []machine.Win
 	}
 
 	likely := windows[0]
-	offset := h.plus(x, h.inRegister(address, x), op.Imm-likely.Base)
+	offset := h.plus(h.inRegister(address, x), op.Imm-likely.Base)
 	if likely.Size-1 == h.busMask {
 		h.apply(arm64.AANDW, x, offset, imm(h.busMask))
 		offset = x
 	}
 	if len(windows) == 1 {
 		h.check(op, offset, likely, slow)
-		return h.plus(x, offset, likely.Offset-machine.MemoryStart)
+		return h.plus(offset, likely.Offset-machine.MemoryStart)
 	}
 	h.locateAmong(op, offset, windows, slow)
 	return x
@@ -72,7 +72,7 @@ func (h *host) locate(op *ir.Op, address codegen.Location, windows []machine.Win
 func (h *host) locateAmong(op *ir.Op, offset int16, windows []machine.Window, slow codegen.Label) {
 	likely, elsewhere, found := windows[0], h.NewLabel(), h.NewLabel()
 	h.check(op, offset, likely, elsewhere)
-	if place := h.plus(x, offset, likely.Offset-machine.MemoryStart); place != x {
+	if place := h.plus(offset, likely.Offset-machine.MemoryStart); place != x {
 		h.emit(arm64.AMOVWU, reg(place), reg(x))
 	}
 	h.Bind(found)

@@ -8,6 +8,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"perf/internal/ir"
+	"perf/internal/limits"
 	"perf/internal/machine"
 )
 
@@ -108,6 +109,9 @@ func newData(size uint8) builtin {
 		var err error
 		switch given := given.(type) {
 		case starlark.String:
+			if len(given) > limits.LabElements {
+				return nil, fmt.Errorf("there are more than the limit of %d values", limits.LabElements)
+			}
 			for _, b := range []byte(given) {
 				made.values = append(made.values, uint32(b))
 			}

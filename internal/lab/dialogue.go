@@ -7,6 +7,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"perf/internal/lab/script"
 	"perf/internal/machine"
 )
 
@@ -34,7 +35,7 @@ func (t *terminal) More(want machine.Want) ([]byte, error) {
 		return nil, io.EOF
 	}
 	if t.thread == nil {
-		t.thread = newThread()
+		t.thread = script.NewThread()
 	}
 	turn := record("turn", starlark.StringDict{
 		"output": starlark.String(t.output.Bytes()[t.answered:]),
@@ -43,10 +44,9 @@ func (t *terminal) More(want machine.Want) ([]byte, error) {
 		"slept":  starlark.MakeInt64(t.session.Console.Slept().Milliseconds()),
 	})
 	t.answered = t.output.Len()
-	defer supervise(t.thread)()
-	answer, err := starlark.Call(t.thread, t.dialogue, starlark.Tuple{turn}, nil)
+	answer, err := script.Call(t.thread, t.dialogue, turn)
 	text, isText := starlark.AsString(answer)
-	if t.err = located(err); err == nil && !isText && !absent(answer) {
+	if t.err = err; err == nil && !isText && !absent(answer) {
 		t.err = t.session.blameLab(fmt.Errorf("a dialogue returns a string or None, not %s", answer))
 	}
 	switch {

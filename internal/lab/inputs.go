@@ -113,7 +113,7 @@ func (l *Lab) CaseOf(s *Space, input []int) (*Case, error) {
 	for i, value := range input {
 		values[i] = starlark.MakeInt(value)
 	}
-	made, err := l.callScript(s.make, starlark.NewList(values))
+	made, err := callScript(s.make, starlark.NewList(values))
 	if err != nil {
 		return nil, fmt.Errorf("%w (for the input %s)", err, s.Literal(input))
 	}
@@ -184,7 +184,7 @@ func (c *Case) Pixels() int {
 func (l *Lab) Show(c *Case) (text string, err error) {
 	shown := c.about
 	if l.show != nil && shown != nil {
-		shown, err = l.callScript(l.show, shown)
+		shown, err = callScript(l.show, shown)
 	}
 	text, _ = starlark.AsString(shown)
 	return text, err

@@ -19,6 +19,7 @@ import (
 	"perf/internal/asm"
 	"perf/internal/cycletable"
 	"perf/internal/ir"
+	"perf/internal/lab/script"
 	"perf/internal/result"
 	"perf/labs"
 )
@@ -92,8 +93,8 @@ type Lab struct {
 // Builtins returns the names of the built-in labs.
 func Builtins() []string {
 	names, _ := fs.Glob(labs.FS, "*/"+scriptName) // the pattern is valid
-	for i, script := range names {
-		names[i] = path.Dir(script)
+	for i, file := range names {
+		names[i] = path.Dir(file)
 	}
 	return names
 }
@@ -127,7 +128,7 @@ func OpenBuiltin(name string) (*Lab, error) {
 // and its cases call one subroutine. Otherwise it returns nil.
 func OpenFitting(name, isa string) (*Lab, error) {
 	// Every run asks, so other guests' scripts are not even started.
-	if script, _ := labs.FS.ReadFile(path.Join(name, scriptName)); !strings.Contains(string(script), strconv.Quote(isa)) {
+	if text, _ := labs.FS.ReadFile(path.Join(name, scriptName)); !strings.Contains(string(text), strconv.Quote(isa)) {
 		return nil, nil
 	}
 	l, err := OpenBuiltin(name)
@@ -195,11 +196,13 @@ func (l *Lab) makeCases() ([]*Case, error) {
 // draw makes cases of a list, or of a function that makes one.
 func (l *Lab) draw(listed starlark.Value, seed uint64) (cases []*Case, err error) {
 	if maker, ok := listed.(starlark.Callable); ok {
-		if listed, err = l.callScript(maker, newRandom(seed)); err != nil {
+		if listed, err = callScript(maker, newRandom(seed)); err != nil {
 			return nil, err
 		}
 	}
-	orNone(listed).Freeze()
+	if err := script.Freeze(listed); err != nil {
+		return nil, l.blame(fmt.Errorf("in cases: %w", err))
+	}
 	if cases, err = listOf[*Case](listed, "cases"); err != nil {
 		return nil, l.blame(err)
 	}
@@ -236,7 +239,7 @@ func (l *Lab) Find(text string) (*Case, error) {
 	}
 	reason := ""
 	if l.parse != nil {
-		parsed, err := l.callScript(l.parse, starlark.String(text))
+		parsed, err := callScript(l.parse, starlark.String(text))
 		if err != nil {
 			return nil, err
 		}

@@ -251,3 +251,20 @@ func BenchmarkColdQuarto(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkScripts loads each built-in lab and makes its cases.
+func BenchmarkScripts(b *testing.B) {
+	for _, name := range Builtins() {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				l, err := OpenBuiltin(name)
+				if err == nil {
+					_, err = l.Cases()
+				}
+				if err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -202,7 +202,7 @@ func (it *item) byCases(cases []*result.Case, reveal bool) result.Mark {
 // byJudge asks again without the hidden cases, for a message that cannot have come from one.
 func (l *Lab) byJudge(it *item, r *result.Result, cases []*result.Case, session *Session, reveal bool) (result.Mark, error) {
 	ask := func(cases []*result.Case) (result.Mark, error) {
-		answer, err := l.callScript(it.judge, describeSubmission(r, it, cases, session))
+		answer, err := callScript(it.judge, describeSubmission(r, it, cases, session))
 		mark, ok := unwrap[result.Mark](answer)
 		if err == nil && (!ok || mark.Points > it.points) {
 			err = fmt.Errorf("%s: the judge of %q must return for_person(...) or a mark(...) of at most %s", it.place, it.name, it.points)

@@ -28,6 +28,8 @@ func (o *opaque) Type() string          { return o.kind }
 func (*opaque) Truth() starlark.Bool    { return true }
 func (o *opaque) Hash() (uint32, error) { return 0, fmt.Errorf("unhashable: %s", o.kind) }
 
+func (o *opaque) Held() []starlark.Value { return o.holds }
+
 func (o *opaque) Freeze() {
 	for _, held := range o.holds {
 		if held != nil {
@@ -157,8 +159,13 @@ func findAll(c call) (starlark.Value, error) {
 		}
 		compiled.Store(pattern, expression)
 	}
+	groupsEach := 1 + expression.NumSubexp()
+	found := expression.FindAllStringSubmatchIndex(text, 1+limits.ScriptMatches/groupsEach)
+	if len(found)*groupsEach > limits.ScriptMatches {
+		return nil, fmt.Errorf("there are more than the limit of %d matches and groups", limits.ScriptMatches)
+	}
 	var matches []starlark.Value
-	for _, at := range expression.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range found {
 		var groups []string
 		for i := 0; i < len(at); i += 2 {
 			groups = append(groups, text[max(at[i], 0):max(at[i+1], 0)])

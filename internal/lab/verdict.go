@@ -30,7 +30,7 @@ func newVerdict(c call) (starlark.Value, error) {
 
 // askScript calls a case's check, however the run ended, and returns what it found wrong.
 func (s *Session) askScript(c *Case, outcome *result.Case) (problem string, err error) {
-	answer, err := s.lab.callScript(c.check, s.describeRun(c, outcome))
+	answer, err := callScript(c.check, s.describeRun(c, outcome))
 	if text, isText := starlark.AsString(answer); err != nil || isText || absent(answer) {
 		return text, err
 	}

@@ -54,11 +54,16 @@ const (
 
 // Labs.
 const (
-	ScriptSteps = 200_000_000
-	ScriptBytes = 256 << 20
-	ScriptTime  = 20 * time.Second // far above what the steps take, so that a busy computer fails no lab
-	LabElements = 1 << 22          // in one list of data, or one range
-	LabCases    = 100_000
+	ScriptSteps       = 100_000_000
+	ScriptBytes       = 256 << 20
+	ScriptTime        = 6 * time.Second // a busy computer must fail no lab; the built-in ones take a tenth of a second
+	ScriptSourceBytes = 1 << 20
+	ScriptValueBytes  = 32 << 20 // one string or list that a step makes or goes through
+	ScriptNumberBits  = 1 << 16
+	ScriptDepth       = 1000    // of syntax, and of values inside values
+	ScriptMatches     = 1 << 18 // of one find_all, with their groups
+	LabElements       = 1 << 21 // in one list of data, or one range
+	LabCases          = 100_000
 )
 
 // Grading.

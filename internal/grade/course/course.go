@@ -13,11 +13,10 @@ import (
 	_ "time/tzdata" // Windows has none
 
 	"go.starlark.net/starlark"
-	"go.starlark.net/syntax"
 
 	"perf/internal/asm"
 	"perf/internal/grade/gradebook"
-	"perf/internal/limits"
+	"perf/internal/lab/script"
 	"perf/internal/result"
 )
 
@@ -55,20 +54,14 @@ func Open(path string, known []string) (*Course, error) {
 		return nil, err
 	}
 	var c *Course
-	declare := func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	declare := func(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 		if c != nil {
 			return nil, errors.New("a file declares only one course")
 		}
 		c = &Course{}
 		return starlark.None, c.declare(args, kwargs, filepath.Dir(path), known)
 	}
-	thread := &starlark.Thread{}
-	thread.SetMaxExecutionSteps(limits.ScriptSteps)
-	_, err = starlark.ExecFileOptions(&syntax.FileOptions{TopLevelControl: true}, thread, path, asm.Printable(source.Text),
-		starlark.StringDict{"course": starlark.NewBuiltin("course", declare)})
-	if failure, ok := errors.AsType[*starlark.EvalError](err); ok {
-		err = fmt.Errorf("%s:%d: %s", path, failure.CallStack[0].Pos.Line, failure.Msg)
-	}
+	_, err = script.Run(script.NewThread(), source, starlark.StringDict{"course": script.Builtin("course", declare)})
 	if err == nil && c == nil {
 		err = fmt.Errorf("%s: the file never calls course(...)", path)
 	}

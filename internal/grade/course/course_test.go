@@ -63,9 +63,9 @@ func TestMistakes(t *testing.T) {
 		`late_percent = 10`:              `late work needs a deadline`,
 		`attempt = "best"`:               `attempt is one of last, first, last-on-time, not "best"`,
 		`format = 2`:                     `it is in format 2`,
-		`extension = {}`:                 `course: unexpected keyword argument "extension"`,
+		`extension = {}`:                 `unexpected keyword argument "extension"`,
 	} {
-		if _, err := open(t, arguments); !strings.Contains(fmt.Sprint(err), "course.star:2: "+want) {
+		if _, err := open(t, arguments); !strings.Contains(fmt.Sprint(err), "course.star:2: course: "+want) {
 			t.Errorf("%s\n got: %v\nwant: %s", arguments, err, want)
 		}
 	}

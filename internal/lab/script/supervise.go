@@ -1,8 +1,9 @@
-package lab
+package script
 
 import (
 	"fmt"
-	runtimemetrics "runtime/metrics"
+	"runtime/debug"
+	"runtime/metrics"
 	"time"
 
 	"go.starlark.net/starlark"
@@ -23,7 +24,7 @@ func supervise(thread *starlark.Thread) (finished func()) {
 			case <-done:
 				return
 			case now := <-ticker.C:
-				if heapBytes() > before+limits.ScriptBytes {
+				if exceeds(before + limits.ScriptBytes) {
 					thread.Cancel(fmt.Sprintf("the script took more than the limit of %d MiB of memory", limits.ScriptBytes>>20))
 				} else if now.After(deadline) {
 					thread.Cancel(fmt.Sprintf("the script ran past the limit of %v", limits.ScriptTime))
@@ -37,18 +38,16 @@ func supervise(thread *starlark.Thread) (finished func()) {
 	}
 }
 
-// heapBytes estimates what is in use. The collector's figure lags, but garbage is seldom more than half of the heap.
-func heapBytes() uint64 {
-	samples := []runtimemetrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
-	runtimemetrics.Read(samples)
-	return max(samples[0].Value.Uint64(), samples[1].Value.Uint64()/2)
+// exceeds collects the garbage before it says yes. It gives that back too, since a list that grows can reuse none of it.
+func exceeds(most uint64) bool {
+	if heapBytes() > most {
+		debug.FreeOSMemory()
+	}
+	return heapBytes() > most
 }
 
-// boundedRange is Starlark's range, of which one step could otherwise make a list that fills the memory.
-func boundedRange(c call) (starlark.Value, error) {
-	v, err := starlark.Call(c.thread, starlark.Universe["range"], c.args, c.kwargs)
-	if err == nil && starlark.Len(v) > limits.LabElements {
-		err = fmt.Errorf("it is longer than the limit of %d", limits.LabElements)
-	}
-	return v, err
+func heapBytes() uint64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64()
 }

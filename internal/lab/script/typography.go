@@ -1,4 +1,4 @@
-package lab
+package script
 
 import (
 	"errors"
@@ -14,8 +14,8 @@ import (
 // textOrOddSpace matches a script's strings and comments, and a no-break space outside them.
 var textOrOddSpace = regexp.MustCompile(`(?s)"""(?:\\.|.)*?"""|'''(?:\\.|.)*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#[^\n]*|\x{a0}`)
 
-// scriptText is a script as Starlark can read it, even if it was pasted from a document.
-func scriptText(source *asm.Source) string {
+// plainText is a script as Starlark can read it, even if it was pasted from a document.
+func plainText(source *asm.Source) string {
 	text := asm.Printable(source.Text)
 	if !strings.Contains(text, "\u00a0") {
 		return text

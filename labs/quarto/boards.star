@@ -1,6 +1,6 @@
 # The boards that the lab tries. Each function returns a dict of them by name.
 
-load("rules.star", "GROUPS", "OCCUPIED", "shared_features", "winning_groups")
+load("rules.star", "GROUPS", "OCCUPIED", "THROUGH", "shared_features", "winning_groups")
 
 NAMED = {
     "empty": [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0],
@@ -32,12 +32,11 @@ def _four(random, pieces, shared):
 def _board(random, placed, leave_empty = None):
     """A board with the placed pieces, and a few others that make no further win."""
     cells = [placed.get(square, 0) for square in range(16)]
-    wins = winning_groups(cells)
     squares = random.shuffled([square for square in range(16) if square not in placed and square != leave_empty])
     spare = random.shuffled([piece for piece in PIECES if piece not in cells])
     for square, piece in zip(squares[:random.below(6)], spare):
         cells[square] = piece
-        if winning_groups(cells) != wins:
+        if winning_groups(cells, THROUGH[square]):
             cells[square] = 0
     return cells
 
@@ -89,6 +88,6 @@ def played(random, count):
         for move, (square, piece) in enumerate(zip(random.shuffled(range(16)), random.shuffled(PIECES))):
             cells[square] = piece
             boards["game%d_move%d" % (game, move + 1)] = list(cells)
-            if len(boards) == count or winning_groups(cells):
+            if len(boards) == count or winning_groups(cells, THROUGH[square]):
                 break
     return boards

@@ -19,14 +19,17 @@ def _groups():
 
 GROUPS = _groups()
 
+# By square, the groups that a piece put there can complete.
+THROUGH = [[group for group in GROUPS.values() if square in group] for square in range(16)]
+
 def shared_features(a, b, c, d):
     """The features that are set in all four pieces or clear in all four."""
     return (a & b & c & d | ~(a | b | c | d)) & 15
 
-def winning_groups(cells):
+def winning_groups(cells, among = GROUPS.values()):
     return [
         (a, b, c, d)
-        for a, b, c, d in GROUPS.values()
+        for a, b, c, d in among
         if cells[a] and cells[b] and cells[c] and cells[d] and shared_features(cells[a], cells[b], cells[c], cells[d])
     ]
 

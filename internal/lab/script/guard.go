@@ -75,7 +75,9 @@ func guardOperands(node syntax.Node) {
 		}
 		apply(rightGuards[n.Op], &n.RHS, n.OpPos)
 	case *syntax.BinaryExpr:
-		apply(leftGuards[n.Op], &n.X, n.OpPos)
+		if _, isLiteral := n.Y.(*syntax.Literal); !isLiteral { // which is small, and no dict
+			apply(leftGuards[n.Op], &n.X, n.OpPos)
+		}
 		apply(rightGuards[n.Op], &n.Y, n.OpPos)
 	case *syntax.WhileStmt:
 		apply(loopGuard, &n.Cond, n.While)

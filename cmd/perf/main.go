@@ -30,6 +30,8 @@ func execute() (status int) {
 			status = 2
 		}
 	}()
+	defer terminal.EnableEscapes(os.Stdout)()
+	defer terminal.EnableEscapes(os.Stderr)()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
@@ -77,6 +79,5 @@ func needFiles(command *cobra.Command, files []string) error {
 }
 
 func terminalOf(stream *os.File) reports.Terminal {
-	color := terminal.Is(stream) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return reports.Terminal{Writer: stream, Color: color, Width: terminal.Width(stream)}
+	return reports.Terminal{Writer: stream, Color: terminal.WantsColor(stream), Width: terminal.Width(stream)}
 }

@@ -30,10 +30,10 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", testenv.Root())
-			cache, err := exec.CommandContext(t.Context(), "go", "env", "GOCACHE").Output()
+			cache, _ := exec.CommandContext(t.Context(), "go", "env", "GOCACHE").Output() // under Wine there is no go
 			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
 			env.Values[testKey{}] = env.T()
-			return err
+			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status":     expectStatus,

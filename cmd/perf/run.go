@@ -45,7 +45,7 @@ func runCommand() *cobra.Command {
 			}
 			request.Detailed, request.Check = report != "", check
 			if traceLines > 0 {
-				request.Trace, request.TraceLines = os.Stderr, int(traceLines)
+				request.Trace, request.TraceLines = terminal.Beside(os.Stderr), int(traceLines)
 			}
 			r, err := runAtConsole(command.Context(), request, flags.input, files[0])
 			if err != nil {
@@ -96,7 +96,7 @@ func runAtConsole(ctx context.Context, request run.Request, input, firstFile str
 	}
 	console, ctx := terminal.Open(ctx, keyboard, os.Stdout)
 	defer func() { err = errors.Join(err, console.Close(), request.Folder.Close()) }()
-	request.Keyboard, request.Screen, request.Interactive = console, console, terminal.Is(keyboard) && terminal.Is(os.Stdout)
+	request.Keyboard, request.Screen, request.Interactive = console, console, console.Interactive()
 	return run.Execute(ctx, request)
 }
 

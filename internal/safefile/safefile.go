@@ -1,4 +1,4 @@
-// Package safefile writes files whole or not at all.
+// Package safefile writes files whole or not at all, and moves and removes them in ways that work on Windows too.
 package safefile
 
 import (
@@ -10,6 +10,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Write puts what fill makes at path. An earlier file there survives any failure or interruption.
@@ -36,10 +39,39 @@ func replace(path string, contents []byte) error {
 	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".perf-%x.tmp", rand.Uint64()))
 	err := os.WriteFile(temporary, contents, 0o666)
 	if err == nil {
-		err = os.Rename(temporary, path)
+		err = Move(temporary, path)
 	}
 	if err != nil {
 		_ = os.Remove(temporary) // it may never have been made
 	}
 	return err
+}
+
+// Move renames a file over any other, and its error names neither.
+// On Windows it waits out a virus scanner, which holds a new file open for a moment.
+func Move(from, to string) error {
+	err := robustio.Rename(from, to)
+	if linkError, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkError.Err
+	}
+	if err != nil && runtime.GOOS == "windows" {
+		return fmt.Errorf("%w (is it open in another program?)", err)
+	}
+	return err
+}
+
+// RemoveAll is os.RemoveAll with a second try, file by file: Wine 8 lacks the system call of the first.
+func RemoveAll(path string) error {
+	if os.RemoveAll(path) == nil {
+		return nil
+	}
+	if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		entries, _ := os.ReadDir(path) // what is left makes the last step fail
+		for _, entry := range entries {
+			if err := RemoveAll(filepath.Join(path, entry.Name())); err != nil {
+				return err
+			}
+		}
+	}
+	return os.Remove(path)
 }

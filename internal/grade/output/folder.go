@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"perf/internal/safefile"
 )
 
 // The layout. Only Feedback, its zip for Canvas and the leaderboard are for students.
@@ -56,7 +58,7 @@ func Open(folder string) (*Folder, error) {
 	entries, err := os.ReadDir(folder)
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), staging) { // left by a run that was killed
-			err = errors.Join(err, os.RemoveAll(filepath.Join(folder, entry.Name())))
+			err = errors.Join(err, safefile.RemoveAll(filepath.Join(folder, entry.Name())))
 		}
 	}
 	if err != nil {
@@ -67,7 +69,7 @@ func Open(folder string) (*Folder, error) {
 }
 
 // Close drops whatever was not committed.
-func (f *Folder) Close() error { return os.RemoveAll(f.stage) }
+func (f *Folder) Close() error { return safefile.RemoveAll(f.stage) }
 
 func makeParent(file string) error { return os.MkdirAll(filepath.Dir(file), 0o777) } //nolint:gosec // likewise
 
@@ -107,18 +109,18 @@ func (f *Folder) Commit(obsolete []string) error {
 		target := filepath.Join(f.path, name)
 		err := makeParent(target)
 		if err == nil && path.Dir(name) == sources {
-			err = os.RemoveAll(target)
+			err = safefile.RemoveAll(target)
 		}
 		if err == nil {
-			err = os.Rename(filepath.Join(f.stage, name), target)
+			err = safefile.Move(filepath.Join(f.stage, name), target)
 		}
 		if err != nil {
-			return fmt.Errorf("cannot write %s (is it open in another program?): %w", target, errors.Unwrap(err))
+			return fmt.Errorf("cannot write %s: %w", target, err)
 		}
 		return nil
 	}
 	for _, name := range obsolete {
-		if err := os.RemoveAll(filepath.Join(f.path, name)); err != nil {
+		if err := safefile.RemoveAll(filepath.Join(f.path, name)); err != nil {
 			return err
 		}
 	}

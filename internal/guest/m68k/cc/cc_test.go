@@ -129,6 +129,8 @@ func TestErrors(t *testing.T) {
 		"#include \"../beside.h\"":                             "a.c:1: ../beside.h: No such file or directory",
 		"void f(void) {\n\tasm(\"clr.l %a0\");\n}":             "a.c:2: clr.l cannot take An",
 		"\n#include \"" + secret + "\"\n#include <none.h>":     "a.c:2: " + outside,
+		`#include "\Users\staff\solution.c"`:                   "a.c:1: " + outside,
+		`#include "C:solution.c"`:                              "a.c:1: " + outside,
 		"#define NAME \"" + climb + "\"\n#include NAME":        "a.c:1: " + outside,
 		"#line 1 \"" + secret + "\"\nint x = y;":               "a.c: 'y' undeclared here (not in a function)",
 		"asm(\".include \\\"" + secret + "\\\"\"); void f(){}": fmt.Sprintf("a.c:1: %q lies outside the program's folder", secret),
@@ -152,7 +154,7 @@ func TestWithoutACompiler(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	_, err := cc.Build([]*asm.Source{asm.NewSource("a.c", "int x;")}, cc.Options{}, &asm.Log{})
 	const want = "compiling C needs a gcc for the 68000, and there is none on PATH: install one (Debian, Ubuntu or WSL: sudo apt install gcc-m68k-linux-gnu; " +
-		"macOS: brew install m68k-elf-gcc) or name one with --cc; assembly needs no compiler"
+		"macOS: brew install m68k-elf-gcc; Windows: SysGCC's m68k-elf) or name one with --cc; assembly needs no compiler"
 	if !errors.Is(err, cc.ErrNoCompiler) || err.Error() != want {
 		t.Errorf("got %v", err)
 	}

@@ -21,8 +21,8 @@ import (
 // ErrNoCompiler is wrapped by the error for a compiler that cannot be found.
 var ErrNoCompiler = errors.New("compiling C needs a gcc for the 68000")
 
-const installAdvice = "install one (Debian, Ubuntu or WSL: sudo apt install gcc-m68k-linux-gnu; macOS: brew install m68k-elf-gcc) " +
-	"or name one with --cc; assembly needs no compiler"
+const installAdvice = "install one (Debian, Ubuntu or WSL: sudo apt install gcc-m68k-linux-gnu; macOS: brew install m68k-elf-gcc; " +
+	"Windows: SysGCC's m68k-elf) or name one with --cc; assembly needs no compiler"
 
 var compilerNames = []string{
 	"m68k-linux-gnu-gcc", "m68k-elf-gcc", "m68k-unknown-elf-gcc", "m68k-none-elf-gcc", "m68k-unknown-linux-gnu-gcc", "m68k-palmos-gcc",
@@ -83,7 +83,7 @@ func (c *compiler) identify() error {
 	}
 	version, _, err := c.run(ctx, "", "--version")
 	c.version, _, _ = strings.Cut(strings.TrimSpace(version), "\n")
-	c.version = strings.TrimSpace(c.version)
+	c.version = strings.Replace(strings.TrimSpace(c.version), ".exe ", " ", 1) // a lab may require this text, on any host
 	numbers := versionNumber.FindAllStringSubmatch(c.version, -1)
 	if err != nil || numbers == nil {
 		return fmt.Errorf("%s does not tell its version", filepath.Base(c.path))
@@ -144,10 +144,7 @@ func (c *compiler) run(ctx context.Context, folder string, arguments ...string) 
 	command.Dir, command.Stdout, command.Stderr, command.WaitDelay = folder, &stdout, &stderr, time.Second
 	// English messages, one date for __DATE__, and no headers from the user's own settings.
 	command.Env = append(os.Environ(), "LC_ALL=C", "SOURCE_DATE_EPOCH=0", "CPATH=", "C_INCLUDE_PATH=")
-	if err = start(command); err == nil {
-		err = command.Wait()
-	}
-	if ctx.Err() != nil {
+	if err = runLimited(command); ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
 	return stdout.buffer.String(), stderr.buffer.String(), err

@@ -15,6 +15,7 @@ import (
 	"perf/internal/asm"
 	"perf/internal/guest/m68k/gnu"
 	"perf/internal/limits"
+	"perf/internal/safefile"
 )
 
 //go:embed include
@@ -56,7 +57,7 @@ func newWorkspace(source *asm.Source, log *asm.Log) (*workspace, error) {
 	return w, nil
 }
 
-func (w *workspace) remove() { _ = os.RemoveAll(w.root) } // a leftover in the temporary folder harms nobody
+func (w *workspace) remove() { _ = safefile.RemoveAll(w.root) } // a leftover in the temporary folder harms nobody
 
 func (w *workspace) add(f *file) error {
 	w.files, w.bytes = append(w.files, f), w.bytes+len(f.source.Text)
@@ -80,8 +81,10 @@ func (w *workspace) find(name string) *file {
 	return nil
 }
 
+// inside reads a name as Windows would on every host, so that a file has one verdict.
 func inside(name string) bool {
-	return !path.IsAbs(name) && !filepath.IsAbs(name) && filepath.IsLocal(filepath.Join(nesting, name))
+	name = strings.ReplaceAll(name, `\`, "/")
+	return !path.IsAbs(name) && !strings.Contains(name, ":") && filepath.IsLocal(path.Join(nesting, name))
 }
 
 // gatherHeaders asks the compiler what the source includes and copies that in, until nothing new is wanted.

@@ -10,8 +10,8 @@ import (
 	"perf/internal/limits"
 )
 
-// start runs the compiler in a process group of its own: gcc is only a driver, and its child must stop too.
-func start(command *exec.Cmd) error {
+// runLimited runs the compiler in a process group of its own: gcc is only a driver, and its child must stop too.
+func runLimited(command *exec.Cmd) error {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	// A shell sets the limits before gcc starts: KiB of memory, and seconds in case we are gone before it is.
@@ -19,5 +19,5 @@ func start(command *exec.Cmd) error {
 	limited := fmt.Sprintf(`ulimit -v %d 2>/dev/null; ulimit -t 60 2>/dev/null; exec "$@"`, limits.CompilerKiB)
 	command.Args = append([]string{"sh", "-c", limited, "sh"}, command.Args...)
 	command.Path = "/bin/sh"
-	return command.Start()
+	return command.Run()
 }

@@ -11,14 +11,9 @@ import (
 	"perf/internal/limits"
 )
 
-// NotTextError reports a file that no assembler could read.
-type NotTextError struct {
-	Name string
-	Kind string // such as "a PDF document"
-}
-
-func (e *NotTextError) Error() string {
-	return fmt.Sprintf("%s is %s, not source code: save the program as plain text", e.Name, e.Kind)
+// notText reports a file that no assembler could read. Its kind is such as "a PDF document".
+func notText(name, kind string) error {
+	return fmt.Errorf("%s is %s, not source code: save the program as plain text", name, kind)
 }
 
 var signatures = []struct{ prefix, kind string }{
@@ -55,11 +50,11 @@ func kindOf(data []byte) string {
 // Decode turns a file, as an editor saved it, into a source.
 func Decode(name string, data []byte) (*Source, error) {
 	if kind := kindOf(data); kind != "" {
-		return nil, &NotTextError{name, kind}
+		return nil, notText(name, kind)
 	}
 	saved, repair := stripEncoding(data)
 	if line := lineOfNul(saved); line > 0 {
-		return nil, &NotTextError{name, fmt.Sprintf("a binary file (line %d holds a zero byte)", line)}
+		return nil, notText(name, fmt.Sprintf("a binary file (line %d holds a zero byte)", line))
 	}
 	text := strings.TrimRight(saved, "\x00\x1a")
 	if before, after, found := strings.Cut(text, "\x1a"); found && strings.TrimSpace(after) == "" {

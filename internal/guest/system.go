@@ -1,15 +1,61 @@
 package guest
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
-	"image"
 	"slices"
 	"strings"
 
 	"perf/internal/ir"
+	"perf/internal/machine"
 )
+
+// System is a booted machine, with what a host needs to drive it.
+type System struct {
+	*machine.Machine
+	Convention *Convention
+
+	// Model names the cycle model, with any setting that changes its counts.
+	Model string
+
+	// Display is nil if there is none.
+	Display *Display
+
+	// Seed sets what the guest's random numbers and time of day follow, for the next run. It may be nil.
+	Seed func(seed uint64)
+}
+
+// Convention is how a guest's subroutines are called.
+type Convention struct {
+	Name         string
+	StackPointer ir.Reg
+	KeepsStack   bool // a subroutine must leave the stack pointer as Call did, less the return address
+	Result       ir.Reg
+	WordBytes    uint8    // the size of a register
+	Scratch      []ir.Reg // a callee may overwrite these, flags included
+	Preserved    []ir.Reg // and must restore these
+	Fixed        []ir.Reg // those of Preserved whose value at the start means something
+
+	// These are for the checker.
+	Preset  []ir.Reg // other registers whose value at the start means something
+	Results []ir.Reg // those of Scratch in which a subroutine may answer: all of them, if there is no rule
+	Link    []ir.Reg // where a call leaves the return address; empty if that is the stack
+
+	// GlobalsOnly says that by custom the convention binds only global subroutines, and a file's own helpers make their own rules.
+	GlobalsOnly bool
+
+	// Call passes arguments and a return address, and starts the machine at entry. The run then ends,
+	// with Returned set, when the subroutine returns. The result is what the stack pointer should be then.
+	Call func(entry uint32, arguments []Argument) (stack uint32, err error)
+
+	// Argument reads, at a subroutine's first instruction, one of its arguments of the given sizes.
+	Argument func(b *ir.Builder, sizes []uint8, index int) ir.Value
+}
+
+// Argument is a value passed to a subroutine.
+type Argument struct {
+	Size  uint8 // in bytes
+	Value uint32
+}
 
 // Register finds a register by any of its names, in any letter case, with or without % or $.
 func (s *System) Register(name string) (ir.Reg, error) {
@@ -33,46 +79,4 @@ func (s *System) Fit(reg ir.Reg, value uint32) uint32 {
 		return value & 1
 	}
 	return value & ir.Mask(s.Convention.WordBytes)
-}
-
-// Bytes returns the size of the display's memory.
-func (d *Display) Bytes() uint32 {
-	if d.Canvas != nil {
-		return 0
-	}
-	return uint32(d.Width * d.Height * d.PixelBytes)
-}
-
-// Pixels reads the display.
-func (s *System) Pixels() []uint32 {
-	if s.Display.Canvas != nil {
-		return s.Display.Canvas()
-	}
-	pixels := make([]uint32, s.Display.Width*s.Display.Height)
-	size := uint32(s.Display.PixelBytes)
-	for i := range pixels {
-		pixels[i] = s.Decode(s.Peek(s.Display.Address+uint32(i)*size, size))
-	}
-	return pixels
-}
-
-// Picture draws pixels as the display would show them.
-func (d *Display) Picture(pixels []uint32) *image.RGBA {
-	picture := image.NewRGBA(image.Rect(0, 0, d.Width, d.Height))
-	for i, pixel := range pixels {
-		picture.SetRGBA(i%d.Width, i/d.Width, d.Color(pixel))
-	}
-	return picture
-}
-
-// Hash is the SHA-256 of pixels, each big-endian.
-func (d *Display) Hash(pixels []uint32) string {
-	data := make([]byte, 0, len(pixels)*d.PixelBytes)
-	for _, pixel := range pixels {
-		for i := d.PixelBytes - 1; i >= 0; i-- {
-			data = append(data, byte(pixel>>(8*i)))
-		}
-	}
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
 }

@@ -2,8 +2,10 @@ package lc3
 
 import (
 	"errors"
+	"image/color"
 	"time"
 
+	"perf/internal/guest"
 	"perf/internal/guest/lc3/isa"
 	"perf/internal/machine"
 )
@@ -126,4 +128,12 @@ func (d devices) ticked() (bool, error) {
 		d.io.lastTick = d.Cycles()
 		return true, nil
 	}
+}
+
+var display = guest.Display{
+	Address: isa.VideoBase * wordBytes, Width: 128, Height: 124, PixelBytes: wordBytes,
+	Color: func(pixel uint32) color.RGBA {
+		channel := func(shift int) uint8 { return uint8(pixel>>shift&31) * 8 }
+		return color.RGBA{R: channel(10), G: channel(5), B: channel(0), A: 0xff}
+	},
 }

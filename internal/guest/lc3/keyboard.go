@@ -58,7 +58,7 @@ func (d devices) latchKey(wait bool) error {
 
 // onlyWaiting reports whether the running load is followed by a branch that repeats it while it reads zero.
 func (d devices) onlyWaiting() bool {
-	const zero, negative = 2, 4
+	const zero, negative = 0b010, 0b100 // of a branch's n, z and p
 	at := d.PC().PC
 	load, isLoad := d.instructionAt(at)
 	branch, isBranch := d.instructionAt(at + 1)

@@ -6,7 +6,6 @@ package lc3
 import (
 	"encoding/binary"
 	"fmt"
-	"image/color"
 	"slices"
 
 	"perf/internal/asm"
@@ -124,14 +123,6 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	p.ReturnTo(hostReturn)
 	p.powerOn()
 	return &guest.System{Machine: p.Machine, Convention: p.convention(), Model: title, Display: &display}, nil
-}
-
-var display = guest.Display{
-	Address: isa.VideoBase * wordBytes, Width: 128, Height: 124, PixelBytes: wordBytes,
-	Color: func(pixel uint32) color.RGBA {
-		channel := func(shift int) uint8 { return uint8(pixel>>shift&31) * 8 }
-		return color.RGBA{R: channel(10), G: channel(5), B: channel(0), A: 0xff}
-	},
 }
 
 // Disassemble shows a word as an instruction of PennSim's, or as data.

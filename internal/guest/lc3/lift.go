@@ -13,7 +13,7 @@ type lifter struct {
 	mode    uint32
 }
 
-var operations = [isa.Ops]struct {
+var meanings = [isa.Ops]struct {
 	class ir.Class
 	lift  func(*lifter)
 }{
@@ -45,12 +45,12 @@ func (l *lifter) run(model model) {
 	l.SetModes(l.mode, l.mode)
 	l.guard(l.Const(l.in.Address))
 
-	operation := operations[l.in.Op]
+	meaning := meanings[l.in.Op]
 	if l.in.Op == isa.Jump && ir.Reg(l.in.S()) == r7 {
-		operation.class = ir.Subroutine
+		meaning.class = ir.Subroutine
 	}
-	l.Describe(l.in.Address+1, operation.class)
-	operation.lift(l)
+	l.Describe(l.in.Address+1, meaning.class)
+	meaning.lift(l)
 	model(l)
 }
 
@@ -128,7 +128,7 @@ func (l *lifter) branch() {
 			holds = l.Or(holds, l.Get(flag))
 		}
 	}
-	if l.in.D() != 0 {
+	if l.in.D() != 0 { // else it is the third edition's NOP
 		l.BranchIf(holds, uint32(target)&wordMask)
 	}
 }

@@ -5,47 +5,10 @@ import (
 	"fmt"
 
 	"perf/internal/asm"
-	"perf/internal/guest"
 	"perf/internal/guest/lc3/isa"
 	"perf/internal/ir"
 	"perf/internal/machine"
 )
-
-const (
-	r0 ir.Reg = iota
-	r1
-	_
-	_
-	_
-	_
-	r6
-	r7
-	flagP // the condition codes, in the order of their bits
-	flagZ
-	flagN
-	privileged
-	mpr        // PennSim's: a bit for each 4,096 words that user mode may touch
-	priority   // the third edition's, in its place in the PSR
-	otherStack // the third edition's R6 of the mode that is not running
-	predictor  // the first of predictorEntries
-)
-
-var registers = func() []ir.Register {
-	var all []ir.Register
-	for reg := r0; reg <= r7; reg++ {
-		all = append(all, ir.Register{Name: fmt.Sprint("R", uint8(reg))})
-	}
-	for _, name := range []string{"P", "Z", "N"} {
-		all = append(all, ir.Register{Name: name, Kind: ir.Flag})
-	}
-	for _, name := range []string{"privileged", "MPR", "priority", "other R6"} {
-		all = append(all, ir.Register{Name: name, Kind: ir.Hidden})
-	}
-	for entry := range predictorEntries {
-		all = append(all, ir.Register{Name: fmt.Sprint("predictor ", entry), Kind: ir.Hidden})
-	}
-	return all
-}()
 
 // The modes of a key. Nearly all programs may touch all of memory, and pay nothing for protection.
 const (
@@ -82,28 +45,6 @@ func (p *processor) powerOn() {
 		regs[flagP], regs[mpr], regs[r6], regs[r7] = 1, everyPage, isa.VideoBase, isa.UserBase
 	}
 	p.Start(ir.Key{PC: entry, Mode: undecided})
-}
-
-// convention asks nothing of a subroutine but to return: courses differ on which registers it must keep.
-func (p *processor) convention() *guest.Convention {
-	c := &guest.Convention{Name: "lc3", StackPointer: r6, Result: r0, WordBytes: wordBytes, Link: []ir.Reg{r7}}
-	for reg := r0; reg <= r7; reg++ {
-		c.Scratch = append(c.Scratch, reg)
-	}
-	c.Results = c.Scratch
-	c.Call = func(entry uint32, arguments []guest.Argument) (uint32, error) {
-		if len(arguments) > int(r6) {
-			return 0, fmt.Errorf("an LC-3 subroutine takes its arguments in R0 to R5, and %d are too many", len(arguments))
-		}
-		for i, argument := range arguments {
-			p.Give(ir.Reg(i), argument.Value&wordMask)
-		}
-		p.Give(r7, hostReturn)
-		p.Start(ir.Key{PC: entry, Mode: undecided})
-		return p.Regs[r6], nil
-	}
-	c.Argument = func(b *ir.Builder, _ []uint8, index int) ir.Value { return b.GetPart(ir.Reg(index), 0, wordBytes) }
-	return c
 }
 
 func (p *processor) Lift(b *ir.Builder, at ir.Key) error {

@@ -142,5 +142,5 @@ var opcodes = []opcode{
 	{"0100 xxx110 eeeeee", "chk", 2, ea(data), dx, ir.System, (*lifter).checkBounds, plusOperands(10)},
 	{"0100 111001 110110", "trapv", 0, none, none, ir.System, (*lifter).trapOnOverflow, flat(4)},
 	{"0100 111001 00nnnn", "trap", 0, quickVector, none, ir.System, (*lifter).trap, timeTrap},
-	{"nnnn nnnnnn nnnnnn", "illegal", 0, none, none, ir.System, (*lifter).illegal, flat(34)},
+	{"nnnn nnnnnn nnnnnn", "illegal", 0, none, none, ir.System, (*lifter).illegal, flat(exceptionCycles)},
 }

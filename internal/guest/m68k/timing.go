@@ -28,6 +28,12 @@ const (
 	causeHighBit    = "bit in the upper word"
 )
 
+// To reach the handler of an exception.
+const (
+	exceptionCycles        = 34
+	checkedExceptionCycles = 38 // of chk and the divisions, before their addressing mode
+)
+
 type modeCycles [absent + 1]uint32
 
 var (
@@ -135,4 +141,11 @@ func branchTime(l *lifter) {
 // chargeTwoEach charges 2 cycles for each of a number of things.
 func (l *lifter) chargeTwoEach(cause string, count ir.Value, most uint32) {
 	l.ChargeValue(cause, l.Add(count, count), 2*most)
+}
+
+// timeTrap charges nothing for a task, as EASy68K's own counter does.
+func timeTrap(l *lifter) {
+	if l.tasks == nil || l.source.value != systemTrap {
+		flat(exceptionCycles)(l)
+	}
 }

@@ -1,11 +1,11 @@
 // Package mips is MIPS32 as MARS 4.5 runs it, with the cycles of the textbook processors.
+//
+// The instruction set is one table in package isa, the assembler is mars, and what shows of MARS's Java is in java.
 package mips
 
 import (
 	"encoding/binary"
 	"fmt"
-	"regexp"
-	"strings"
 
 	"perf/internal/asm"
 	"perf/internal/guest"
@@ -16,60 +16,45 @@ import (
 	"perf/internal/machine"
 )
 
-// Guest implements [guest.Guest].
+// Guest is the MIPS.
 type Guest struct{}
 
 const spimDialect = "spim"
 
-// Info implements [guest.Guest].
-func (Guest) Info() *guest.Info {
-	return &guest.Info{
-		Name:     "mips",
-		Title:    "MIPS",
-		Dialects: []string{"mars", spimDialect},
-		Models:   []string{pipelineModel, multicycleModel, singleCycleModel},
-		Settings: settingList,
-	}
+var info = guest.Info{
+	Name:     "mips",
+	Title:    "MIPS",
+	Dialects: []string{"mars", spimDialect},
+	Models:   []string{pipelineModel, multicycleModel, singleCycleModel},
+	Settings: settingList,
 }
 
-// A register by name, or by number where no hexadecimal constant could stand, or a word that only MARS has.
-var mipsLine = regexp.MustCompile(`\$(zero|v[01]|t\d|s[0-7p]|ra|gp)\b|\$\d\d?\s*,\s*\$\d\d?\s*,|` +
-	`(?i)^\s*([\w.]+\s*:\s*)?((li|la|lw|sw|lui|addiu?|addu|slti?|jr)\s+\$\w|jal\s|\.(asciiz|eqv|end_macro|ktext|kdata)\b|syscall\s*$)`)
+// Info describes the guest.
+func (Guest) Info() *guest.Info { return &info }
 
-// Recognize implements [guest.Guest].
-func (Guest) Recognize(source *asm.Source) int {
-	count := 0
-	for _, line := range source.Lines() {
-		if end := strings.IndexAny(line, `#;|"`); end >= 0 {
-			line = line[:end]
-		}
-		if line != "" && mipsLine.MatchString(strings.ReplaceAll(asm.Printable(line), "\u00a0", " ")) {
-			count++
-		}
-	}
-	return count
-}
+// Recognize counts the lines that can only be MIPS code.
+func (Guest) Recognize(source *asm.Source) int { return mars.Recognize(source) }
 
-// Assemble implements [guest.Guest].
+// Assemble lays the sources out in the order given, and the library after them.
 func (Guest) Assemble(sources []*asm.Source, options guest.Options, log *asm.Log) (*asm.Program, error) {
-	s := settings{values: options.Settings}
-	chosen := mars.Options{SPIM: options.Dialect == spimDialect, DelayedBranch: s.isOn("delayed-branching"), StartAtMain: s.isOn("start-at-main")}
-	if s.err != nil {
-		return nil, s.err
+	s := guest.SettingReader{Values: options.Settings}
+	chosen := mars.Options{SPIM: options.Dialect == spimDialect, DelayedBranch: s.IsOn("delayed-branching"), StartAtMain: s.IsOn("start-at-main")}
+	if s.Err != nil {
+		return nil, s.Err
 	}
 	return mars.Assemble(sources, chosen, log), nil
 }
 
-// Boot implements [guest.Guest].
+// Boot starts at the entry with no return address, as MARS does.
 func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, error) {
-	s := settings{values: options.Settings}
+	s := guest.SettingReader{Values: options.Settings}
 	p := &processor{
-		program: program, model: s.model(options.Model), modes: newModes(), spim: program.Dialect == spimDialect,
+		program: program, model: readModel(&s, options.Model), modes: newModes(), spim: program.Dialect == spimDialect,
 		runState: runState{heap: isa.HeapBase, generators: map[uint32]java.Random{}},
 	}
-	display, mmio := s.display(), s.choice("mmio", "auto", "on", "off")
-	if s.err != nil {
-		return nil, s.err
+	display, mmio := readDisplay(&s), s.Choice("mmio", "auto", "on", "off")
+	if s.Err != nil {
+		return nil, s.Err
 	}
 	const on, off = 1, 2
 	p.attached = mmio == on
@@ -83,7 +68,7 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	p.syscall, p.interrupt = p.newSyscall(), &ir.Helper{Name: "interrupt", Run: p.lookAtDevices}
 	_, p.hasHandler = p.instructionAt(isa.Handler)
 	m.Regs[isa.GP], m.Regs[isa.SP], m.Regs[status] = isa.GlobalPointer, isa.StackPointer, initialStatus
-	m.ReturnTo(returnAddress)
+	m.ReturnTo(hostReturn)
 	p.start(program.Entry)
 	return &guest.System{
 		Machine: m, Convention: p.convention(), Model: p.model.title(options.Settings), Display: display,
@@ -91,7 +76,7 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	}, nil
 }
 
-// Disassemble implements [guest.Guest].
+// Disassemble shows a word as a basic instruction, or as data.
 func (Guest) Disassemble(code []byte, address uint32) string {
 	if len(code) < 4 {
 		return fmt.Sprintf(".byte %#x", code)

@@ -2,10 +2,7 @@ package mips
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -25,46 +22,13 @@ var settingList = []guest.Setting{
 	{Name: "bitmap", Usage: "MARS's bitmap display, as `WIDTHxHEIGHT[/UNIT][@BASE]` (default 512x256/1@0x10010000)"},
 }
 
-// settings reads the values of a run's settings, and keeps the errors.
-type settings struct {
-	values map[string]string
-	err    error
-}
-
-func (s *settings) refuse(name, wanted string) {
-	s.err = errors.Join(s.err, fmt.Errorf("--%s takes %s, not %q", name, wanted, s.values[name]))
-}
-
-// choice returns the position of a setting's value among the options, of which the first is the default.
-func (s *settings) choice(name string, options ...string) int {
-	i := slices.Index(options, strings.ToLower(cmp.Or(s.values[name], options[0])))
-	if i < 0 {
-		s.refuse(name, strings.Join(options, " or "))
-	}
-	return max(i, 0)
-}
-
-func (s *settings) isOn(name string) bool { return s.choice(name, "false", "true") == 1 }
-
-func (s *settings) latency(name string, usual uint8) uint8 {
-	const longest = 100
-	if s.values[name] == "" {
-		return usual
-	}
-	cycles, err := strconv.Atoi(s.values[name])
-	if err != nil || cycles < 1 || cycles > longest {
-		s.refuse(name, fmt.Sprintf("a number from 1 to %d", longest))
-	}
-	return uint8(cycles)
-}
-
 var bitmapSyntax = regexp.MustCompile(`^(\d{1,4})x(\d{1,4})(?:/(\d{1,2})(?:x(\d{1,2}))?)?(?:@(0x[[:xdigit:]]{8}))?$`)
 
-// display returns the bitmap, with one pixel for each of MARS's units.
-func (s *settings) display() *guest.Display {
-	parts := bitmapSyntax.FindStringSubmatch(cmp.Or(s.values["bitmap"], "512x256"))
+// readDisplay returns the bitmap, with one pixel for each of MARS's units.
+func readDisplay(s *guest.SettingReader) *guest.Display {
+	parts := bitmapSyntax.FindStringSubmatch(cmp.Or(s.Values["bitmap"], "512x256"))
 	if parts == nil {
-		s.refuse("bitmap", "a size in pixels, a unit's size and a base address, such as 256x256/8@0x10008000")
+		s.Refuse("bitmap", "a size in pixels, a unit's size and a base address, such as 256x256/8@0x10008000")
 		return nil
 	}
 	number := func(text string) int {
@@ -76,11 +40,57 @@ func (s *settings) display() *guest.Display {
 		base = isa.DataBase
 	}
 	d := &guest.Display{
-		Address: uint32(base), PixelBytes: 4, Color: rgb, Assumed: s.values["bitmap"] == "",
+		Address: uint32(base), PixelBytes: 4, Color: guest.RGB, Assumed: s.Values["bitmap"] == "",
 		Width: number(parts[1]) / number(parts[3]), Height: number(parts[2]) / number(cmp.Or(parts[4], parts[3])),
 	}
 	if size := uint32(4 * d.Width * d.Height); size == 0 || d.Address%4 != 0 || !isa.FitsData(d.Address, size) {
-		s.refuse("bitmap", "a display that lies in data memory, four bytes to a unit")
+		s.Refuse("bitmap", "a display that lies in data memory, four bytes to a unit")
 	}
 	return d
+}
+
+func readModel(s *guest.SettingReader, name string) model {
+	const longest = 100
+	latency := func(setting string, class isa.Class) uint8 {
+		return uint8(s.Number(setting, int(timings[class].latency), longest))
+	}
+	m := model{
+		name:        name,
+		delayed:     s.IsOn("delayed-branching"),
+		multiply:    latency("multiply-latency", isa.Multiply),
+		divide:      latency("divide-latency", isa.Divide),
+		forwarding:  s.Choice("forwarding", "on", "off") == 0,
+		policy:      branchPolicy(s.Choice("branch-policy", "not-taken", "stall", "perfect")),
+		branchStage: uint8(s.Choice("branch-stage", "id", "ex", "mem")),
+	}
+	switch {
+	case name != pipelineModel && (!m.forwarding || m.policy != predictNotTaken || m.branchStage > 0):
+		s.Failf("the %s model has no forwarding or branch settings: they belong to --model pipeline", name)
+	case m.delayed && m.branchStage > 0:
+		s.Failf("one delay slot covers a branch only if it is decided in ID: leave out --branch-stage")
+	}
+	return m
+}
+
+// title names the model with the settings that change its counts.
+func (m model) title(values map[string]string) string {
+	parts := []string{m.name}
+	for _, setting := range []struct {
+		name    string
+		unusual bool
+	}{
+		{"forwarding", !m.forwarding},
+		{"branch-policy", m.policy != predictNotTaken},
+		{"branch-stage", m.branchStage > 0},
+		{"multiply-latency", m.multiply != timings[isa.Multiply].latency},
+		{"divide-latency", m.divide != timings[isa.Divide].latency},
+	} {
+		if setting.unusual {
+			parts = append(parts, setting.name+"="+strings.ToLower(values[setting.name]))
+		}
+	}
+	if m.delayed {
+		parts = append(parts, "delayed-branching")
+	}
+	return strings.Join(parts, ", ")
 }

@@ -219,7 +219,7 @@ var clocksByForm = func() map[[2]string]clocks {
 }()
 
 // baseClocks looks an instruction up, and reports whether the figure is published for this processor.
-func (m model) baseClocks(inst isa.Inst) (cycles uint32, published bool) {
+func (m model) baseClocks(inst isa.Instruction) (cycles uint32, published bool) {
 	op, borrowed := standIns[inst.Op]
 	if !borrowed {
 		op = inst.Op
@@ -236,7 +236,7 @@ func (m model) baseClocks(inst isa.Inst) (cycles uint32, published bool) {
 
 var shifts = strings.Fields(plainShift + " rcl rcr shld shrd")
 
-func formOf(inst isa.Inst, sized bool) string {
+func formOf(inst isa.Instruction, sized bool) string {
 	isShift := slices.Contains(shifts, inst.Op)
 	var names []string
 	for i, arg := range inst.Args {

@@ -10,7 +10,7 @@ import (
 // lifter writes one instruction.
 type lifter struct {
 	*ir.Builder
-	isa.Inst
+	isa.Instruction
 	p    *processor
 	pc   uint32
 	mode mode
@@ -21,13 +21,13 @@ type lifter struct {
 	stalled bool     // on a partly written register
 }
 
-// semantics is a row of the instruction set: its class in reports, and what it does.
-type semantics struct {
+// meaning is a row of the instruction set: its class in reports, and what it does.
+type meaning struct {
 	class ir.Class
 	lift  func(l *lifter)
 }
 
-var instructions = map[string]semantics{
+var meanings = map[string]meaning{
 	"mov":   {ir.Move, (*lifter).move},
 	"movzx": {ir.Move, (*lifter).move},
 	"movsx": {ir.Move, (*lifter).moveSigned},
@@ -124,13 +124,14 @@ var instructions = map[string]semantics{
 	"sahf": {ir.Move, func(l *lifter) { l.unpackFlags(reg.LowFlags, l.read(ah)) }},
 }
 
+// ah has the number that ESP has at other sizes.
 var ah = isa.R(isa.ESP, 1)
 
 func (l *lifter) run() {
-	row, ok := instructions[l.Op]
+	row, ok := meanings[l.Op]
 	switch {
-	case x87.IsFloat(l.Inst):
-		row = semantics{ir.Float, (*lifter).float}
+	case x87.IsFloat(l.Instruction):
+		row = meaning{ir.Float, (*lifter).float}
 	case !ok:
 		l.Describe(l.next(), ir.System)
 		l.refuse()

@@ -10,7 +10,7 @@ import (
 // float hands the instruction to the x87. Its operand travels through the IR, in up to three words,
 // so that memory is reached as by any other instruction.
 func (l *lifter) float() {
-	op, memory := x87.Prepare(l.Inst), l.memory()
+	op, memory := x87.Prepare(l.Instruction), l.memory()
 	var size int
 	if memory != nil {
 		size = memory.Size
@@ -51,6 +51,6 @@ func (l *lifter) float() {
 
 // floatEfforts has the operations that take far longer than the rest in software, roughly in proportion.
 var floatEfforts = map[string]uint64{
-	"fsqrt": 15, "fprem": 15, "fprem1": 15,
-	"fsin": 120, "fcos": 120, "fsincos": 240, "fptan": 240, "fpatan": 240, "f2xm1": 120, "fyl2x": 120, "fyl2xp1": 120,
+	"fsqrt": 15, "fprem": 15,
+	"fsin": 120, "fcos": 120, "fsincos": 240, "fptan": 240, "fpatan": 240, "f2xm1": 120, "fyl2x": 120,
 }

@@ -1,13 +1,11 @@
 package x86
 
 import (
-	"errors"
 	"fmt"
 
 	"perf/internal/asm"
 	"perf/internal/guest/x86/irvine"
 	"perf/internal/guest/x86/isa"
-	"perf/internal/guest/x86/reg"
 	"perf/internal/guest/x86/x87"
 	"perf/internal/ir"
 	"perf/internal/machine"
@@ -21,8 +19,6 @@ type processor struct {
 	fpu      *x87.FPU
 	runtime  *irvine.Runtime
 }
-
-var errPastTheEnd = errors.New("the program ran past its last instruction: end main with exit, and every other procedure with ret")
 
 func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
 	room, err := p.codeAt(at.PC)
@@ -41,7 +37,7 @@ func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
 		b.Fail(fmt.Errorf("the bytes % X are no instruction that runs here: did the program run into data in .code?", code[:min(len(code), 4)]))
 		return nil
 	}
-	l := lifter{Builder: b, Inst: inst, p: p, pc: at.PC, mode: mode(at.Mode)}
+	l := lifter{Builder: b, Instruction: inst, p: p, pc: at.PC, mode: mode(at.Mode)}
 	l.run()
 	return nil
 }
@@ -76,27 +72,4 @@ func (p *processor) Snapshot() (restore func()) {
 		*p.fpu = fpu
 		restoreRuntime()
 	}
-}
-
-// Recover adds the likely cause to a fault of memory.
-func (p *processor) Recover(_ ir.Key, fault error) (ir.Key, error) {
-	const smallNumber = 0x10000
-	access, ok := errors.AsType[*machine.AccessError](fault)
-	if !ok || access.Problem != machine.Unmapped {
-		return ir.Key{}, fault
-	}
-	nearStack := max(access.Address, p.m.Regs[reg.ESP])-min(access.Address, p.m.Regs[reg.ESP]) < smallNumber
-	switch {
-	case access.Access == machine.Execute:
-		fault = fmt.Errorf("jump to address %08Xh, where there is no code: at a ret, this means that pushes and pops do not pair up", access.Address)
-	case nearStack && access.Address >= stackTop:
-		fault = fmt.Errorf("%w: more was popped than pushed, or the access is past the top of the stack", fault)
-	case nearStack && access.Address >= smallNumber:
-		fault = fmt.Errorf("stack overflow: endless recursion, or pushes that are never popped (%w)", fault)
-	case access.Address < smallNumber:
-		fault = fmt.Errorf("%w: a register holds a small number instead of an address; is OFFSET missing?", fault)
-	case access.Address >= firstData && access.Address < irvine.HeapBase:
-		fault = fmt.Errorf("%w: this is far past the last variable; does a loop run too long?", fault)
-	}
-	return ir.Key{}, fault
 }

@@ -25,6 +25,7 @@ func TestLibrary(t *testing.T) {
 		{"call ReadKey | movzx eax,dx | " + showKey + "mov eax,ebx | " + showKey + "call ReadKey | setz al | call WriteDec", "Q", "00000051000000101"},
 		{"mov edx,OFFSET text | mov ecx,4 | call ReadString | call WriteString | call ReadInt | call WriteInt", "abcdef\n7\n", "abc+7"},
 		{`.data | digits BYTE " -12x" | .code | mov edx,OFFSET digits | mov ecx,2 | call ParseInteger32 | call WriteInt`, "", "-12"},
+		{"call ReadHex | call WriteHex", "aB\xe9c\n", "0000AB0C"}, // a bad byte is one digit, whatever it is
 		{"call ReadFloat | call WriteFloat", "25e-3\n", "25e-3\r\n+2.5000000E-002"},
 		{"fld1 | fldz | fdiv | fchs | call WriteFloat | fsqrt | call WriteFloat", "", "-\xecNaN"},
 		{named + "call CreateOutputFile | mov ebx,eax | mov ecx,3 | call WriteToFile | mov eax,ebx | call CloseFile | " +
@@ -162,7 +163,7 @@ func TestEveryOpcodeLifts(t *testing.T) {
 			code := append(append([]byte{}, escape...), byte(pair>>8), byte(pair), 1, 2, 3, 4, 5, 6, 7, 8, 9)
 			if inst, ok := isa.Decode(code, 0); ok && (pair&7 == 0 && pair&0x40 == pair>>1&0x40 || pair>>11 == 0x1B) {
 				b := ir.NewBuilder(ir.Key{})
-				(&lifter{Builder: b, Inst: inst, p: &processor{program: program, model: model(pair >> 3 & 1), runtime: new(irvine.Runtime)}}).run()
+				(&lifter{Builder: b, Instruction: inst, p: &processor{program: program, model: model(pair >> 3 & 1), runtime: new(irvine.Runtime)}}).run()
 				if err := b.Instruction().Verify(); err != nil {
 					t.Fatalf("%s: %v", inst, err)
 				}

@@ -5,9 +5,6 @@
 package x86
 
 import (
-	"regexp"
-	"strings"
-
 	"perf/internal/asm"
 	"perf/internal/guest"
 	"perf/internal/guest/x86/irvine"
@@ -31,21 +28,8 @@ var info = guest.Info{
 // Info describes the guest.
 func (Guest) Info() *guest.Info { return &info }
 
-// onlyMASM matches 16-bit and 64-bit sources too, so that they get the assembler's explanation.
-var onlyMASM = regexp.MustCompile(`(?i)^\s*(include\s+\S+\.inc|\.model\s|\.[3-6]86|\.stack\b|\.code\b|invoke\s|int\s+21h|[\w@$?]+\s+(proc|endp|segment)\b)` +
-	`|^\s*(\w+:\s*)?(mov|add|sub|cmp|xor|lea|push|pop|inc|dec)\s+([er]?[a-d]x|[a-d][lh]|[er]?[sd]i|[er][sb]p)\s*(,|;|$)`)
-
-// Recognize counts the lines that have MASM's directives or the x86's registers.
-func (Guest) Recognize(source *asm.Source) int {
-	const enough = 200
-	count := 0
-	for _, line := range source.Lines()[:min(len(source.Lines()), 50*enough)] {
-		if count < enough && onlyMASM.MatchString(strings.ReplaceAll(line[:min(len(line), enough)], "\u00a0", " ")) {
-			count++
-		}
-	}
-	return count
-}
+// Recognize counts the lines that can only be x86 code for MASM.
+func (Guest) Recognize(source *asm.Source) int { return masm.Recognize(source) }
 
 // Assemble links the sources with the Irvine32 library.
 func (Guest) Assemble(sources []*asm.Source, _ guest.Options, log *asm.Log) (*asm.Program, error) {

@@ -2,7 +2,6 @@ package tasks
 
 import (
 	"image"
-	"image/color"
 	"math/bits"
 	"slices"
 
@@ -11,10 +10,6 @@ import (
 
 // rgb turns Windows' $00BBGGRR into a pixel, $00RRGGBB, and back.
 func rgb(bgr uint32) uint32 { return bits.ReverseBytes32(bgr) >> 8 }
-
-func toColor(pixel uint32) color.RGBA {
-	return color.RGBA{R: uint8(pixel >> 16), G: uint8(pixel >> 8), B: uint8(pixel), A: 0xff}
-}
 
 // point reads the low words of a register and the next.
 func (s *Simulator) point(x ir.Reg) image.Point {

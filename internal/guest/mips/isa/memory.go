@@ -24,8 +24,8 @@ func IsText(address uint32) bool {
 	return address-TextBase < SegmentSize || address-KernelTextBase < SegmentSize
 }
 
-// IsData reports whether loads and stores may reach an address.
-func IsData(address uint32) bool {
+// isData reports whether loads and stores may reach an address.
+func isData(address uint32) bool {
 	return address-ExternBase < SegmentSize || address-StackBase < SegmentSize ||
 		address-KernelDataBase < SegmentSize || address >= DeviceBase
 }
@@ -33,5 +33,5 @@ func IsData(address uint32) bool {
 // FitsData reports whether size bytes at an address, at least one, lie within a segment of data.
 func FitsData(address, size uint32) bool {
 	last := address + size - 1
-	return size <= SegmentSize && last >= address && IsData(address) && IsData(last)
+	return size <= SegmentSize && last >= address && isData(address) && isData(last)
 }

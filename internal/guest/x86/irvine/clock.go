@@ -1,11 +1,9 @@
 package irvine
 
 import (
-	"errors"
 	"time"
 
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
 )
 
 // clock is the time of day, and the random numbers that follow from it.
@@ -53,28 +51,6 @@ func (r *Runtime) sleep(milliseconds uint32) {
 func (r *Runtime) delay()       { r.sleep(r.get(reg.EAX)) }
 func (r *Runtime) getMseconds() { r.set(reg.EAX, r.milliseconds()) }
 func (r *Runtime) getDateTime() { r.storeFileTime(r.argument(0), r.now()) }
-
-// randomize takes the clock's milliseconds. The first time they are those of the start, so that a seed names one game.
-func (r *Runtime) randomize() {
-	if r.set(reg.Random, uint32(r.seed%1000)); r.randomized {
-		r.set(reg.Random, r.milliseconds()%1000)
-	}
-	r.randomized = true
-}
-
-func random32(b *ir.Builder) {
-	seed := b.AddConst(b.Mul(b.Get(reg.Random), b.Const(0x343FD)), 0x269EC3)
-	b.Put(reg.Random, seed)
-	b.Put(reg.EAX, b.RotateLeft(seed, b.Const(24)))
-}
-
-func randomRange(b *ir.Builder) {
-	choices := b.Get(reg.EAX)
-	b.FailIf(b.CompareConst(ir.Equal, 4, choices, 0), errors.New("in RandomRange: eax is 0, but must say how many numbers there are to choose from"))
-	random32(b)
-	_, remainder := b.Div(b.Get(reg.EAX), choices)
-	b.Put(reg.EAX, remainder)
-}
 
 // A FILETIME counts tenths of a microsecond since 1601.
 const (

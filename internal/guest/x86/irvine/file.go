@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"math"
+	"strconv"
 
 	"perf/internal/guest/x86/reg"
 	"perf/internal/ir"
@@ -142,4 +143,24 @@ func (r *Runtime) readFromFile() {
 func (r *Runtime) writeToFile() {
 	count, _ := r.writeHandle(r.get(reg.EAX), r.get(reg.EDX), r.get(reg.ECX))
 	r.set(reg.EAX, uint32(count))
+}
+
+// The errors of Windows that can happen here.
+const (
+	fileNotFound  = 2
+	accessDenied  = 5
+	invalidHandle = 6
+	fileExists    = 80
+)
+
+var errorMessages = map[uint32]string{
+	0:             "The operation completed successfully.",
+	fileNotFound:  "The system cannot find the file specified.",
+	accessDenied:  "Access is denied.",
+	invalidHandle: "The handle is invalid.",
+	fileExists:    "The file exists.",
+}
+
+func (r *Runtime) writeWindowsMsg() {
+	r.write("Error " + strconv.Itoa(int(r.lastError)) + ": " + errorMessages[r.lastError] + crlf)
 }

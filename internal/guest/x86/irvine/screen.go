@@ -2,7 +2,6 @@ package irvine
 
 import (
 	"fmt"
-	"strings"
 
 	"golang.org/x/text/encoding/charmap"
 
@@ -95,39 +94,4 @@ func (r *Runtime) getTextColor() { r.setLowWord(reg.EAX, r.attribute) }
 func (r *Runtime) getMaxXY() {
 	r.setLowWord(reg.EDX, columns)
 	r.setLowWord(reg.EAX, rows)
-}
-
-// The buttons of a message box, and the answers that stand for them.
-const (
-	okButton     = 0
-	yesNoButtons = 4
-
-	answerOK  = 1
-	answerYes = 6
-	answerNo  = 7
-)
-
-// messageBox shows a dialog's text at a terminal and nowhere else. A question takes a line of input: y or n.
-func (r *Runtime) messageBox(text, title, buttons uint32) uint32 {
-	message := r.text(text)
-	if title != 0 {
-		message = r.text(title) + ": " + message
-	}
-	r.control("[%s]\r\n", message)
-	answers := map[uint32][2]uint32{1: {answerOK, 2}, 2: {4, 3}, 3: {answerYes, answerNo}, yesNoButtons: {answerYes, answerNo}, 5: {4, 2}, 6: {10, 2}}
-	choices, asks := answers[buttons&15]
-	if !asks {
-		return answerOK
-	}
-	r.control("[y or n] ")
-	if strings.HasPrefix(strings.ToLower(r.line(longestNumber)), "y") {
-		return choices[0]
-	}
-	return choices[1]
-}
-
-func (r *Runtime) msgBox() { r.messageBox(r.get(reg.EDX), r.get(reg.EBX), okButton) }
-
-func (r *Runtime) msgBoxAsk() {
-	r.set(reg.EAX, r.messageBox(r.get(reg.EDX), r.get(reg.EBX), yesNoButtons))
 }

@@ -3,7 +3,6 @@ package irvine
 import (
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"perf/internal/guest/x86/reg"
@@ -88,24 +87,4 @@ func (r *Runtime) formatted(next uint32) string {
 		return shown
 	})
 	return text[:min(len(text), longest)]
-}
-
-// The errors of Windows that can happen here.
-const (
-	fileNotFound  = 2
-	accessDenied  = 5
-	invalidHandle = 6
-	fileExists    = 80
-)
-
-var errorMessages = map[uint32]string{
-	0:             "The operation completed successfully.",
-	fileNotFound:  "The system cannot find the file specified.",
-	accessDenied:  "Access is denied.",
-	invalidHandle: "The handle is invalid.",
-	fileExists:    "The file exists.",
-}
-
-func (r *Runtime) writeWindowsMsg() {
-	r.write("Error " + strconv.Itoa(int(r.lastError)) + ": " + errorMessages[r.lastError] + crlf)
 }

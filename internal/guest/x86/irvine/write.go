@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"perf/internal/guest/x86/reg"
-	"perf/internal/guest/x86/x87"
 	"perf/internal/ir"
 )
 
@@ -113,40 +112,5 @@ func (r *Runtime) stackFrame(name string, arguments uint32) {
 			meaning += " <--- esp" + crlf
 		}
 		r.print(fmt.Sprintf("%08X  ebp%+d %s"+crlf, r.load(r.get(reg.EBP)+uint32(4*slot), 4), 4*slot, meaning))
-	}
-}
-
-// scientific has nine digits rounded, and then drops the ninth.
-func scientific(f x87.Float) string {
-	if f.IsNaN() {
-		return "NaN"
-	}
-	exact, sign := f.Big(), "+"
-	if exact.Sign() < 0 {
-		sign = "-"
-	}
-	if exact.IsInf() {
-		return sign + "\xec" // the infinity sign of the console's code page
-	}
-	digits, power, _ := strings.Cut(exact.Abs(exact).Text('e', 8), "e")
-	exponent, _ := strconv.Atoi(power) // Text wrote it
-	return fmt.Sprintf("%s%sE%+04d", sign, digits[:len(digits)-1], exponent)
-}
-
-func (r *Runtime) writeFloat() {
-	if f, ok := r.fpu.Peek(0); ok {
-		r.write(scientific(f))
-	} else {
-		r.write("NaN")
-	}
-	r.fpu.NarrowTop() // the original keeps ST(0) by way of a REAL8
-}
-
-func (r *Runtime) showFPUStack() {
-	r.write(crlf + "------ FPU Stack ------" + crlf)
-	for i := range uint8(x87.Depth) {
-		if f, ok := r.fpu.Peek(i); ok && !f.IsNaN() {
-			r.print(fmt.Sprintf("ST(%d): %s"+crlf, i, scientific(f)))
-		}
 	}
 }

@@ -2,18 +2,18 @@ package isa
 
 // Decode reads the instruction at the start of code, which lies at address.
 // It reports false for bytes that are cut short or are no instruction that we know.
-func Decode(code []byte, address uint32) (Inst, bool) {
+func Decode(code []byte, address uint32) (Instruction, bool) {
 	d := decoder{code: code[:min(len(code), MaxLen)], address: address, width: 4}
 	d.prefixes()
 	if d.at == len(d.code) {
-		return Inst{}, false
+		return Instruction{}, false
 	}
 	for _, f := range formsByOpcode[d.code[d.at]] {
 		if attempt := d; attempt.match(f) {
 			return attempt.inst, true
 		}
 	}
-	return Inst{}, false
+	return Instruction{}, false
 }
 
 type decoder struct {
@@ -22,7 +22,7 @@ type decoder struct {
 	address      uint32
 	width        int
 	shortAddress bool
-	inst         Inst
+	inst         Instruction
 }
 
 func (d *decoder) prefixes() {

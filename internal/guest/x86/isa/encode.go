@@ -8,7 +8,7 @@ import (
 
 // Why Encode fails.
 var (
-	ErrOperands = errors.New("no form of the instruction takes these operands")
+	errOperands = errors.New("no form of the instruction takes these operands")
 	ErrUnsized  = errors.New("the size of the memory operand is left open")
 )
 
@@ -32,7 +32,7 @@ func Encode(code []byte, address uint32, mnemonic string, args ...Operand) ([]by
 		}
 	}
 	if best == nil {
-		return code, ErrOperands
+		return code, errOperands
 	}
 	return best.encode(code, address, args, bestWidth), nil
 }

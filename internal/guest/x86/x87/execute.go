@@ -19,10 +19,10 @@ type Operation struct {
 type step = func(u *FPU, data []byte)
 
 // IsFloat reports whether an instruction is this unit's.
-func IsFloat(inst isa.Inst) bool { return inst.Op[0] == 'f' }
+func IsFloat(inst isa.Instruction) bool { return inst.Op[0] == 'f' }
 
 // Prepare returns what an instruction of this unit does.
-func Prepare(inst isa.Inst) Operation {
+func Prepare(inst isa.Instruction) Operation {
 	if op, ok := controls[inst.Op]; ok {
 		return op
 	}
@@ -58,8 +58,8 @@ var withoutOperands = map[string]func(u *FPU){
 	"frndint": func(u *FPU) { u.noteDenormals(u.get(0), Float{}); u.set(0, u.integral(u.get(0))) },
 	"fprem":   func(u *FPU) { u.set(0, u.remainder(u.get(0), u.get(1))) },
 	"fscale":  func(u *FPU) { u.set(0, u.scale(u.get(0), u.get(1))) },
-	"fpatan":  func(u *FPU) { u.set(1, u.angle(u.get(0), u.get(1))); u.Pop() },
-	"fyl2x":   func(u *FPU) { u.set(1, u.timesLog2(u.get(0), u.get(1))); u.Pop() },
+	"fpatan":  func(u *FPU) { u.set(1, u.angle(u.get(0), u.get(1))); u.pop() },
+	"fyl2x":   func(u *FPU) { u.set(1, u.timesLog2(u.get(0), u.get(1))); u.pop() },
 	"ftst":    func(u *FPU) { u.setConditions(u.compare(u.get(0), Float{}, false)) },
 	"fxam":    (*FPU).classify,
 	"fincstp": func(u *FPU) { u.top = u.physical(1) },
@@ -108,7 +108,7 @@ func parseMnemonic(op string) mnemonic {
 	return m
 }
 
-func prepareNumeric(inst isa.Inst) Operation {
+func prepareNumeric(inst isa.Instruction) Operation {
 	if run := withoutOperands[inst.Op]; run != nil {
 		return Operation{Run: func(u *FPU, _ []byte) { run(u) }}
 	}
@@ -124,7 +124,7 @@ func prepareNumeric(inst isa.Inst) Operation {
 	op.Run = func(u *FPU, data []byte) {
 		run(u, data)
 		for range m.pops {
-			u.Pop()
+			u.pop()
 		}
 	}
 	return op
@@ -180,67 +180,5 @@ func combine(operation func(*FPU, Float, Float) Float, destination uint8, source
 		}
 		u.set(destination, operation(u, x, y))
 		u.status |= earlier
-	}
-}
-
-// load pushes a number that was stored in size bytes, or 0 for a register.
-func (u *FPU) load(f Float, size int) {
-	if (size == 4 || size == 8) && !u.full[u.physical(Depth-1)] {
-		u.noteDenormals(f, f)
-		f = u.convert(f, extended)
-	}
-	u.Push(f)
-}
-
-const (
-	decimalDigits  = 18
-	largestDecimal = 999_999_999_999_999_999
-)
-
-func (m mnemonic) read(data []byte) Float {
-	switch {
-	case m.integer:
-		return FromInteger(readInteger(data))
-	case m.decimal:
-		var n uint64
-		for i := decimalDigits - 1; i >= 0; i-- {
-			n = 10*n + uint64(data[i/2]>>(4*(i%2))&15)
-		}
-		return scaled(data[9] >= 0x80, n, 0)
-	default:
-		return unpack(data)
-	}
-}
-
-func (m mnemonic) write(u *FPU, data []byte) {
-	switch f := u.get(0); {
-	case m.integer:
-		limit := uint64(1) << (8*len(data) - 1)
-		n, ok := u.integer(f, limit, limit-1)
-		if !ok {
-			n = int64(limit)
-		}
-		writeInteger(data, n)
-	case m.decimal:
-		u.writeDecimal(f, data)
-	case len(data) == 10:
-		f.pack(data)
-	default:
-		u.convert(f, formatOfSize(len(data))).pack(data)
-	}
-}
-
-func (u *FPU) writeDecimal(f Float, data []byte) {
-	n, ok := u.integer(f, largestDecimal, largestDecimal)
-	if !ok {
-		indefinite.pack(data)
-		return
-	}
-	clear(data)
-	for i, rest := 0, max(n, -n); rest > 0; i, rest = i+1, rest/10 {
-		data[i/2] |= byte(rest%10) << (4 * (i % 2))
-	}
-	if f.negative {
-		data[9] = 0x80
 	}
 }

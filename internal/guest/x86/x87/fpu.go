@@ -69,8 +69,8 @@ func (u *FPU) Push(f Float) {
 	u.set(0, f)
 }
 
-// Pop discards ST(0).
-func (u *FPU) Pop() { u.full[u.top], u.top = false, u.physical(1) }
+// pop discards ST(0).
+func (u *FPU) pop() { u.full[u.top], u.top = false, u.physical(1) }
 
 // NarrowTop rounds ST(0) to what a REAL8 holds.
 func (u *FPU) NarrowTop() {

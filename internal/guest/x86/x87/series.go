@@ -103,7 +103,7 @@ func (u *FPU) trigonometric(results func(sine, cosine *big.Float) []*big.Float) 
 	} else if angle.class == infinite {
 		angle = u.fail()
 	}
-	u.Pop()
+	u.pop()
 	for _, exact := range results(sine, cosine) {
 		if number {
 			u.Push(u.fromBig(exact))

@@ -11,8 +11,19 @@ import (
 	"perf/internal/guest/mips/java"
 )
 
-func (p *processor) printf(format string, value any) error {
-	return p.m.Console.Print(fmt.Sprintf(format, value))
+func (p *processor) printInteger(n, _, _ uint32) error {
+	return p.m.Console.Print(strconv.Itoa(int(int32(n))))
+}
+func (p *processor) printCharacter(c, _, _ uint32) error  { return p.printByte(c) }
+func (p *processor) printText(address, _, _ uint32) error { return p.printString(address, "") }
+
+// printAs prints $a0 as an unsigned number.
+func printAs(layout string) service {
+	return func(p *processor, a0, _, _ uint32) error { return p.m.Console.Print(fmt.Sprintf(layout, a0)) }
+}
+
+func printFloat(f format) service {
+	return func(p *processor, _, _, _ uint32) error { return p.m.Console.Print(p.floatText(f)) }
 }
 
 func (p *processor) printByte(value uint32) error {
@@ -29,13 +40,6 @@ func (p *processor) printString(address uint32, ending string) error {
 		return err
 	}
 	return fault
-}
-
-func (f format) bits() int {
-	if f == single {
-		return 32
-	}
-	return 64
 }
 
 // floatText is the number in $f12, as Java prints it or as SPIM's printf does.

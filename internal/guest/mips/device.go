@@ -1,8 +1,6 @@
 package mips
 
 import (
-	"image/color"
-
 	"perf/internal/guest/mips/isa"
 	"perf/internal/ir"
 )
@@ -107,9 +105,4 @@ func (p *processor) lookAtDevices(_, _, _ uint32) (uint32, error) {
 		return 0, err
 	}
 	return 0, &exception{cause: keyboardCause, message: "a key was pressed"}
-}
-
-// rgb is the colour of a word of the bitmap display.
-func rgb(pixel uint32) color.RGBA {
-	return color.RGBA{R: uint8(pixel >> 16), G: uint8(pixel >> 8), B: uint8(pixel), A: 0xff}
 }

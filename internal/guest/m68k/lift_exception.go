@@ -1,38 +1,10 @@
 package m68k
 
 import (
-	"errors"
 	"fmt"
 
 	"perf/internal/ir"
 	"perf/internal/machine"
-)
-
-// exception is one of the processor's exceptions. Unless the program has installed a handler, it ends the run.
-type exception struct {
-	vector  uint32
-	message string
-}
-
-func (e *exception) Error() string { return e.message }
-
-const (
-	vectorAddressError = 3
-	vectorIllegal      = 4
-	vectorZeroDivide   = 5
-	vectorBounds       = 6
-	vectorOverflow     = 7
-	vectorPrivilege    = 8
-	vectorLineA        = 10
-	vectorLineF        = 11
-	vectorTraps        = 32
-)
-
-var (
-	errPrivilege  = &exception{vectorPrivilege, "privilege violation: this instruction needs supervisor mode"}
-	errBounds     = &exception{vectorBounds, "chk failed: the register is negative or above its bound"}
-	errOverflow   = &exception{vectorOverflow, "trapv failed: the last operation overflowed"}
-	errZeroDivide = &exception{vectorZeroDivide, "divide by zero: the low word of the divisor is 0"}
 )
 
 // raise pushes a frame on the supervisor's stack and calls the handler. A vector that was never set is odd.
@@ -41,7 +13,7 @@ func (l *lifter) raise(e *exception, resume uint32) {
 		l.Fail(e)
 		return
 	}
-	const trace, frameSize = 0x8000, 6
+	const frameSize = 6
 	handler := l.load(4, l.Const(4*e.vector))
 	l.FailIf(l.AndConst(handler, 1), e)
 	inSupervisor, own, other := l.AndConst(l.Get(system), supervisor), l.Get(sp), l.Get(otherStack)
@@ -50,7 +22,7 @@ func (l *lifter) raise(e *exception, resume uint32) {
 	l.store(4, l.AddConst(top, 2), l.Const(resume))
 	l.Put(sp, top)
 	l.Put(otherStack, l.Select(inSupervisor, other, own))
-	l.Put(system, l.Or(l.AndConst(l.Get(system), systemBits&^trace), l.Const(supervisor)))
+	l.Put(system, l.Or(l.AndConst(l.Get(system), systemBits&^tracing), l.Const(supervisor)))
 	l.Call(handler)
 }
 
@@ -67,22 +39,22 @@ func (l *lifter) raiseIf(condition ir.Value, e *exception) {
 func (l *lifter) raiseOwn() {
 	switch l.name {
 	case "chk":
-		plusOperands(38)(l)
+		plusOperands(checkedExceptionCycles)(l)
 		_, x, bound := l.operands()
 		foundAtOnce := l.Or(l.Compare(ir.Greater, 2, x, bound), l.Compare(ir.Negative, 2, bound, x))
 		l.chargeTwoEach(causeSigns, l.Not(foundAtOnce), 1)
 		l.setFlags(x, l.Const(0))
 		l.raise(errBounds, l.next)
 	case "divu", "divs":
-		plusOperands(38)(l)
+		plusOperands(checkedExceptionCycles)(l)
 		l.readSource()
 		l.Put(flagC, l.Const(0))
 		l.raise(errZeroDivide, l.next)
 	case "trapv":
-		flat(34)(l)
+		flat(exceptionCycles)(l)
 		l.raise(errOverflow, l.next)
 	default:
-		flat(34)(l)
+		flat(exceptionCycles)(l)
 		l.raise(errPrivilege, l.address)
 	}
 }
@@ -130,13 +102,6 @@ func (l *lifter) trap() {
 	l.raise(&exception{vectorTraps + number, message}, l.next)
 }
 
-// timeTrap charges nothing for a task, as EASy68K's own counter does.
-func timeTrap(l *lifter) {
-	if l.tasks == nil || l.source.value != systemTrap {
-		flat(34)(l)
-	}
-}
-
 // simhalt is each word of EASy68K's SIMHALT, and also of its untouched memory.
 const simhalt = 0xffff
 
@@ -154,23 +119,4 @@ func (l *lifter) illegal() {
 		vector = vectorLineF
 	}
 	l.raise(&exception{vector, fmt.Sprintf("illegal instruction %#04x: did the program run into data?", l.word)}, l.address)
-}
-
-// explain rewords a fault of memory as a 68000 programmer knows it.
-func explain(fault error) error {
-	access, ok := errors.AsType[*machine.AccessError](fault)
-	if !ok {
-		return fault
-	}
-	switch {
-	case access.Problem == machine.Misaligned && access.Access == machine.Execute:
-		return &exception{vectorAddressError, fmt.Sprintf("address error: jump to the odd address %#x", access.Address)}
-	case access.Problem == machine.Misaligned:
-		return &exception{vectorAddressError, fmt.Sprintf(
-			"address error: a word or long at the odd address %#x (is an .even missing?)", access.Address)}
-	case access.Problem == machine.Unmapped && access.Access != machine.Execute && access.Address < libraryBase:
-		return fmt.Errorf("%w (a null pointer, or a number that lacks its #?)", fault)
-	default:
-		return fault
-	}
 }

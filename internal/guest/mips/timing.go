@@ -1,10 +1,6 @@
 package mips
 
 import (
-	"errors"
-	"fmt"
-	"strings"
-
 	"perf/internal/guest/mips/isa"
 	"perf/internal/ir"
 )
@@ -59,48 +55,6 @@ const (
 	alwaysStall
 	predictPerfectly
 )
-
-func (s *settings) model(name string) model {
-	m := model{
-		name:        name,
-		delayed:     s.isOn("delayed-branching"),
-		multiply:    s.latency("multiply-latency", timings[isa.Multiply].latency),
-		divide:      s.latency("divide-latency", timings[isa.Divide].latency),
-		forwarding:  s.choice("forwarding", "on", "off") == 0,
-		policy:      branchPolicy(s.choice("branch-policy", "not-taken", "stall", "perfect")),
-		branchStage: uint8(s.choice("branch-stage", "id", "ex", "mem")),
-	}
-	switch {
-	case name != pipelineModel && (!m.forwarding || m.policy != predictNotTaken || m.branchStage > 0):
-		s.err = errors.Join(s.err, fmt.Errorf("the %s model has no forwarding or branch settings: they belong to --model pipeline", name))
-	case m.delayed && m.branchStage > 0:
-		s.err = errors.Join(s.err, errors.New("one delay slot covers a branch only if it is decided in ID: leave out --branch-stage"))
-	}
-	return m
-}
-
-// title names the model with the settings that change its counts.
-func (m model) title(values map[string]string) string {
-	parts := []string{m.name}
-	for _, setting := range []struct {
-		name    string
-		unusual bool
-	}{
-		{"forwarding", !m.forwarding},
-		{"branch-policy", m.policy != predictNotTaken},
-		{"branch-stage", m.branchStage > 0},
-		{"multiply-latency", m.multiply != timings[isa.Multiply].latency},
-		{"divide-latency", m.divide != timings[isa.Divide].latency},
-	} {
-		if setting.unusual {
-			parts = append(parts, setting.name+"="+strings.ToLower(values[setting.name]))
-		}
-	}
-	if m.delayed {
-		parts = append(parts, "delayed-branching")
-	}
-	return strings.Join(parts, ", ")
-}
 
 func (m model) latency(class isa.Class) uint8 {
 	switch class {

@@ -25,17 +25,28 @@ const (
 
 var openModes = map[uint32]machine.OpenMode{0: machine.ForReading, 1: machine.ForWriting, 9: machine.ForAppending}
 
+// openMode reads MARS's flags. SPIM hands its own to the host, so they are those of Linux or of macOS.
+func (p *processor) openMode(flags uint32) (mode machine.OpenMode, known bool) {
+	const writing, appending = 0x3, 0x400 | 0x8
+	switch {
+	case !p.spim:
+		mode, known = openModes[flags]
+		return mode, known
+	case flags&writing == 0:
+		return machine.ForReading, flags&appending == 0
+	case flags&appending != 0:
+		return machine.ForAppending, true
+	}
+	return machine.ForWriting, true
+}
+
 func (p *processor) openFile(nameAddress, flags, _ uint32) error {
 	name, err := p.m.LoadString(nameAddress)
 	if err != nil {
 		return err
 	}
 	p.m.Regs[isa.V0] = failure
-	mode, known := openModes[flags]
-	if p.spim { // these are the host's flags, with writing in the low two bits
-		const appending = 0x408
-		mode, known = openModes[min(flags&3, 1)+8*min(flags&appending, 1)]
-	}
+	mode, known := p.openMode(flags)
 	table := p.files[firstDescriptor:]
 	free := slices.IndexFunc(table, func(d descriptor) bool { return !d.used })
 	if !known || free < 0 || slices.ContainsFunc(table, func(d descriptor) bool { return d.used && d.name == string(name) }) {

@@ -1,6 +1,7 @@
 package mips
 
 import (
+	"fmt"
 	"strings"
 
 	"perf/internal/guest/mips/isa"
@@ -17,6 +18,23 @@ const (
 	cutShort   = -4
 )
 
+func (p *processor) tell(message, _, _ uint32) error { return p.printString(message, "\n") }
+
+func (p *processor) tellInteger(message, n, _ uint32) error {
+	return p.printString(message, fmt.Sprintln(int32(n)))
+}
+
+func tellFloat(f format) service {
+	return func(p *processor, message, _, _ uint32) error { return p.printString(message, p.floatText(f)+"\n") }
+}
+
+func (p *processor) tellString(message, text, _ uint32) error {
+	if err := p.printString(message, ""); err != nil {
+		return err
+	}
+	return p.printString(text, "\n")
+}
+
 func (p *processor) ask(message uint32) (string, error) {
 	if err := p.printString(message, "\n"); err != nil {
 		return "", err
@@ -24,19 +42,20 @@ func (p *processor) ask(message uint32) (string, error) {
 	return p.readLine()
 }
 
-// confirm gives 0 for yes, 1 for no and 2, which is Cancel, for anything else.
+// confirm takes anything but yes or no for Cancel.
 func (p *processor) confirm(message, _, _ uint32) error {
+	const yes, no, cancel = 0, 1, 2
 	line, err := p.ask(message)
 	if err != nil {
 		return err
 	}
 	switch strings.ToLower(java.Trim(line)) {
 	case "y", "yes", "0":
-		p.m.Regs[isa.A0] = 0
+		p.m.Regs[isa.A0] = yes
 	case "n", "no", "1":
-		p.m.Regs[isa.A0] = 1
+		p.m.Regs[isa.A0] = no
 	default:
-		p.m.Regs[isa.A0] = 2
+		p.m.Regs[isa.A0] = cancel
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package lc3
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 
 	"perf/internal/guest"
 	"perf/internal/guest/lc3/isa"
@@ -20,11 +19,10 @@ const (
 
 func chooseModel(options guest.Options) (m model, title string, err error) {
 	const longest = 1000
-	text := options.Settings[latencySetting]
-	latency, err := strconv.Atoi(cmp.Or(text, "1"))
-	switch {
-	case err != nil || latency < 1 || latency > longest:
-		return nil, "", fmt.Errorf("--%s takes a number from 1 to %d, not %q", latencySetting, longest, text)
+	settings := guest.SettingReader{Values: options.Settings}
+	switch latency := settings.Number(latencySetting, 1, longest); {
+	case settings.Err != nil:
+		return nil, "", settings.Err
 	case options.Model == pennSimModel && latency != 1:
 		return nil, "", fmt.Errorf("--%s belongs to the model %s: PennSim's counter has no such thing", latencySetting, textbookModel)
 	case options.Model == pennSimModel:

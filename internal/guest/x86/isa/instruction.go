@@ -1,12 +1,6 @@
 // Package isa is the 32-bit x86 instruction set as bytes: one table of forms, read by an encoder and a decoder.
 package isa
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
-
 // Reg is a register's number in an encoding.
 type Reg int8
 
@@ -58,8 +52,8 @@ type Operand struct {
 	Value       int64 // an immediate, a displacement or a target's address
 }
 
-// Inst is a decoded instruction.
-type Inst struct {
+// Instruction is a decoded instruction.
+type Instruction struct {
 	Op       string // the mnemonic less its condition or size: "add", "jcc", "movs"
 	Mnemonic string
 	Args     []Operand
@@ -107,16 +101,6 @@ var conditionNames = [16][]string{
 	{"s"}, {"ns"}, {"p", "pe"}, {"np", "po"}, {"l", "nge"}, {"ge", "nl"}, {"le", "ng"}, {"g", "nle"},
 }
 
-var (
-	segmentNames  = []string{"es", "cs", "ss", "ds", "fs", "gs"}
-	registerNames = [...][]string{
-		1: {"al", "cl", "dl", "bl", "ah", "ch", "dh", "bh"},
-		2: {"ax", "cx", "dx", "bx", "sp", "bp", "si", "di"},
-		4: {"eax", "ecx", "edx", "ebx", "esp", "ebp", "esi", "edi"},
-	}
-	sizeNames = map[int]string{1: "BYTE", 2: "WORD", 4: "DWORD", 6: "FWORD", 8: "QWORD", 10: "TBYTE"}
-)
-
 // Registers returns the general and segment registers by their lower-case names.
 func Registers() map[string]Operand {
 	all := map[string]Operand{}
@@ -136,77 +120,3 @@ func R(reg Reg, size int) Operand { return Operand{Kind: Register, Reg: reg, Siz
 
 // Imm makes an immediate operand.
 func Imm(value int64) Operand { return Operand{Kind: Immediate, Value: value} }
-
-// SizeName returns MASM's name for a size in bytes, or "".
-func SizeName(size int) string { return sizeNames[size] }
-
-// String gives the operand as MASM reads it.
-func (o Operand) String() string {
-	switch o.Kind {
-	case Register:
-		return registerNames[o.Size][o.Reg]
-	case Segment:
-		return segmentNames[o.Reg]
-	case Float:
-		return fmt.Sprintf("st(%d)", o.Reg)
-	case Memory:
-		if name := SizeName(o.Size); name != "" {
-			return name + " PTR " + o.address()
-		}
-		return o.address()
-	default:
-		return number(o.Value)
-	}
-}
-
-func (o Operand) address() string {
-	if o.Base == NoReg && o.Index == NoReg {
-		return "ds:[" + number(int64(uint32(o.Value))) + "]"
-	}
-	var terms []string
-	if o.Base != NoReg {
-		terms = append(terms, R(o.Base, 4).String())
-	}
-	switch {
-	case o.Index == NoReg:
-	case o.Scale > 1 || o.Base == NoReg:
-		terms = append(terms, fmt.Sprintf("%s*%d", R(o.Index, 4), o.Scale))
-	default: // of two unscaled registers, MASM takes the second as the base
-		terms = slices.Insert(terms, 0, R(o.Index, 4).String())
-	}
-	if o.Value != 0 {
-		terms = append(terms, number(o.Value))
-	}
-	return "[" + strings.Replace(strings.Join(terms, "+"), "+-", "-", 1) + "]"
-}
-
-// number writes small values in decimal and the rest, mostly addresses and masks, in hexadecimal.
-func number(value int64) string {
-	if -4096 < value && value < 4096 {
-		return fmt.Sprint(value)
-	}
-	digits := fmt.Sprintf("%Xh", uint32(value))
-	if digits[0] > '9' {
-		return "0" + digits
-	}
-	return digits
-}
-
-// String gives the instruction as MASM reads it.
-func (i Inst) String() string {
-	text := i.Mnemonic
-	switch {
-	case i.Repeat == RepNE:
-		text = "repne " + text
-	case i.Repeat == Rep && (i.Op == "cmps" || i.Op == "scas"):
-		text = "repe " + text
-	case i.Repeat == Rep:
-		text = "rep " + text
-	}
-	separator := " "
-	for _, arg := range i.Args {
-		text += separator + arg.String()
-		separator = ","
-	}
-	return text
-}

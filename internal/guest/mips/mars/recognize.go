@@ -1,0 +1,26 @@
+package mars
+
+import (
+	"regexp"
+	"strings"
+
+	"perf/internal/asm"
+)
+
+// mipsLine has a register by name, or by number where no hexadecimal constant could stand, or a word that only MARS has.
+var mipsLine = regexp.MustCompile(`\$(zero|v[01]|t\d|s[0-7p]|ra|gp)\b|\$\d\d?\s*,\s*\$\d\d?\s*,|` +
+	`(?i)^\s*([\w.]+\s*:\s*)?((li|la|lw|sw|lui|addiu?|addu|slti?|jr)\s+\$\w|jal\s|\.(asciiz|eqv|end_macro|ktext|kdata)\b|syscall\s*$)`)
+
+// Recognize counts the lines that can only be MIPS code.
+func Recognize(source *asm.Source) int {
+	count := 0
+	for _, line := range source.Lines() {
+		if end := strings.IndexAny(line, `#;|"`); end >= 0 {
+			line = line[:end]
+		}
+		if line != "" && mipsLine.MatchString(strings.ReplaceAll(asm.Printable(line), string(asm.NoBreakSpace), " ")) {
+			count++
+		}
+	}
+	return count
+}

@@ -7,22 +7,7 @@ POLYNOMIAL = 0EDB88320h
 .data
 message BYTE 1024 DUP("0123456789abcdef")
 
-.code
-main PROC
-    call  Measured
-    call  WriteDec
-    exit
-main ENDP
-
-Measured PROC
-    mov   ecx,ROUNDS
-again:
-    push  ecx
-    call  Kernel
-    pop   ecx
-    loop  again
-    ret
-Measured ENDP
+INCLUDE kernel.inc
 
 Kernel PROC
     mov   eax,-1

@@ -8,22 +8,7 @@ operations DWORD opAdd, opXor, opRotate, opCall
 helpers    DWORD Triple, Invert
 script     BYTE  128 DUP(0,1,3,2,2,0,3,1)
 
-.code
-main PROC
-    call  Measured
-    call  WriteDec
-    exit
-main ENDP
-
-Measured PROC
-    mov   ecx,ROUNDS
-again:
-    push  ecx
-    call  Kernel
-    pop   ecx
-    loop  again
-    ret
-Measured ENDP
+INCLUDE kernel.inc
 
 Triple PROC
     lea   eax,[eax+eax*2]

@@ -6,22 +6,7 @@ ROUNDS = 1
 .data
 many DWORD 720720
 
-.code
-main PROC
-    call  Measured
-    call  WriteDec
-    exit
-main ENDP
-
-Measured PROC
-    mov   ecx,ROUNDS
-again:
-    push  ecx
-    call  Kernel
-    pop   ecx
-    loop  again
-    ret
-Measured ENDP
+INCLUDE kernel.inc
 
 Kernel PROC
     xor   esi,esi

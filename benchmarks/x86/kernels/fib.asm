@@ -6,22 +6,7 @@ ROUNDS = 1
 .data
 which DWORD 24
 
-.code
-main PROC
-    call  Measured
-    call  WriteDec
-    exit
-main ENDP
-
-Measured PROC
-    mov   ecx,ROUNDS
-again:
-    push  ecx
-    call  Kernel
-    pop   ecx
-    loop  again
-    ret
-Measured ENDP
+INCLUDE kernel.inc
 
 Fibonacci PROC USES ebx, n:DWORD
     mov   eax,n

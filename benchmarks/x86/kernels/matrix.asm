@@ -10,22 +10,7 @@ factor  DWORD N*N DUP(?)
 product DWORD N*N DUP(?)
 total   DWORD ?
 
-.code
-main PROC
-    call  Measured
-    call  WriteDec
-    exit
-main ENDP
-
-Measured PROC
-    mov   ecx,ROUNDS
-again:
-    push  ecx
-    call  Kernel
-    pop   ecx
-    loop  again
-    ret
-Measured ENDP
+INCLUDE kernel.inc
 
 Kernel PROC USES ebp
     xor   esi,esi

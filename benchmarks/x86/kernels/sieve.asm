@@ -7,22 +7,7 @@ LIMIT  = 100000
 .data
 composite BYTE LIMIT DUP(?)
 
-.code
-main PROC
-    call  Measured
-    call  WriteDec
-    exit
-main ENDP
-
-Measured PROC
-    mov   ecx,ROUNDS
-again:
-    push  ecx
-    call  Kernel
-    pop   ecx
-    loop  again
-    ret
-Measured ENDP
+INCLUDE kernel.inc
 
 Kernel PROC
     xor   esi,esi

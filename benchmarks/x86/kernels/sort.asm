@@ -7,22 +7,7 @@ COUNT  = 1000
 .data
 numbers DWORD COUNT DUP(?)
 
-.code
-main PROC
-    call  Measured
-    call  WriteDec
-    exit
-main ENDP
-
-Measured PROC
-    mov   ecx,ROUNDS
-again:
-    push  ecx
-    call  Kernel
-    pop   ecx
-    loop  again
-    ret
-Measured ENDP
+INCLUDE kernel.inc
 
 Kernel PROC
     mov   eax,1

@@ -41,7 +41,7 @@ func TestDamagedPrograms(t *testing.T) {
 	word := regexp.MustCompile(`[ \t]*([\w.$%#@-]+|\n|\S)`)
 	comment := regexp.MustCompile(`(?m)([;|]|# ).*`)
 	for isa, file := range map[string]string{
-		"m68k": "m68k/remainder/divu.s", "lc3": "lc3/clear/pointer.asm", "mips": "mips/kernels/fib.asm", "x86": "x86/kernels/fib.asm",
+		"m68k": "m68k/remainder/divu.s", "lc3": "lc3/clear/pointer.asm", "mips": "mips/kernels/fib.asm", "x86": "x86/board-offset/idiv.asm",
 	} {
 		text, err := os.ReadFile(testenv.Root("benchmarks", file))
 		if err != nil {

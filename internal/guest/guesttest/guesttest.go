@@ -4,19 +4,16 @@ package guesttest
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
-
-	gocmp "github.com/google/go-cmp/cmp"
 
 	"perf/internal/asm"
 	"perf/internal/engine"
 	"perf/internal/guest"
-	"perf/internal/ir"
 	"perf/internal/machine"
 	"perf/interp"
 	"perf/jit"
@@ -56,6 +53,18 @@ func Open(t testing.TB, folder string, files ...string) []*asm.Source {
 		sources = append(sources, source)
 	}
 	return sources
+}
+
+// Edit replaces each old text, which must be there just once, by the new one after it.
+func Edit(t testing.TB, text string, edits ...string) string {
+	t.Helper()
+	for edit := range slices.Chunk(edits, 2) {
+		if strings.Count(text, edit[0]) != 1 {
+			t.Fatalf("%q is not in the text exactly once", edit[0])
+		}
+		text = strings.Replace(text, edit[0], edit[1], 1)
+	}
+	return text
 }
 
 // Assemble assembles sources that must have no error.
@@ -127,28 +136,6 @@ func Run(t testing.TB, m *machine.Machine, input string, budget uint64) Outcome 
 	return Outcome{*stop, totals, output.String()}
 }
 
-// Agree runs the same thing on the slow path and on every engine, and fails unless all end with the same status,
-// output, registers, memory and counts. boot makes a machine with no engine, ready to run; Agree closes it.
-func Agree(t testing.TB, input string, budget uint64, boot func() *machine.Machine) Outcome {
-	t.Helper()
-	var reference []string
-	var outcome Outcome
-	for _, name := range append([]string{SlowPath, eagerAuto}, Engines()...) {
-		m := boot()
-		Attach(t, m, name)
-		m.Snapshot()
-		outcome = Run(t, m, input, budget)
-		state := describe(m, outcome)
-		Close(t, m)
-		if name == SlowPath {
-			reference = state
-		} else if !slices.Equal(reference, state) {
-			t.Fatalf("the slow path (-) and %s (+) disagree:\n%s", name, gocmp.Diff(reference, state))
-		}
-	}
-	return outcome
-}
-
 // Close closes a machine.
 func Close(t testing.TB, m io.Closer) {
 	t.Helper()
@@ -157,41 +144,24 @@ func Close(t testing.TB, m io.Closer) {
 	}
 }
 
-func describe(m *machine.Machine, outcome Outcome) []string {
-	state := []string{
-		fmt.Sprintf("%s at %#x, pc %#x: %s", outcome.Status, outcome.At, m.PC().PC, outcome.Message),
-		fmt.Sprintf("%+v, output %q, callers %x", outcome.Totals, outcome.Output, m.Callers(8)),
-	}
-	for reg, register := range m.Config().Registers {
-		if register.Kind != ir.Time {
-			state = append(state, fmt.Sprintf("%s = %#x", register.Name, m.Regs[reg]))
-		}
-	}
-	var memory []byte
-	for address := range m.Changes() {
-		memory = fmt.Appendf(memory, "%x=%x ", address, m.Peek(address, 1))
-	}
-	return append(append(state, string(memory)), describeCounts(m)...)
+// Figures are what a program prints and costs. Cycles of 0 are not known.
+type Figures struct {
+	Output               string
+	Instructions, Cycles uint64
 }
 
-func describeCounts(m *machine.Machine) []string {
-	var lines []string
-	contexts, indexes := m.Contexts(), map[*machine.Context]int{}
-	for i, context := range contexts {
-		indexes[context] = i
-	}
-	for i, context := range contexts {
-		lines = append(lines, fmt.Sprintf("context %d: %#x, %d calls", i, context.Function, context.Calls))
-		for site, count := range context.Counts {
-			slices.SortFunc(count.Spent, func(a, b machine.Spent) int { return cmp.Compare(a.Cause, b.Cause) })
-			callees := map[int]uint64{}
-			for callee, n := range count.Callees {
-				callees[indexes[callee]] = n
+// CheckFile runs a file, with no input, on each engine.
+func CheckFile(t *testing.T, g guest.Guest, file string, want Figures) {
+	t.Helper()
+	t.Run(file, func(t *testing.T) {
+		program := Assemble(t, g, guest.Options{}, Open(t, filepath.Dir(file), filepath.Base(file))...)
+		OnEachEngine(t, func(t *testing.T, engine string) {
+			system := Boot(t, g, program, guest.Options{}, engine)
+			defer Close(t, system)
+			got := Run(t, system.Machine, "", 0)
+			if got.Output != want.Output || got.Own.Instructions != want.Instructions || want.Cycles != 0 && got.Own.Cycles != want.Cycles {
+				t.Errorf("got %q and %+v, want %+v", got.Output, got.Own, want)
 			}
-			lines = append(lines, fmt.Sprintf("context %d: %+v %v %v on %d jumps %x calls %v",
-				i, *site, count.Work, count.Spent, count.Onward, count.Jumps, callees))
-		}
-	}
-	slices.Sort(lines)
-	return lines
+		})
+	})
 }

@@ -2,7 +2,6 @@ package lc3_test
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -18,17 +17,10 @@ import (
 	"perf/internal/testenv"
 )
 
-// edited returns the right solution with each old text replaced by the new one after it.
+// edited returns the right solution after some edits.
 func edited(t *testing.T, edits ...string) string {
 	t.Helper()
-	text := guesttest.Open(t, "testdata", "tic.asm")[0].Text
-	for edit := range slices.Chunk(edits, 2) {
-		if strings.Count(text, edit[0]) != 1 {
-			t.Fatalf("%q is not in the solution exactly once", edit[0])
-		}
-		text = strings.Replace(text, edit[0], edit[1], 1)
-	}
-	return text
+	return guesttest.Edit(t, guesttest.Open(t, "testdata", "tic.asm")[0].Text, edits...)
 }
 
 func openLab(t *testing.T) *lab.Lab {

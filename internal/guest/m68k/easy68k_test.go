@@ -54,10 +54,7 @@ start: `
 
 func runEasy(t *testing.T, statements, input string) guesttest.Outcome {
 	t.Helper()
-	program := easyProgram(t, statements)
-	return guesttest.Agree(t, input, 1_000_000, func() *machine.Machine {
-		return guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, guesttest.SlowPath).Machine
-	})
+	return guesttest.AgreeOn(t, m68k.Guest{}, easyProgram(t, statements), guest.Options{}, input, 1_000_000)
 }
 
 func TestEasyMachineAndTasks(t *testing.T) {

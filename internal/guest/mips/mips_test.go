@@ -1,9 +1,6 @@
 package mips
 
 import (
-	"encoding/json"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,8 +8,6 @@ import (
 	"perf/internal/guest"
 	"perf/internal/guest/guesttest"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/machine"
-	"perf/internal/testenv"
 )
 
 const testBudget = 50_000_000
@@ -43,60 +38,6 @@ func boot(t testing.TB, program *asm.Program, options guest.Options, engine stri
 	system := guesttest.Boot(t, Guest{}, program, options, engine)
 	t.Cleanup(func() { guesttest.Close(t, system) })
 	return system
-}
-
-// agree runs a program on every engine.
-func agree(t testing.TB, program *asm.Program, options guest.Options, input string, budget uint64) guesttest.Outcome {
-	t.Helper()
-	return guesttest.Agree(t, input, budget, func() *machine.Machine {
-		return guesttest.Boot(t, Guest{}, program, options, guesttest.SlowPath).Machine
-	})
-}
-
-type recordedCase struct {
-	Name, Stdin, Stdout string
-	Files               []string
-	Status              machine.Status
-	Instructions        uint64
-	Line                int
-}
-
-func TestRecordedCases(t *testing.T) {
-	folder := testenv.Shared(t, "conformance", "mips")
-	read := func(name string) string {
-		if name == "" {
-			return ""
-		}
-		data, err := os.ReadFile(filepath.Join(folder, name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return string(data)
-	}
-	var cases []recordedCase
-	if err := json.Unmarshal([]byte(read("cases.json")), &cases); err != nil || len(cases) == 0 {
-		t.Fatalf("no cases: %v", err)
-	}
-	for _, c := range cases {
-		t.Run(c.Name, func(t *testing.T) {
-			var log asm.Log
-			program, _ := Guest{}.Assemble(guesttest.Open(t, folder, c.Files...), guest.Options{}, &log)
-			if program == nil {
-				if c.Status != machine.AsmError || log.Errors[0].Pos.Line != c.Line {
-					t.Fatalf("want %s at line %d, got\n%s", c.Status, c.Line, &log)
-				}
-				return
-			}
-			got := agree(t, program, guest.Options{}, read(c.Stdin), testBudget)
-			span, _ := program.SpanAt(got.At)
-			if got.Status != c.Status || c.Status == machine.OK && got.Own.Instructions != c.Instructions || c.Line > 0 && span.Pos.Line != c.Line {
-				t.Errorf("got %s (%s) at line %d after %d instructions, want %+v", got.Status, got.Message, span.Pos.Line, got.Own.Instructions, c)
-			}
-			if want := read(c.Stdout); got.Output != want {
-				t.Errorf("printed %q, want %q", got.Output, want)
-			}
-		})
-	}
 }
 
 func TestEveryInstructionHasAMeaning(t *testing.T) {

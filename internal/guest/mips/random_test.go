@@ -9,6 +9,7 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest"
+	"perf/internal/guest/guesttest"
 	"perf/internal/guest/mips/isa"
 )
 
@@ -215,7 +216,7 @@ func TestRandomProgramsAgreeBetweenEngines(t *testing.T) {
 					text, budget = randomProgram(seed, faultingTemplates[:2]...).text.String(), 200+seed
 				}
 				t.Logf("seed %d", seed)
-				agree(t, assemble(t, text, options), options, "", budget)
+				guesttest.AgreeOn(t, Guest{}, assemble(t, text, options), options, "", budget)
 			}
 		})
 	}
@@ -237,6 +238,6 @@ func FuzzWords(f *testing.F) {
 				}
 			}
 		}
-		agree(t, program, configure(pipelines[int(choice)%len(pipelines)]), "12\nword\n", 5000)
+		guesttest.AgreeOn(t, Guest{}, program, configure(pipelines[int(choice)%len(pipelines)]), "12\nword\n", 5000)
 	})
 }

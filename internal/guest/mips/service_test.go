@@ -54,10 +54,30 @@ func TestRuns(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			options := configure(test.options)
-			if got := agree(t, assemble(t, test.text, options), options, test.input, testBudget); got.Status != machine.OK || got.Output != test.want {
+			if got := guesttest.AgreeOn(t, Guest{}, assemble(t, test.text, options), options, test.input, testBudget); got.Status != machine.OK || got.Output != test.want {
 				t.Errorf("got %s (%s) and %q, want %q", got.Status, got.Message, got.Output, test.want)
 			}
 		})
+	}
+}
+
+// Processors differ on the bits of a NaN and on a cast that overflows. These are Java's answers, which every host must give.
+func TestFloatingPointAtItsEdges(t *testing.T) {
+	const data = ".data|huge: .double 1e300|signalling: .word 0xff800001|.text|l.d $f2, huge|l.s $f4, signalling|"
+	for operations, want := range map[string]string{
+		"div.s $f0, $f6, $f6":                "0x7fc00000",
+		"add.s $f0, $f4, $f6":                "0x7fc00000",
+		"div.d $f0, $f6, $f6|mov.s $f0, $f1": "0x7ff80000",
+		"cvt.d.s $f0, $f4|mov.s $f0, $f1":    "0x7ff80000",
+		"cvt.s.d $f0, $f2":                   "0x7f800000",
+		"cvt.w.s $f0, $f4":                   "0x00000000",
+		"cvt.w.d $f0, $f2":                   "0x7fffffff",
+		"neg.d $f2, $f2|cvt.w.d $f0, $f2":    "0x80000000",
+	} {
+		program := assemble(t, data+operations+"|mfc1 $a0, $f0|li $v0, 34|syscall", guest.Options{})
+		if got := guesttest.AgreeOn(t, Guest{}, program, guest.Options{}, "", testBudget); got.Output != want {
+			t.Errorf("%s: got %q (%s), want %s", operations, got.Output, got.Message, want)
+		}
 	}
 }
 
@@ -84,7 +104,7 @@ func TestEndings(t *testing.T) {
 		"li $v0, 5|syscall":                           "no-input: the program is waiting for input, but there is no more",
 		"w: lw $t0, 0xffff0000|beqz $t0, w":           "no-input: the program is waiting for input, but there is no more",
 	} {
-		got := agree(t, assemble(t, text, guest.Options{}), guest.Options{}, "", testBudget)
+		got := guesttest.AgreeOn(t, Guest{}, assemble(t, text, guest.Options{}), guest.Options{}, "", testBudget)
 		if ending := string(got.Status) + ": " + got.Message; ending != want {
 			t.Errorf("%s:\ngot  %s\nwant %s", text, ending, want)
 		}

@@ -8,33 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"perf/internal/asm"
-	"perf/internal/guest"
 	"perf/internal/guest/guesttest"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/machine"
 	"perf/internal/testenv"
 )
-
-const variables = `INCLUDE Irvine32.inc
-INCLUDE Macros.inc
-.data
-vd   DWORD 5,6,7,8
-vq   QWORD 1
-vw   WORD 2
-vb   BYTE 3
-odd  DWORD 4
-text BYTE 32 DUP(0)
-.code
-main PROC
-`
-
-// build assembles statements, separated by " | ", as the body of main.
-func build(t testing.TB, body string) *asm.Program {
-	t.Helper()
-	text := variables + strings.ReplaceAll(body, " | ", "\n") + "\nmain ENDP\nEND main\n"
-	return guesttest.Assemble(t, Guest{}, guest.Options{}, asm.NewSource("t.asm", text))
-}
 
 // cyclesOf gives what a body adds to the cycles of its set-up.
 func cyclesOf(t *testing.T, model, setUp, body string) uint64 {
@@ -109,7 +87,7 @@ var firstNumbers = regexp.MustCompile(`^(\d*)(?:\+(\d+)\*n)?`)
 
 func TestTablesMatchTheRecordedClocks(t *testing.T) {
 	compared := 0
-	for line := range strings.Lines(read(t, testenv.Shared(t, "vectors"), "x86-clocks.tsv")) {
+	for _, line := range guesttest.Open(t, testenv.Shared(t, "vectors"), "x86-clocks.tsv")[0].Lines() {
 		fields := strings.Split(line, "\t")
 		if line[0] == '#' || fields[0] == "mnemonics" {
 			continue

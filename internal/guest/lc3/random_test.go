@@ -139,8 +139,6 @@ func FuzzEngines(f *testing.F) {
 		options := variants[int(variant)%len(variants)]
 		source := &asm.Source{Name: "a.obj", Object: true, Text: "\x30\x00" + string(code[:min(len(code), 4096)&^1])}
 		program := guesttest.Assemble(t, Guest{}, options, source)
-		guesttest.Agree(t, "some keys\n", 20_000, func() *machine.Machine {
-			return guesttest.Boot(t, Guest{}, program, options, guesttest.SlowPath).Machine
-		})
+		guesttest.AgreeOn(t, Guest{}, program, options, "some keys\n", 20_000)
 	})
 }

@@ -23,9 +23,7 @@ func source(lines string) *asm.Source {
 func runEverywhere(t *testing.T, lines, input string, options guest.Options) (guesttest.Outcome, *asm.Program) {
 	t.Helper()
 	program := guesttest.Assemble(t, Guest{}, options, source(lines))
-	return guesttest.Agree(t, input, 10_000_000, func() *machine.Machine {
-		return guesttest.Boot(t, Guest{}, program, options, guesttest.SlowPath).Machine
-	}), program
+	return guesttest.AgreeOn(t, Guest{}, program, options, input, 10_000_000), program
 }
 
 const farewell = "\n\n--- Halting the LC-3 ---\n\n"

@@ -2,7 +2,6 @@ package mips_test
 
 import (
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -121,18 +120,12 @@ var faultySolutions = []solution{
 
 func (s solution) source(t *testing.T) *asm.Source {
 	t.Helper()
-	data, err := os.ReadFile("testdata/dots/" + s.file + ".asm")
-	if err != nil {
-		t.Fatal(err)
+	edits := slices.Clone(s.edits)
+	for edit := range slices.Chunk(edits, 2) {
+		edit[1] = breakLines(edit[1])
 	}
-	text := string(data)
-	for edit := range slices.Chunk(s.edits, 2) {
-		if strings.Count(text, edit[0]) != 1 {
-			t.Fatalf("%q is not in the file just once", edit[0])
-		}
-		text = strings.Replace(text, edit[0], breakLines(edit[1]), 1)
-	}
-	return asm.NewSource(s.file+".asm", text)
+	original := guesttest.Open(t, "testdata/dots", s.file+".asm")[0]
+	return asm.NewSource(original.Name, guesttest.Edit(t, original.Text, edits...))
 }
 
 // breakLines turns each "|" outside a string into the end of a line.

@@ -107,7 +107,7 @@ func (b *builder) addContext(counted *machine.Context) {
 		b.Roots = append(b.Roots, context)
 		return
 	}
-	context.CalledAt = b.instruction(counted.CalledAt)
+	context.calledAt = b.instruction(counted.CalledAt)
 	context.Parent.Children = append(context.Parent.Children, context)
 }
 
@@ -124,32 +124,32 @@ func (b *builder) addCounts(counted *machine.Context) {
 		}
 		slices.SortFunc(context.Calls[first:], func(x, y Call) int { return cmp.Compare(x.To.Function.Address, y.To.Function.Address) })
 		if in.Library != context.Function.Library {
-			context = b.guestOf(context, in, count.Instructions)
+			context = b.visitorIn(context, in, count.Instructions)
 		}
-		context.Samples = append(context.Samples, Sample{in, count.Instructions, count.Cycles})
+		context.samples = append(context.samples, sample{in, count.Instructions, count.Cycles})
 		if !in.Library {
 			b.addFlow(context.Function, site, count)
 		}
 	}
 }
 
-// guestOf gives a context of its own to code that was jumped to across the line between user and library,
+// visitorIn gives a context of its own to code that was jumped to across the line between user and library,
 // so that neither's cycles count as the other's.
-func (b *builder) guestOf(host *Context, in *Instruction, runs uint64) *Context {
+func (b *builder) visitorIn(host *Context, in *Instruction, runs uint64) *Context {
 	start, found := in.Address, false
 	for address, symbol := range b.names {
 		if symbol.Library == in.Library && symbol.Global && address <= in.Address && (!found || address > start) {
 			start, found = address, true
 		}
 	}
-	isGuest := func(c *Context) bool { return c.CalledAt == nil && (!found || c.Function.Address == start) }
-	if i := slices.IndexFunc(host.Children, isGuest); i >= 0 {
+	isVisitor := func(c *Context) bool { return c.calledAt == nil && (!found || c.Function.Address == start) }
+	if i := slices.IndexFunc(host.Children, isVisitor); i >= 0 {
 		return host.Children[i]
 	}
-	guest := &Context{Function: b.function(start), Parent: host}
-	guest.Function.Calls += runs
-	host.Children = append(host.Children, guest)
-	return guest
+	visitor := &Context{Function: b.function(start), Parent: host}
+	visitor.Function.Calls += runs
+	host.Children = append(host.Children, visitor)
+	return visitor
 }
 
 func (in *Instruction) add(count *machine.Count) {
@@ -166,16 +166,15 @@ func (in *Instruction) add(count *machine.Count) {
 }
 
 func (c *Context) sum() {
-	for _, sample := range c.Samples {
-		c.Self += sample.Cycles
+	for _, sample := range c.samples {
+		c.Total += sample.Cycles
 		c.instructions += sample.Count
 	}
-	c.Total = c.Self
+	c.Function.Self += c.Total
 	for _, child := range c.Children {
 		child.sum()
 		c.Total += child.Total
 		c.instructions += child.instructions
 	}
-	c.Function.Self += c.Self
 	c.Function.Total += c.Total
 }

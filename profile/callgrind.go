@@ -26,13 +26,13 @@ func (p *Profile) WriteCallgrind(w io.Writer) error {
 			}
 			return in.Line
 		}
-		for _, sample := range context.Samples {
+		for _, sample := range context.samples {
 			fmt.Fprintf(out, "%d %d %d\n", lineOf(sample.Instruction), sample.Cycles, sample.Count)
 		}
 		for _, call := range context.Calls {
 			// A recursive call's cost is already in that of the call that it was folded into.
 			var cycles, instructions uint64
-			if call.To.Parent == context && call.To.CalledAt == call.From {
+			if call.To.Parent == context && call.To.calledAt == call.From {
 				cycles, instructions = call.To.Total, call.To.instructions
 			}
 			line, callee := lineOf(call.From), call.To.Function

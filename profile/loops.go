@@ -48,10 +48,10 @@ func (b *builder) addFlow(f *Function, site *ir.Site, count *machine.Count) {
 
 func (b *builder) addLoops() {
 	walk(b.Roots, func(c *Context) {
-		if c.CalledAt == nil {
+		if c.calledAt == nil {
 			return
 		}
-		if s := b.flows[c.Parent.Function][c.CalledAt.Address]; s != nil {
+		if s := b.flows[c.Parent.Function][c.calledAt.Address]; s != nil {
 			s.cycles += c.Total
 		}
 	})

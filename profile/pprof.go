@@ -51,13 +51,13 @@ type instructionIn struct {
 func (w *pprofWriter) addSamples(context *Context) {
 	var callers []*pprof.Location
 	for c := context; c.Parent != nil; c = c.Parent {
-		site := c.CalledAt
+		site := c.calledAt
 		if site == nil { // it was jumped to
 			site = &Instruction{Address: c.Parent.Function.Address, File: c.Parent.Function.File, Line: c.Parent.Function.Line}
 		}
 		callers = append(callers, w.location(site, c.Parent.Function))
 	}
-	for _, sample := range context.Samples {
+	for _, sample := range context.samples {
 		w.Sample = append(w.Sample, &pprof.Sample{
 			Location: append([]*pprof.Location{w.location(sample.Instruction, context.Function)}, callers...),
 			Value:    []int64{int64(sample.Count), int64(sample.Cycles)},

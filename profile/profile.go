@@ -88,18 +88,17 @@ type Class struct {
 type Context struct {
 	Function *Function
 	Parent   *Context
-	CalledAt *Instruction
 	Children []*Context
-	Samples  []Sample // by address
-	Calls    []Call   // by address; recursive ones too
-	Self     uint64
-	Total    uint64
+	Calls    []Call // by address; recursive ones too
+	Total    uint64 // cycles, with its children's
 
-	instructions uint64 // to go with Total
+	calledAt     *Instruction // nil if it was jumped to
+	samples      []sample     // by address
+	instructions uint64       // to go with Total
 }
 
-// Sample is one instruction's work in one context.
-type Sample struct {
+// sample is one instruction's work in one context.
+type sample struct {
 	Instruction   *Instruction
 	Count, Cycles uint64
 }

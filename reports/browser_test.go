@@ -172,7 +172,7 @@ func TestComparisonInABrowser(t *testing.T) {
 func TestFailuresAndScreenInABrowser(t *testing.T) {
 	var failure string
 	wrong := execute(t, asm.NewSource(markup, "win: moveq #0,%d0; rts"))
-	wrong.Replay = "perf run " + reports.Quote(markup)
+	wrong.Replay = "perf run " + result.Quote(markup)
 	browse(t, func(w io.Writer) error { return reports.Page(w, wrong) }, shown(".case", &failure))
 	if !strings.Contains(failure, "win returned false, expected true") || !strings.Contains(failure, "--case row_set_bit") {
 		t.Errorf("the first failure is %q", failure)

@@ -19,7 +19,7 @@ func signed(n int) string {
 }
 
 // Headline says who won.
-func (c *Comparison) Headline() string {
+func (c *ranking) Headline() string {
 	best := c.Standings[0]
 	switch {
 	case !best.Correct:
@@ -34,7 +34,7 @@ func (c *Comparison) Headline() string {
 }
 
 // Times is the ratio to the best, with enough digits not to look equal to it.
-func (s Standing) Times() string {
+func (s standing) Times() string {
 	if s.Ratio != 1 && s.Ratio < 1.005 {
 		return fmt.Sprintf("%.4f×", s.Ratio)
 	}
@@ -42,7 +42,7 @@ func (s Standing) Times() string {
 }
 
 // Reason explains why an implementation is not ranked.
-func (s Standing) Reason() string {
+func (s standing) Reason() string {
 	r := s.Result
 	switch {
 	case r.Status == machine.OK:
@@ -57,7 +57,9 @@ func (s Standing) Reason() string {
 }
 
 // Summarize writes the comparison for a terminal.
-func (c *Comparison) Summarize(to Terminal) error {
+func (c *Comparison) Summarize(to Terminal) error { return c.ranked.summarize(to) }
+
+func (c *ranking) summarize(to Terminal) error {
 	t := &text{terminal: to}
 	t.styled(bold, "%s", c.Headline())
 	t.styled(dim, "%s\n", strings.Join(c.Setup(), ", "))
@@ -82,7 +84,7 @@ func (c *Comparison) Summarize(to Terminal) error {
 }
 
 // Setup lists what all the results depend on alike.
-func (c *Comparison) Setup() []string {
+func (c *ranking) Setup() []string {
 	var shared []string
 	for _, fact := range setup(c.series[0].Result) {
 		if !slices.ContainsFunc(c.series, func(s Series) bool { return !slices.Contains(setup(s.Result), fact) }) {
@@ -92,7 +94,7 @@ func (c *Comparison) Setup() []string {
 	return shared
 }
 
-func (t *text) difference(d Difference) {
+func (t *text) difference(d difference) {
 	t.heading("%s against %s, in cycles of the whole run", d.Name, d.Against)
 	rows := [][]string{{"difference", d.Name, d.Against, "function"}}
 	for _, f := range first(d.Functions, 5) {
@@ -101,7 +103,7 @@ func (t *text) difference(d Difference) {
 	t.table("rrrl", rows)
 
 	rows = [][]string{{"difference", "cycles", "line", d.Name, "cycles", "line", d.Against}}
-	side := func(l *LineCost) []string {
+	side := func(l *lineCost) []string {
 		if l == nil {
 			return []string{"", "", ""}
 		}
@@ -123,12 +125,12 @@ func (t *text) difference(d Difference) {
 
 // Page writes the comparison as a web page.
 func (c *Comparison) Page(w io.Writer) error {
-	figure, err := Plot(c.series, PlotOptions{})
+	figure, err := Plot(c.ranked.series, PlotOptions{})
 	if err != nil {
 		return err
 	}
 	return render(w, "compare.html", struct {
-		*Comparison
+		*ranking
 		Bars *chart.Chart
-	}{c, figure.chart})
+	}{c.ranked, figure.chart})
 }

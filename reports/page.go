@@ -2,8 +2,6 @@ package reports
 
 import (
 	"cmp"
-	"image"
-	"image/color"
 	"io"
 	"slices"
 	"strings"
@@ -80,63 +78,9 @@ func kindsChart(r *result.Result) *chart.Chart {
 	return chart.Bars(rows, "cycles of your code")
 }
 
-// flame is a box of the flame graph. Its width is a percentage of its parent's.
-type flame struct {
-	Function *profile.Function
-	Cycles   uint64
-	Width    float64
-	Share    string
-	Children []flame
-}
-
-// flames merges contexts by function, and leaves out those too thin to see.
-func flames(contexts []*profile.Context, parent, whole uint64) []flame {
-	const thinnest = 0.002
-	var boxes []flame
-	callees := map[*profile.Function][]*profile.Context{}
-	for _, context := range contexts {
-		i := slices.IndexFunc(boxes, func(f flame) bool { return f.Function == context.Function })
-		if i < 0 {
-			i, boxes = len(boxes), append(boxes, flame{Function: context.Function})
-		}
-		boxes[i].Cycles += context.Total
-		callees[context.Function] = append(callees[context.Function], context.Children...)
-	}
-	boxes = slices.DeleteFunc(boxes, func(f flame) bool { return ratio(f.Cycles, whole) < thinnest })
-	slices.SortStableFunc(boxes, func(x, y flame) int { return cmp.Compare(y.Cycles, x.Cycles) })
-	for i := range boxes {
-		box := &boxes[i]
-		box.Width, box.Share = 100*ratio(box.Cycles, parent), percent(box.Cycles, whole)
-		box.Children = flames(callees[box.Function], box.Cycles, whole)
-	}
-	return boxes
-}
-
 // Drew reports whether the program used the screen. One that services draw on has no count of writes.
 func (p *page) Drew() bool {
 	return p.Heat != nil || p.Screen != nil && p.Screen.Writes == nil && p.ScreenSHA256 != ""
-}
-
-// heatMap shows how often each pixel was written.
-type heatMap struct {
-	Picture *image.RGBA
-	Pixels  [len(heatColors)]int // how many have each colour
-	Writes  uint64
-}
-
-// For 0, 1, 2, 3 and more writes. Brightness rises with the count, so the order survives any colour blindness.
-var heatColors = [...]color.RGBA{{0x14, 0x14, 0x1e, 0xff}, {0x3b, 0x52, 0x8b, 0xff}, {0x21, 0x91, 0x8c, 0xff}, {0x5e, 0xc9, 0x62, 0xff}, {0xfd, 0xe7, 0x25, 0xff}}
-
-func newHeatMap(screen *result.Screen) *heatMap {
-	h := &heatMap{Picture: image.NewRGBA(screen.Picture.Rect)}
-	width := h.Picture.Rect.Dx()
-	for i, writes := range screen.Writes {
-		level := min(int(writes), len(heatColors)-1)
-		h.Picture.SetRGBA(i%width, i/width, heatColors[level])
-		h.Pixels[level]++
-		h.Writes += uint64(writes)
-	}
-	return h
 }
 
 // Anchor names a line of the source, for links.

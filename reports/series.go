@@ -2,6 +2,8 @@ package reports
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -85,4 +87,28 @@ func measuredCycles(r *result.Result) []float64 {
 		}
 	}
 	return cycles
+}
+
+func sameMeasure(series []Series) error {
+	measure := func(s Series) string {
+		if s.Lab == nil {
+			return "without a lab"
+		}
+		return fmt.Sprintf("on the lab %s v%d", s.Lab.Name, s.Lab.Version)
+	}
+	for _, s := range series {
+		if measure(s) != measure(series[0]) {
+			return fmt.Errorf("%s ran %s and %s %s, so their cycles do not compare", series[0].Label, measure(series[0]), s.Label, measure(s))
+		}
+	}
+	return nil
+}
+
+// ranked keeps the results that may be compared.
+func ranked(series []Series) ([]Series, error) {
+	right := slices.DeleteFunc(slices.Clone(series), func(s Series) bool { return flaw(s, series) != "" })
+	if len(right) == 0 {
+		return nil, errors.New("no program is correct, so there is nothing to draw")
+	}
+	return right, nil
 }

@@ -2,12 +2,10 @@ package main
 
 import (
 	"errors"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
-	"perf/internal/result"
 	"perf/reports"
 )
 
@@ -47,7 +45,7 @@ func compareCommand() *cobra.Command {
 		}
 		err = errors.Join(
 			comparison.Summarize(terminalOf(summary)),
-			write(json, func(w io.Writer) error { return result.WriteJSON(w, comparison) }),
+			write(json, comparison.WriteJSON),
 			writeReport(report, comparison.Page))
 		if err == nil && !comparison.AllCorrect() {
 			return errProgramAtFault

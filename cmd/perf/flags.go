@@ -13,8 +13,8 @@ import (
 	"perf/internal/guest/all"
 	"perf/internal/lab"
 	"perf/internal/limits"
+	"perf/internal/result"
 	"perf/internal/run"
-	"perf/reports"
 )
 
 // programFlags say how to assemble and run a program. Several commands share them.
@@ -116,7 +116,7 @@ func (f *programFlags) replayCommand(files []string) string {
 		}
 	})
 	for i, word := range words {
-		words[i] = reports.Quote(word)
+		words[i] = result.Quote(word)
 	}
 	return strings.Join(words, " ")
 }

@@ -119,7 +119,7 @@ func (f *gradeFlags) complete(labName string, paths []string) (err error) {
 		f.Progress = drawProgress
 	}
 	if f.cycles != "" {
-		f.Replay = " --cycles " + reports.Quote(filepath.Base(f.cycles))
+		f.Replay = " --cycles " + result.Quote(filepath.Base(f.cycles))
 		f.Lab.CycleTable, err = cycletable.Open(f.cycles)
 	}
 	return err

@@ -67,7 +67,7 @@ func ReadBook(path string) (*Book, error) {
 	var b Book
 	switch err = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &b); {
 	case b.Schema > schema && b.Students != nil:
-		err = fmt.Errorf("it has schema %d, and this perf reads up to %d: get a newer one", b.Schema, schema)
+		err = result.CheckVersion("schema", b.Schema, schema)
 	case err != nil:
 		err = fmt.Errorf("%w: %w", ErrNotGrades, err)
 	case b.Schema == 0 || b.Students == nil:

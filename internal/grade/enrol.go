@@ -12,28 +12,57 @@ import (
 	"perf/internal/result"
 )
 
+// register is the students by id.
+type register map[string]*result.Student
+
+func (r register) ids() []string { return slices.Sorted(maps.Keys(r)) }
+
+// enter adds a student, unless they are there. A name replaces the one that they had.
+func (r register) enter(id, name string) *result.Student {
+	if r[id] == nil {
+		r[id] = &result.Student{ID: id}
+	}
+	r[id].Name = cmp.Or(name, r[id].Name)
+	return r[id]
+}
+
+func (r register) suggest(id string) string {
+	if closest := asm.Closest(id, slices.Values(r.ids())); closest != "" {
+		return "; did you mean " + closest + "?"
+	}
+	return ""
+}
+
 // enrol lists every student, and returns those whose work is to be run.
 func (j *job) enrol() (toGrade []*result.Student, err error) {
-	students := map[string]*result.Student{}
-	enter := func(id, name string) *result.Student {
-		if students[id] == nil {
-			students[id] = &result.Student{ID: id}
-		}
-		students[id].Name = cmp.Or(name, students[id].Name)
-		return students[id]
+	ids, err := j.idsToGrade()
+	if err != nil {
+		return nil, err
 	}
+	students := j.carryOver()
+	for _, id := range ids {
+		s := students.enter(id, "")
+		s.Name = cmp.Or(s.Name, j.downloads.Students[id].Name)
+		toGrade = append(toGrade, s)
+	}
+	if err := j.openCourse(students.ids()); err != nil {
+		return nil, err
+	}
+	if err := j.enterCourse(students); err != nil {
+		return nil, err
+	}
+	for _, id := range students.ids() {
+		j.Students = append(j.Students, students[id])
+	}
+	return toGrade, nil
+}
+
+func (j *job) idsToGrade() ([]string, error) {
 	ids := j.downloads.IDs()
-	if j.Strays = j.downloads.Strays; j.partial() {
-		ids, j.Strays, j.Baselines = slices.Compact(slices.Sorted(slices.Values(j.Only))), j.earlier.Strays, j.earlier.Baselines
+	if j.partial() {
+		ids = slices.Compact(slices.Sorted(slices.Values(j.Only)))
 	} else if len(ids) == 0 {
 		return nil, fmt.Errorf("there is no submission in %s", strings.Join(j.Paths, ", "))
-	}
-	for _, was := range j.earlier.Students {
-		if j.partial() && was.Submission != nil {
-			students[was.ID] = new(*was)
-		} else if len(j.earlier.Marks.Of(was.ID)) > 0 {
-			enter(was.ID, was.Name)
-		}
 	}
 	for _, id := range slices.Concat(ids, slices.Sorted(maps.Keys(j.Patches))) {
 		if j.downloads.Students[id] == nil {
@@ -41,35 +70,41 @@ func (j *job) enrol() (toGrade []*result.Student, err error) {
 				strings.Join(j.Paths, ", "), id, result.Few(j.downloads.IDs()))
 		}
 	}
-	for _, id := range ids {
-		s := enter(id, "")
-		s.Name, toGrade = cmp.Or(s.Name, j.downloads.Students[id].Name), append(toGrade, s)
-	}
-	if err := j.openCourse(slices.Sorted(maps.Keys(students))); err != nil {
-		return nil, err
-	}
-	for id, name := range j.course.Roster {
-		enter(id, name)
-	}
-	for _, id := range j.course.Named() {
-		if students[id] == nil && len(j.course.Roster) > 0 {
-			return nil, fmt.Errorf("the course file names %q, who is not on its roster%s", id, suggest(id, students))
-		} else if students[id] == nil {
-			j.note("The course file names %q, who handed nothing in%s", id, cmp.Or(suggest(id, students), "."))
-			enter(id, "")
-		}
-	}
-	for _, id := range slices.Sorted(maps.Keys(students)) {
-		j.Students = append(j.Students, students[id])
-	}
-	return toGrade, nil
+	return ids, nil
 }
 
-func suggest(id string, students map[string]*result.Student) string {
-	if closest := asm.Closest(id, slices.Values(slices.Sorted(maps.Keys(students)))); closest != "" {
-		return "; did you mean " + closest + "?"
+// carryOver keeps what still stands of the earlier run: all of it in a partial one, and otherwise the students who have marks.
+func (j *job) carryOver() register {
+	if j.Strays = j.downloads.Strays; j.partial() {
+		j.Strays, j.Baselines = j.earlier.Strays, j.earlier.Baselines
 	}
-	return ""
+	students := register{}
+	for _, was := range j.earlier.Students {
+		if j.partial() && was.Submission != nil {
+			students[was.ID] = new(*was)
+		} else if len(j.earlier.Marks.Of(was.ID)) > 0 {
+			students.enter(was.ID, was.Name)
+		}
+	}
+	return students
+}
+
+// enterCourse adds the roster, and those for whom the course makes an exception.
+func (j *job) enterCourse(students register) error {
+	for id, name := range j.course.Roster {
+		students.enter(id, name)
+	}
+	for _, id := range j.course.Named() {
+		switch {
+		case students[id] != nil:
+		case len(j.course.Roster) > 0:
+			return fmt.Errorf("the course file names %q, who is not on its roster%s", id, students.suggest(id))
+		default:
+			j.note("The course file names %q, who handed nothing in%s", id, cmp.Or(students.suggest(id), "."))
+			students.enter(id, "")
+		}
+	}
+	return nil
 }
 
 func (j *job) openCourse(ids []string) (err error) {

@@ -183,8 +183,8 @@ func (p *canvas) fits(display *guest.Display) error {
 }
 
 // compare draws the wrong pixels in a bright colour, over a dimmed copy of the right picture.
-func (p *canvas) compare(display *guest.Display, actual []uint32) *result.Comparison {
-	c := &result.Comparison{Expected: display.Picture(p.pixels), Actual: display.Picture(actual)}
+func (p *canvas) compare(display *guest.Display, actual []uint32) *result.Pictures {
+	c := &result.Pictures{Expected: display.Picture(p.pixels), Actual: display.Picture(actual)}
 	c.Difference = image.NewRGBA(c.Expected.Rect)
 	for i, pixel := range p.pixels {
 		right := display.Color(pixel)

@@ -7,8 +7,6 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/ir"
-	"perf/internal/limits"
 	"perf/internal/machine"
 )
 
@@ -39,19 +37,6 @@ type Case struct {
 
 func (c *Case) blame(err error) error { return fmt.Errorf("%s: %w", c.place, err) }
 
-// scalar is a number, or the address of a label or buffer.
-type scalar struct {
-	label string
-	value uint32
-	size  uint8 // 0 for that of a register
-}
-
-// data is numbers of one size, as u8, u16 and u32 make them.
-type data struct {
-	size   uint8
-	values []uint32
-}
-
 func newCase(c call) (starlark.Value, error) {
 	made := &Case{seed: 1, place: c.place()}
 	var arguments, screen, fill, ends, expect starlark.Value
@@ -68,27 +53,24 @@ func newCase(c call) (starlark.Value, error) {
 	if size >= 0 {
 		made.size = &size
 	}
-	var errs [9]error
-	made.arguments, errs[0] = each(arguments, "args", asScalar)
-	made.registers, errs[1] = pairs(registers, "registers", asText, asScalar)
-	made.buffers, errs[2] = pairs(buffers, "buffers", asText, asData)
-	made.memory, errs[3] = pairs(memory, "memory", asScalar, asData)
-	made.screen, errs[4] = asCanvas(screen)
-	made.ends, errs[5] = each(ends, "ends", asStatus)
+	err := errors.Join(
+		into(&made.arguments)(each(arguments, "args", asScalar)),
+		into(&made.registers)(pairs(registers, "registers", asText, asScalar)),
+		into(&made.buffers)(pairs(buffers, "buffers", asText, asData)),
+		into(&made.memory)(pairs(memory, "memory", asScalar, asData)),
+		into(&made.screen)(asCanvas(screen)),
+		into(&made.ends)(each(ends, "ends", asStatus)),
+		into(&made.expect)(asExpectation(expect)),
+	)
 	if !absent(fill) {
 		made.untilFill = new(uint32)
-		*made.untilFill, errs[6] = asWord(fill)
+		err = errors.Join(err, into(made.untilFill)(asWord(fill)))
 	}
 	if !absent(made.call) {
-		_, errs[7] = asText(made.call)
+		_, notText := asText(made.call)
+		err = errors.Join(err, notText)
 	}
-	var ok bool
-	if made.expect, ok = unwrap[*expectation](expect); absent(expect) {
-		made.expect = &expectation{preserved: true}
-	} else if !ok {
-		errs[8] = errors.New("expect must be made by expect(...) or like_reference(...)")
-	}
-	return wrap(c, made, made.about, made.dialogue, made.check), errors.Join(errs[:]...)
+	return wrap(c, made, made.about, made.dialogue, made.check), err
 }
 
 func asStatus(v starlark.Value) (machine.Status, error) {
@@ -99,51 +81,10 @@ func asStatus(v starlark.Value) (machine.Status, error) {
 	return machine.Status(name), nil
 }
 
-func newData(size uint8) builtin {
-	return func(c call) (starlark.Value, error) {
-		var given starlark.Value
-		if err := c.unpack("values", &given); err != nil {
-			return nil, err
-		}
-		made := &data{size: size}
-		var err error
-		switch given := given.(type) {
-		case starlark.String:
-			if len(given) > limits.LabElements {
-				return nil, fmt.Errorf("there are more than the limit of %d values", limits.LabElements)
-			}
-			for _, b := range []byte(given) {
-				made.values = append(made.values, uint32(b))
-			}
-		case starlark.Int:
-			made.values, err = each(starlark.Tuple{given}, "the value", asWord)
-		default:
-			made.values, err = each(given, "the values", asWord)
-		}
-		for i, value := range made.values {
-			if made.values[i] &= ir.Mask(size); value != made.values[i] && value != ir.Signed(size, value) {
-				return nil, fmt.Errorf("%d does not fit %d bits", int32(value), 8*size)
-			}
-		}
-		return wrap(c, made), err
+// Pixels returns how many pixels a case sets up, which is much of the work of running it.
+func (c *Case) Pixels() int {
+	if c.screen == nil {
+		return 0
 	}
-}
-
-func asData(v starlark.Value) (*data, error) {
-	made, ok := unwrap[*data](v)
-	if !ok {
-		return nil, fmt.Errorf("%s has no size: write u8(...), u16(...) or u32(...)", v)
-	}
-	return made, nil
-}
-
-func asScalar(v starlark.Value) (scalar, error) {
-	if label, ok := starlark.AsString(v); ok {
-		return scalar{label: label}, nil
-	}
-	if sized, ok := unwrap[*data](v); ok && len(sized.values) == 1 {
-		return scalar{value: sized.values[0], size: sized.size}, nil
-	}
-	value, err := asWord(v)
-	return scalar{value: value}, err
+	return c.screen.width * c.screen.height
 }

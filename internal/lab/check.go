@@ -1,13 +1,11 @@
 package lab
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/ir"
 	"perf/internal/limits"
 )
@@ -85,35 +83,6 @@ func describeNumber(size uint8, v uint32) string {
 	return fmt.Sprintf("%d (%#x)", int32(ir.Signed(size, v)), v)
 }
 
-func (s *Session) callsTo(name string) (calls [][]uint32, err error) {
-	if !slices.ContainsFunc(s.lab.stubs, func(declared *stub) bool { return declared.name == name && declared.record }) {
-		return nil, fmt.Errorf("there is no stub %s with record = True", name)
-	}
-	for _, call := range s.run.calls {
-		if call.name == name {
-			calls = append(calls, call.values[:len(call.parameters)])
-		}
-	}
-	return calls, nil
-}
-
-func (s *Session) checkCalls(e *expectation) (string, error) {
-	for _, pattern := range e.calls {
-		calls, err := s.callsTo(pattern.key)
-		if err != nil {
-			return "", err
-		}
-		var made []arguments
-		for _, values := range calls {
-			made = append(made, argumentsOf(values))
-		}
-		if !pattern.value.allows(made) {
-			return fmt.Sprintf("the calls to %s were %s, expected %s", pattern.key, describeCalls(made), pattern.value), nil
-		}
-	}
-	return "", nil
-}
-
 func (s *Session) readData(where scalar, size uint8, count int) ([]uint32, error) {
 	address, err := s.byteAddress(where)
 	if err != nil {
@@ -129,8 +98,6 @@ func (s *Session) readData(where scalar, size uint8, count int) ([]uint32, error
 	}
 	return values, nil
 }
-
-func (v scalar) String() string { return cmp.Or(v.label, fmt.Sprintf("%#x", v.value)) }
 
 func (s *Session) checkMemory(e *expectation) (string, error) {
 	for _, contents := range e.memory {
@@ -182,61 +149,6 @@ func (s *Session) checkScreen(e *expectation) (string, error) {
 	first := wrong[0]
 	return fmt.Sprintf("wrong pixels: %d; the first, at (%d, %d), is %#x, expected %#x",
 		len(wrong), first%e.screen.width, first/e.screen.width, got[first], e.screen.pixels[first]), nil
-}
-
-// changed lists the guest's addresses that the run changed, other than in the program's own sections and its stack.
-func (s *Session) changed() []uint32 {
-	const stackBytes = 1 << 20
-	unit := s.Config().Unit
-	var addresses []uint32
-	note := func(address uint32) {
-		inSection := func(section asm.Section) bool {
-			return address-section.Address*unit < uint32(len(section.Bytes)) && (!section.Library || s.run.usedLibrary)
-		}
-		inStack := s.Convention.KeepsStack && s.run.stackTop*unit-1-address < stackBytes
-		if !inStack && !slices.ContainsFunc(s.Config().Program.Sections, inSection) {
-			addresses = append(addresses, address/unit)
-		}
-	}
-	for address := range s.Changes() {
-		if !slices.ContainsFunc(s.run.setup, func(w written) bool { return w.covers(address) }) {
-			note(address)
-		}
-	}
-	for i, w := range s.run.setup {
-		now := s.Peek(w.address, uint32(len(w.bytes)))
-		if bytes.Equal(now, w.bytes) {
-			continue
-		}
-		for offset := range now {
-			address := w.address + uint32(offset)
-			if now[offset] != w.bytes[offset] && !slices.ContainsFunc(s.run.setup[i+1:], func(later written) bool { return later.covers(address) }) {
-				note(address)
-			}
-		}
-	}
-	slices.Sort(addresses)
-	return slices.Compact(addresses)
-}
-
-func (w written) covers(address uint32) bool { return address-w.address < uint32(len(w.bytes)) }
-
-func (s *Session) checkStrayWrites(e *expectation) (string, error) {
-	if !e.guardsMemory {
-		return "", nil
-	}
-	stray := s.changed()
-	for _, allowed := range e.mayWrite {
-		start, err := s.resolve(allowed.key)
-		if err != nil {
-			return "", err
-		}
-		stray = slices.DeleteFunc(stray, func(address uint32) bool { return address-start < allowed.value })
-	}
-	if len(stray) == 0 {
-		return "", nil
-	}
-	return fmt.Sprintf("it changed memory that is not its own, at %#x (addresses changed: %d)", stray[0], len(stray)), nil
 }
 
 func (s *Session) checkConvention(e *expectation) (string, error) {

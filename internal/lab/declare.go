@@ -10,6 +10,7 @@ import (
 
 	"perf/internal/cycletable"
 	"perf/internal/limits"
+	"perf/internal/result"
 )
 
 const defaultCaseCycles = 1_000_000
@@ -19,7 +20,8 @@ func (l *Lab) declare(c call) (starlark.Value, error) {
 	if l.Name != "" {
 		return nil, errors.New("a script declares only one lab")
 	}
-	var library, stubs, rubric, figures, submit, points, inputs starlark.Value
+	var library, stubs, rubric, figures, submit, inputs starlark.Value
+	var points starlark.Value = starlark.MakeInt(0)
 	var cycleTable string
 	var settings, weights *starlark.Dict
 	written, metricName := 1, metrics[0].name
@@ -29,31 +31,27 @@ func (l *Lab) declare(c call) (starlark.Value, error) {
 		"call?", &l.Call, "dialect?", &l.Dialect, "abi?", &l.ABI, "model?", &l.Model, "settings?", &settings,
 		"library?", &library, "stubs?", &stubs, "max_cycles?", &l.maxCycles, "seed?", &l.seed,
 		"parse?", &l.parse, "show?", &l.show, "metric?", &metricName, "figures?", &figures, "rubric?", &rubric,
-		"check?", &l.Check, "submit?", &submit, "points?", &points, "compiler?", &l.compiler, "cycle_table?", &cycleTable, "weights?", &weights,
+		"check?", &l.Check, "submit?", &submit, "points??", &points, "compiler?", &l.compiler, "cycle_table?", &cycleTable, "weights?", &weights,
 		"crashes_apart?", &l.crashesApart,
 		"inputs?", &inputs, "found?", &l.found, "advice?", &l.telling,
 	); err != nil {
 		return nil, err
 	}
-	if written > format {
-		return nil, fmt.Errorf("it is in format %d, and this perf reads up to %d: get a newer one", written, format)
+	if err := result.CheckVersion("format", written, format); err != nil {
+		return nil, err
 	}
 	l.Title, l.declaredAt = cmp.Or(l.Title, l.Name), c.place()
-	var errs [11]error
-	l.stubs, errs[0] = listOf[*stub](stubs, "stubs")
-	l.rubric, errs[1] = listOf[*item](rubric, "rubric")
-	l.figures, errs[2] = listOf[*figure](figures, "figures")
-	l.metric, errs[3] = findMetric(metricName)
-	errs[4], errs[5] = l.openLibrary(library), l.readSettings(settings)
-	l.Submit, errs[6] = each(submit, "submit", asNames)
-	if !absent(points) {
-		l.Points, errs[7] = asPoints(points)
-	}
-	l.weights, errs[10] = readWeights(weights)
-	errs[8], errs[9] = l.readCycleTable(cycleTable), l.checkRubric()
-	var inputsErr error
-	l.Spaces, inputsErr = listOf[*Space](inputs, "inputs")
-	return starlark.None, errors.Join(errors.Join(errs[:]...), inputsErr, checkTelling(l.telling))
+	return starlark.None, errors.Join(
+		into(&l.stubs)(listOf[*stub](stubs, "stubs")),
+		into(&l.rubric)(listOf[*item](rubric, "rubric")),
+		into(&l.figures)(listOf[*figure](figures, "figures")),
+		into(&l.metric)(findMetric(metricName)),
+		into(&l.Submit)(each(submit, "submit", asNames)),
+		into(&l.Points)(asPoints(points)),
+		into(&l.weights)(readWeights(weights)),
+		into(&l.Spaces)(listOf[*Space](inputs, "inputs")),
+		l.openLibrary(library), l.readSettings(settings), l.readCycleTable(cycleTable), l.checkRubric(), checkTelling(l.telling),
+	)
 }
 
 // asNames takes a string, or a list of one or more.
@@ -137,6 +135,13 @@ func (l *Lab) checkCases(cases []*Case) error {
 	}
 	if i := slices.IndexFunc(wanted, func(group string) bool { return !groups[group] }); i >= 0 {
 		return fmt.Errorf("no case is in the group %q", wanted[i])
+	}
+	return nil
+}
+
+func checkTelling(telling string) error {
+	if !slices.Contains([]result.Telling{"", result.TellNothing, result.TellHints, result.TellRewrites}, result.Telling(telling)) {
+		return fmt.Errorf(`advice is %q, which is none of "nothing", "hints" and "rewrites"`, telling)
 	}
 	return nil
 }

@@ -40,14 +40,14 @@ func (t *terminal) More(want machine.Want) ([]byte, error) {
 	turn := record("turn", starlark.StringDict{
 		"output": starlark.String(t.output.Bytes()[t.answered:]),
 		"want":   wantNames[want],
-		"state":  t.memory(),
+		"state":  t.scriptState(),
 		"slept":  starlark.MakeInt64(t.session.Console.Slept().Milliseconds()),
 	})
 	t.answered = t.output.Len()
 	answer, err := script.Call(t.thread, t.dialogue, turn)
 	text, isText := starlark.AsString(answer)
 	if t.err = err; err == nil && !isText && !absent(answer) {
-		t.err = t.session.blameLab(fmt.Errorf("a dialogue returns a string or None, not %s", answer))
+		t.err = t.session.lab.blame(fmt.Errorf("a dialogue returns a string or None, not %s", answer))
 	}
 	switch {
 	case t.err != nil:
@@ -59,8 +59,8 @@ func (t *terminal) More(want machine.Want) ([]byte, error) {
 	return []byte(text), nil
 }
 
-// memory is the dict in which a script keeps what it knows between turns.
-func (t *terminal) memory() *starlark.Dict {
+// scriptState is the dict in which a script keeps what it knows between turns.
+func (t *terminal) scriptState() *starlark.Dict {
 	if t.state == nil {
 		t.state = starlark.NewDict(0)
 	}

@@ -101,11 +101,11 @@ func newRatio(c call) (starlark.Value, error) {
 		return nil, err
 	}
 	var r ratio
-	var errs [2]error
-	if r.within, errs[0] = asExact(within); reference != nil {
-		r.reference, errs[1] = asExact(reference)
+	err := into(&r.within)(asExact(within))
+	if reference != nil {
+		err = errors.Join(err, into(&r.reference)(asExact(reference)))
 	}
-	return wrap(c, r), errors.Join(errs[:]...)
+	return wrap(c, r), err
 }
 
 func (r ratio) apply(worth result.Points, figure *big.Rat) (result.Points, string) {
@@ -176,50 +176,4 @@ func (l *Lab) Rank(mark *result.Mark, others, better int) {
 		mark.Message += fmt.Sprintf(": %d of %d others did better, so %s + %s × %d / %d = %s",
 			better, others, r.least, spread, others-better, others, mark.Points)
 	}
-}
-
-func (s *Session) byRule(it *item, r *result.Result, cases []*result.Case) (result.Mark, error) {
-	if flaw := s.lab.disqualifies(it, r, cases); flaw != "" {
-		return result.Mark{Message: "efficiency counts only where the program is right, and " + flaw}, nil
-	}
-	m, measured := cmp.Or(it.metric, s.lab.metric), s.lab.measured(cases)
-	figure := result.Measure{Metric: m.name}
-	figure.Numerator, figure.Denominator = m.of(s, measured, s.lab.weights)
-	if s.Teaching {
-		s.lab.known.Figures[it.name] = figure
-	}
-	applied := it.rule
-	if relative, ok := applied.(ratio); ok && relative.reference == nil {
-		reference, ok := s.lab.known.Figures[it.name]
-		if !ok {
-			return result.Mark{}, fmt.Errorf("%s: ratio needs a number, or a reference that earns %q, named in %s", it.place, it.name, staffScript)
-		}
-		applied = ratio{exact(reference), relative.within}
-	}
-	points, working := applied.apply(it.points, exact(figure))
-	_, ranks := applied.(rank)
-	stated := decimal(exact(figure)) + " " + m.title
-	if m.name != codeMetric && m.name != registersMetric && len(measured) > 1 {
-		stated += fmt.Sprintf(", over %d cases", len(measured))
-	}
-	return result.Mark{Points: points, Later: ranks, Message: stated + "; " + working, Figure: &figure}, nil
-}
-
-// disqualifies says why a program cannot earn an item for efficiency, or returns "".
-func (l *Lab) disqualifies(it *item, r *result.Result, cases []*result.Case) string {
-	for _, mark := range r.Rubric {
-		if slices.Contains(it.needs, mark.Name) && !mark.Open() && mark.Points < mark.MaxPoints {
-			return fmt.Sprintf("it lost points on %q", mark.Name)
-		}
-	}
-	if len(it.needs) > 0 {
-		cases = inGroups(r.Cases, slices.Concat(it.groups, it.needs))
-	}
-	if len(it.groups) == 0 {
-		cases = r.Cases
-	}
-	if failed := filter(cases, func(c *result.Case) bool { return !c.Passed }); len(failed) > 0 {
-		return fmt.Sprintf("%d of the %d cases that this needs did not pass", len(failed), len(cases))
-	}
-	return ""
 }

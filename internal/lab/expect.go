@@ -3,8 +3,6 @@ package lab
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"go.starlark.net/starlark"
 
@@ -46,16 +44,26 @@ func newExpectation(c call) (starlark.Value, error) {
 	); err != nil {
 		return nil, err
 	}
-	var errs [7]error
-	e.returns, errs[0] = asWanted(returns)
-	e.registers, errs[1] = pairs(registers, "registers", asText, asWanted)
-	e.memory, errs[2] = pairs(memory, "memory", asScalar, asData)
-	e.output, errs[3] = each(choices(output), "output", asText)
-	e.calls, errs[4] = pairs(calls, "calls", asText, asCallPattern)
-	e.screen, errs[5] = asCanvas(screen)
-	e.mayWrite, errs[6] = pairs(mayWrite, "writes_only", asScalar, asWord)
 	e.guardsMemory = mayWrite != nil
-	return wrap(c, e), errors.Join(errs[:]...)
+	return wrap(c, e), errors.Join(
+		into(&e.returns)(asWanted(returns)),
+		into(&e.registers)(pairs(registers, "registers", asText, asWanted)),
+		into(&e.memory)(pairs(memory, "memory", asScalar, asData)),
+		into(&e.output)(each(choices(output), "output", asText)),
+		into(&e.calls)(pairs(calls, "calls", asText, asCallPattern)),
+		into(&e.screen)(asCanvas(screen)),
+		into(&e.mayWrite)(pairs(mayWrite, "writes_only", asScalar, asWord)),
+	)
+}
+
+func asExpectation(v starlark.Value) (*expectation, error) {
+	if absent(v) {
+		return &expectation{preserved: true}, nil
+	}
+	if e, ok := unwrap[*expectation](v); ok {
+		return e, nil
+	}
+	return nil, errors.New("expect must be made by expect(...) or like_reference(...)")
 }
 
 func newOneOf(c call) (starlark.Value, error) {
@@ -97,87 +105,4 @@ func asWanted(v starlark.Value) ([]wanted, error) {
 		s, err := asScalar(v)
 		return wanted{scalar: s}, err
 	})
-}
-
-// arguments is one call of a stub, as text: "(1, 2)".
-type arguments string
-
-func argumentsOf(values []uint32) arguments {
-	return arguments("(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ", ") + ")")
-}
-
-// callPattern is the calls that a stub may get.
-type callPattern struct {
-	lists  [][]arguments
-	unions bool // any union of the lists, in any order and with repeats; else exactly one list
-}
-
-func asCalls(v starlark.Value) ([]arguments, error) {
-	return each(v, "the calls", func(one starlark.Value) (arguments, error) {
-		values, err := each(one, "a call's arguments", asWord)
-		return argumentsOf(values), err
-	})
-}
-
-func newUnions(c call) (starlark.Value, error) {
-	var sets starlark.Value
-	if err := c.unpack("sets", &sets); err != nil {
-		return nil, err
-	}
-	lists, err := each(sets, "the sets", asCalls)
-	return wrap(c, callPattern{lists, true}), err
-}
-
-func asCallPattern(v starlark.Value) (callPattern, error) {
-	if pattern, ok := unwrap[callPattern](v); ok {
-		return pattern, nil
-	}
-	lists, err := each(choices(v), "the answer", asCalls)
-	return callPattern{lists: lists}, err
-}
-
-func (p callPattern) allows(calls []arguments) bool {
-	switch {
-	case !p.unions:
-		return slices.ContainsFunc(p.lists, func(list []arguments) bool { return slices.Equal(list, calls) })
-	case len(calls) == 0:
-		return len(p.lists) == 0
-	}
-	var covered []arguments
-	for _, list := range p.lists {
-		if containsAll(calls, list) {
-			covered = append(covered, list...)
-		}
-	}
-	return containsAll(covered, calls)
-}
-
-func containsAll(whole, part []arguments) bool {
-	return !slices.ContainsFunc(part, func(a arguments) bool { return !slices.Contains(whole, a) })
-}
-
-func (p callPattern) String() string {
-	if len(p.lists) == 0 {
-		return describeCalls(nil)
-	}
-	var options []string
-	for _, list := range p.lists {
-		options = append(options, describeCalls(list))
-	}
-	return strings.Join(options, " or ")
-}
-
-func describeCalls(calls []arguments) string {
-	const most = 16
-	var words []string
-	for _, call := range calls[:min(len(calls), most)] {
-		words = append(words, string(call))
-	}
-	switch {
-	case len(calls) == 0:
-		return "none"
-	case len(calls) > most:
-		words = append(words, fmt.Sprintf("and %d more", len(calls)-most))
-	}
-	return strings.Join(words, " ")
 }

@@ -3,8 +3,6 @@ package lab
 import (
 	"bytes"
 	"crypto/sha256"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -12,10 +10,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"go.starlark.net/starlark"
 
 	"perf/internal/asm"
-	"perf/internal/result"
 )
 
 const (
@@ -24,9 +22,6 @@ const (
 	exportedName  = "exported.json"
 )
 
-// partsLock guards every lab's list of parts: a script may read a file while a case runs.
-var partsLock sync.Mutex
-
 func (l *Lab) has(file string) bool {
 	_, err := fs.Stat(l.Folder, file)
 	return err == nil
@@ -34,8 +29,8 @@ func (l *Lab) has(file string) bool {
 
 // addPart reports whether the file is new to the lab.
 func (l *Lab) addPart(file string) bool {
-	partsLock.Lock()
-	defer partsLock.Unlock()
+	l.partsLock.Lock()
+	defer l.partsLock.Unlock()
 	known := l.parts[file]
 	l.parts[file] = true
 	return !known
@@ -78,7 +73,9 @@ func (l *Lab) Files() (map[string][]byte, error) {
 }
 
 func (l *Lab) filesWith(folders ...string) (files map[string][]byte, err error) {
+	l.partsLock.Lock()
 	names := maps.Clone(l.parts)
+	l.partsLock.Unlock()
 	for _, folder := range slices.DeleteFunc(folders, func(folder string) bool { return !l.has(folder) }) {
 		if err := fs.WalkDir(l.Folder, folder, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
@@ -107,67 +104,18 @@ func Hash(files map[string][]byte) string {
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
-// Export returns the students' copy of a lab. public is its [Lab.Public], which has learnt from the reference.
-func (l *Lab) Export(public *Lab) (map[string][]byte, error) {
-	all, err := l.Cases()
-	if err != nil {
-		return nil, err
-	}
-	visible, err := public.Cases()
-	if err != nil {
-		return nil, err
-	}
-	if last := visible[len(visible)-1]; last.Hidden {
-		return nil, last.blame(fmt.Errorf("students could read the hidden case %s here: move it to %s", last.Name, staffScript))
-	}
-	files, err := public.filesWith(dataFolder, handoutFolder)
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		isSolution := func(source *asm.Source) bool { return source.Name == l.pathOf(name) }
-		if strings.HasPrefix(name, privateFolder+"/") || slices.ContainsFunc(l.Solution, isSolution) {
-			return nil, l.blame(fmt.Errorf("the public part of the lab uses %s, which students must not get", name))
-		}
-	}
-	if known := public.known; len(all) > len(visible) || len(known.Answers)+len(known.Figures) > 0 {
-		var stored bytes.Buffer
-		known.Format = format
-		err = result.WriteJSON(&stored, known)
-		files[exportedName] = stored.Bytes()
-	}
-	return files, err
+func (l *Lab) pathOf(file string) string {
+	return path.Join(strings.TrimSuffix(strings.ReplaceAll(l.Reference, `\`, "/"), scriptName), file)
 }
 
-// hiddenGroups lists the groups of the staff's own cases.
-func (l *Lab) hiddenGroups() ([]string, error) {
-	cases, err := l.draw(l.hidden, l.seed)
-	var groups []string
-	for _, c := range cases {
-		groups = append(groups, c.Group)
+func (l *Lab) read(c call) (starlark.Value, error) {
+	var file string
+	if err := c.unpack("file", &file); err != nil {
+		return nil, err
 	}
-	slices.Sort(groups)
-	return slices.Compact(groups), err
-}
-
-func (l *Lab) readExported() error {
-	if !l.has(exportedName) {
-		return nil
-	}
-	source, err := l.open(exportedName)
+	source, err := l.open(file)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err = json.Unmarshal([]byte(source.Text), l.known); err == nil && l.known.Format > format {
-		err = fmt.Errorf("it is in format %d, and this perf reads up to %d: get a newer one", l.known.Format, format)
-	}
-	for _, figure := range l.known.Figures {
-		if figure.Denominator == 0 {
-			err = errors.New("a figure has no denominator")
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", source.Name, err)
-	}
-	return nil
+	return starlark.String(source.Text), nil
 }

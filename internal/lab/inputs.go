@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,8 +8,6 @@ import (
 	"strings"
 
 	"go.starlark.net/starlark"
-
-	"perf/internal/result"
 )
 
 // Space is a set of valid inputs, each a list of numbers, from which a search may choose.
@@ -150,42 +147,4 @@ func (l *Lab) foundCases() ([]*Case, error) {
 		}
 		return c, err
 	})
-}
-
-// Lab returns the lab that the session runs.
-func (s *Session) Lab() *Lab { return s.lab }
-
-// Try runs one case that is no part of a score, and keeps nothing of it but the machine's counts.
-func (s *Session) Try(ctx context.Context, c *Case) (*result.Case, error) {
-	outcome := &result.Case{Name: c.Name, Group: c.Group}
-	defer delete(s.notes, outcome)
-	if err := s.runCase(ctx, c, outcome); err != nil {
-		return nil, fmt.Errorf("%w (in the case %s)", err, c.Name)
-	}
-	return outcome, nil
-}
-
-// Defines reports whether the program has the subroutine that a case calls, and names it.
-func (s *Session) Defines(c *Case) (subroutine string, ok bool) {
-	subroutine = s.subroutine(c)
-	_, ok = s.Config().Program.Lookup(subroutine, false)
-	return subroutine, ok || subroutine == ""
-}
-
-// Pixels returns how many pixels a case sets up, which is much of the work of running it.
-func (c *Case) Pixels() int {
-	if c.screen == nil {
-		return 0
-	}
-	return c.screen.width * c.screen.height
-}
-
-// Show draws a case's input as text, if the lab can.
-func (l *Lab) Show(c *Case) (text string, err error) {
-	shown := c.about
-	if l.show != nil && shown != nil {
-		shown, err = callScript(l.show, shown)
-	}
-	text, _ = starlark.AsString(shown)
-	return text, err
 }

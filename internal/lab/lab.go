@@ -3,14 +3,9 @@
 package lab
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -21,7 +16,6 @@ import (
 	"perf/internal/ir"
 	"perf/internal/lab/script"
 	"perf/internal/result"
-	"perf/labs"
 )
 
 const (
@@ -83,94 +77,16 @@ type Lab struct {
 
 	hidden starlark.Value // the staff's cases, in either form
 
-	parts    map[string]bool // the files that loading read
-	made     func() ([]*Case, error)
-	learning sync.Once
-	unlearnt error
-	known    *knowledge
-}
-
-// Builtins returns the names of the built-in labs.
-func Builtins() []string {
-	names, _ := fs.Glob(labs.FS, "*/"+scriptName) // the pattern is valid
-	for i, file := range names {
-		names[i] = path.Dir(file)
-	}
-	return names
-}
-
-// Open loads the lab in a folder, or else the built-in one of that name.
-func Open(reference string) (*Lab, error) {
-	if root, err := os.OpenRoot(cmp.Or(strings.TrimSuffix(reference, scriptName), ".")); err == nil {
-		if _, err := root.Stat(scriptName); err == nil {
-			return Load(root.FS(), reference)
-		}
-		if err := root.Close(); err != nil || !slices.Contains(Builtins(), reference) {
-			return nil, errors.Join(fmt.Errorf("the folder %s is not a lab: it has no %s", reference, scriptName), err)
-		}
-	}
-	return OpenBuiltin(reference)
-}
-
-// OpenBuiltin loads a built-in lab.
-func OpenBuiltin(name string) (*Lab, error) {
-	if !slices.Contains(Builtins(), name) {
-		return nil, fmt.Errorf("there is no lab %q: name a lab's folder, or one of %s", name, strings.Join(Builtins(), ", "))
-	}
-	folder, err := fs.Sub(labs.FS, name)
-	if err != nil {
-		return nil, err
-	}
-	return Load(folder, name)
-}
-
-// OpenFitting loads a built-in lab if it could be chosen without being named: it is for this guest,
-// and its cases call one subroutine. Otherwise it returns nil.
-func OpenFitting(name, isa string) (*Lab, error) {
-	// Every run asks, so other guests' scripts are not even started.
-	if text, _ := labs.FS.ReadFile(path.Join(name, scriptName)); !strings.Contains(string(text), strconv.Quote(isa)) {
-		return nil, nil
-	}
-	l, err := OpenBuiltin(name)
-	if err != nil || l.ISA != isa || l.Call == "" {
-		return nil, err
-	}
-	return l, nil
-}
-
-// Load runs the script in a folder.
-func Load(folder fs.FS, reference string) (*Lab, error) {
-	return loadScripts(folder, reference, true)
-}
-
-// Public loads the lab again as students get it, with no private seed and none of the staff's cases, but with the reference to learn from.
-func (l *Lab) Public() (*Lab, error) {
-	public, err := loadScripts(l.Folder, l.Reference, false)
-	if err == nil && l.has(staffScript) {
-		public.Solution = l.Solution
-		public.known.HiddenGroups, err = l.hiddenGroups()
-	}
-	return public, err
-}
-
-func loadScripts(folder fs.FS, reference string, asStaff bool) (*Lab, error) {
-	l := &Lab{Reference: reference, Folder: folder, parts: map[string]bool{}, known: &knowledge{}}
-	l.made = sync.OnceValues(l.makeCases)
-	execute := l.newExecutor()
-	if err := execute(scriptName); err != nil {
-		return nil, err
-	}
-	if l.Name == "" {
-		return nil, fmt.Errorf("%s: the script never calls lab(...)", l.pathOf(scriptName))
-	}
-	if asStaff && l.has(staffScript) {
-		return l, execute(staffScript)
-	}
-	return l, l.readExported()
+	parts       map[string]bool // the files that have been read
+	partsLock   sync.Mutex      // a script may read one while a case runs
+	allCases    func() ([]*Case, error)
+	learning    sync.Once
+	learningErr error
+	known       *knowledge
 }
 
 // Cases returns the lab's cases, the hidden ones last. They are made once, on first use.
-func (l *Lab) Cases() ([]*Case, error) { return l.made() }
+func (l *Lab) Cases() ([]*Case, error) { return l.allCases() }
 
 func (l *Lab) makeCases() ([]*Case, error) {
 	cases, err := l.draw(l.cases, l.seed)
@@ -254,4 +170,26 @@ func (l *Lab) Find(text string) (*Case, error) {
 		reason = "; did you mean " + closest + "?"
 	}
 	return nil, fmt.Errorf("the lab %s has no case %q%s", l.Name, text, reason)
+}
+
+// Telling returns how much advice students get. Where efficiency is graded a rewrite is the answer, so the lab must allow it.
+func (l *Lab) Telling() result.Telling {
+	switch {
+	case l.telling != "":
+		return result.Telling(l.telling)
+	case slices.ContainsFunc(l.rubric, func(it *item) bool { return it.rule != nil }):
+		return result.TellHints
+	default:
+		return result.TellRewrites
+	}
+}
+
+// Show draws a case's input as text, if the lab can.
+func (l *Lab) Show(c *Case) (text string, err error) {
+	shown := c.about
+	if l.show != nil && shown != nil {
+		shown, err = callScript(l.show, shown)
+	}
+	text, _ = starlark.AsString(shown)
+	return text, err
 }

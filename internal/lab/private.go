@@ -46,17 +46,14 @@ func (l *Lab) declareStaff(c call) (starlark.Value, error) {
 	if _, one := reference.(starlark.String); one {
 		reference = starlark.Tuple{reference}
 	}
-	var errs [2]error
-	l.Solution, errs[0] = each(reference, "reference", open)
-	var samples []pair[*asm.Source, []string]
-	samples, errs[1] = pairs(wrong, "wrong", open, asNames)
+	samples, err := pairs(wrong, "wrong", open, asNames)
 	for _, sample := range samples {
 		if i := slices.IndexFunc(sample.value, func(name string) bool { return l.item(name) == nil }); i >= 0 {
 			return nil, fmt.Errorf("the rubric has no item %q", sample.value[i])
 		}
 		l.Samples = append(l.Samples, Sample{sample.key, sample.value})
 	}
-	return starlark.None, errors.Join(errs[:]...)
+	return starlark.None, errors.Join(into(&l.Solution)(each(reference, "reference", open)), err)
 }
 
 // Seeded reports whether a private seed gives the lab cases that students have not seen.

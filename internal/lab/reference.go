@@ -48,13 +48,15 @@ func newLikeness(c call) (starlark.Value, error) {
 	); err != nil {
 		return nil, err
 	}
-	errs := [4]error{checkSize(like.returns, true)}
-	like.registers, errs[1] = each(registers, "registers", asText)
-	like.memory, errs[2] = pairs(memory, "memory", asScalar, asData)
-	if like.returns+len(like.registers)+len(like.memory) == 0 && !like.output && !like.screen {
-		errs[3] = errors.New("say what must be alike: returns, registers, memory, output or screen")
+	err := errors.Join(
+		checkSize(like.returns, true),
+		into(&like.registers)(each(registers, "registers", asText)),
+		into(&like.memory)(pairs(memory, "memory", asScalar, asData)),
+	)
+	if err == nil && like.returns+len(like.registers)+len(like.memory) == 0 && !like.output && !like.screen {
+		err = errors.New("say what must be alike: returns, registers, memory, output or screen")
 	}
-	return wrap(c, e), errors.Join(errs[:]...)
+	return wrap(c, e), err
 }
 
 // Learn has teach run the reference in a session that is [Session.Teaching], if the lab depends on it. That happens once.
@@ -63,16 +65,16 @@ func (l *Lab) Learn(teach func() (*result.Result, error)) error {
 		cases, err := l.Cases()
 		asks := slices.ContainsFunc(cases, func(c *Case) bool { return c.expect.like != nil }) ||
 			slices.ContainsFunc(l.rubric, func(it *item) bool { r, ok := it.rule.(ratio); return ok && r.reference == nil })
-		if l.unlearnt = err; !asks || len(l.Solution) == 0 {
+		if l.learningErr = err; !asks || len(l.Solution) == 0 {
 			return
 		}
 		l.known.Answers, l.known.Figures = map[string]answer{}, map[string]result.Measure{}
 		r, err := teach()
-		if l.unlearnt = err; err == nil && r.Error != nil {
-			l.unlearnt = fmt.Errorf("%s:%d: the reference is wrong: %s", cmp.Or(r.Error.File, l.Solution[0].Name), r.Error.Line, r.Error.Message)
+		if l.learningErr = err; err == nil && r.Error != nil {
+			l.learningErr = fmt.Errorf("%s:%d: the reference is wrong: %s", cmp.Or(r.Error.File, l.Solution[0].Name), r.Error.Line, r.Error.Message)
 		}
 	})
-	return l.unlearnt
+	return l.learningErr
 }
 
 func (s *Session) expectationOf(c *Case) (*expectation, error) {

@@ -52,7 +52,7 @@ type Session struct {
 func (l *Lab) Bind(system *guest.System) (*Session, error) {
 	s := &Session{System: system, lab: l, labels: map[label]uint32{}, notes: map[*result.Case]starlark.Value{}, work: map[batch]*classWork{}}
 	if err := s.linkStubs(); err != nil {
-		return nil, s.blameLab(err)
+		return nil, s.lab.blame(err)
 	}
 	// The program may open the lab's data files, and nothing else of it.
 	system.Files.Folder, _ = fs.Sub(l.Folder, dataFolder) // the name is valid
@@ -60,15 +60,13 @@ func (l *Lab) Bind(system *guest.System) (*Session, error) {
 	return s, nil
 }
 
-func (s *Session) blameLab(err error) error { return s.lab.blame(err) }
-
 // RunCases runs cases in order. Once three of a subroutine's have ended at a limit or a fault, the rest of its fail unrun,
 // so an endless loop costs little. An error is the lab's fault or ours, never the program's.
 func (s *Session) RunCases(ctx context.Context, cases []*Case) ([]*result.Case, error) {
 	const patience = 3
 	outcomes := make([]*result.Case, len(cases))
 	all := make([]result.Case, len(cases))
-	crashes := map[[2]string]int{}
+	crashes := map[crashGroup]int{}
 	var counting *classWork
 	if s.lab.inspectsCode() {
 		s.beginSurvey()
@@ -76,10 +74,10 @@ func (s *Session) RunCases(ctx context.Context, cases []*Case) ([]*result.Case, 
 	}
 	defer func() { s.switchWork(counting, nil) }()
 	for i, c := range cases {
-		outcome, part := &all[i], s.part(c)
+		outcome, group := &all[i], s.crashGroupOf(c)
 		*outcome = result.Case{Name: c.Name, Group: c.Group, Measured: c.Measured, Hidden: c.Hidden, Size: c.size}
 		outcomes[i] = outcome
-		if crashes[part] >= patience || ctx.Err() != nil {
+		if crashes[group] >= patience || ctx.Err() != nil {
 			outcome.Status, outcome.Unrun = machine.Failed, true
 			outcome.Message = "not run, since earlier cases ended at a limit or a fault"
 			continue
@@ -92,18 +90,20 @@ func (s *Session) RunCases(ctx context.Context, cases []*Case) ([]*result.Case, 
 			return nil, fmt.Errorf("%w (in the case %s)", err, c.Name)
 		}
 		if outcome.Status == machine.Limit || outcome.Status == machine.Fault {
-			crashes[part]++
+			crashes[group]++
 		}
 	}
 	return outcomes, nil
 }
 
-// part names the cases that share their patience. A crash in what one item of a rubric tests must not cost another's points.
-func (s *Session) part(c *Case) [2]string {
+// crashGroup is the cases that share their patience. A crash in what one item of a rubric tests must not cost another's points.
+type crashGroup struct{ subroutine, group string }
+
+func (s *Session) crashGroupOf(c *Case) crashGroup {
 	if s.lab.crashesApart && slices.ContainsFunc(s.lab.rubric, func(it *item) bool { return slices.Contains(it.groups, c.Group) }) {
-		return [2]string{s.subroutine(c), c.Group}
+		return crashGroup{s.subroutine(c), c.Group}
 	}
-	return [2]string{s.subroutine(c)}
+	return crashGroup{subroutine: s.subroutine(c)}
 }
 
 // subroutine is what a case calls, or "" for the whole program.
@@ -113,4 +113,24 @@ func (s *Session) subroutine(c *Case) string {
 	}
 	name, _ := starlark.AsString(c.call)
 	return name
+}
+
+// Lab returns the lab that the session runs.
+func (s *Session) Lab() *Lab { return s.lab }
+
+// Try runs one case that is no part of a score, and keeps nothing of it but the machine's counts.
+func (s *Session) Try(ctx context.Context, c *Case) (*result.Case, error) {
+	outcome := &result.Case{Name: c.Name, Group: c.Group}
+	defer delete(s.notes, outcome)
+	if err := s.runCase(ctx, c, outcome); err != nil {
+		return nil, fmt.Errorf("%w (in the case %s)", err, c.Name)
+	}
+	return outcome, nil
+}
+
+// Defines reports whether the program has the subroutine that a case calls, and names it.
+func (s *Session) Defines(c *Case) (subroutine string, ok bool) {
+	subroutine = s.subroutine(c)
+	_, ok = s.Config().Program.Lookup(subroutine, false)
+	return subroutine, ok || subroutine == ""
 }

@@ -3,8 +3,6 @@ package lab
 import (
 	"fmt"
 	"math"
-	"regexp"
-	"sync"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
@@ -46,6 +44,14 @@ func unwrap[T any](v starlark.Value) (value T, ok bool) {
 }
 
 func absent(v starlark.Value) bool { return v == nil || v == starlark.None }
+
+// into returns a function that stores a conversion's result and hands on its error, so that several can be joined.
+func into[T any](target *T) func(T, error) error {
+	return func(value T, err error) error {
+		*target = value
+		return err
+	}
+}
 
 // each converts the elements of a list or tuple. An absent one is empty.
 func each[T any](v starlark.Value, what string, convert func(starlark.Value) (T, error)) ([]T, error) {
@@ -140,39 +146,4 @@ func texts(values []string) *starlark.List {
 
 func record(name string, fields starlark.StringDict) starlark.Value {
 	return starlarkstruct.FromStringDict(starlark.String(name), fields)
-}
-
-var compiled sync.Map // of *regexp.Regexp, by pattern
-
-// findAll gives each match of a pattern as a record of its text, groups, start and end.
-func findAll(c call) (starlark.Value, error) {
-	var pattern, text string
-	if err := c.unpack("pattern", &pattern, "text", &text); err != nil {
-		return nil, err
-	}
-	cached, _ := compiled.Load(pattern)
-	expression, ok := cached.(*regexp.Regexp)
-	if !ok {
-		var err error
-		if expression, err = regexp.Compile(pattern); err != nil {
-			return nil, err
-		}
-		compiled.Store(pattern, expression)
-	}
-	groupsEach := 1 + expression.NumSubexp()
-	found := expression.FindAllStringSubmatchIndex(text, 1+limits.ScriptMatches/groupsEach)
-	if len(found)*groupsEach > limits.ScriptMatches {
-		return nil, fmt.Errorf("there are more than the limit of %d matches and groups", limits.ScriptMatches)
-	}
-	var matches []starlark.Value
-	for _, at := range found {
-		var groups []string
-		for i := 0; i < len(at); i += 2 {
-			groups = append(groups, text[max(at[i], 0):max(at[i+1], 0)])
-		}
-		matches = append(matches, record("match", starlark.StringDict{
-			"text": starlark.String(groups[0]), "groups": texts(groups[1:]), "start": starlark.MakeInt(at[0]), "end": starlark.MakeInt(at[1]),
-		}))
-	}
-	return starlark.NewList(matches), nil
 }

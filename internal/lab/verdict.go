@@ -36,7 +36,7 @@ func (s *Session) askScript(c *Case, outcome *result.Case) (problem string, err 
 	}
 	v, ok := unwrap[*verdict](answer)
 	if !ok {
-		return "", s.blameLab(fmt.Errorf("a check returns None, a message or a verdict(...), not %s", answer))
+		return "", s.lab.blame(fmt.Errorf("a check returns None, a message or a verdict(...), not %s", answer))
 	}
 	s.notes[outcome] = v.notes
 	if outcome.Unsure = absent(v.passed); outcome.Unsure || bool(v.passed.Truth()) {
@@ -45,7 +45,7 @@ func (s *Session) askScript(c *Case, outcome *result.Case) (problem string, err 
 	}
 	if v.expected != nil {
 		if err := v.expected.fits(s.Display); err != nil {
-			return "", s.blameLab(err)
+			return "", s.lab.blame(err)
 		}
 		s.run.wrongPicture = v.expected
 	}
@@ -64,7 +64,7 @@ func (s *Session) describeRun(c *Case, outcome *result.Case) starlark.Value {
 		"unread":     starlark.String(s.Console.Pending()),
 		"slept":      starlark.MakeInt64(s.Console.Slept().Milliseconds()),
 		"cycles":     starlark.MakeUint64(outcome.AllCycles()),
-		"state":      s.run.memory(),
+		"state":      s.run.scriptState(),
 		"about":      orNone(c.about),
 	}
 	for name, method := range map[string]builtin{

@@ -26,10 +26,10 @@ func (s *Session) workOf(c *result.Case) *classWork {
 // switchWork stops counting for one batch and starts for the next. Either may be nil.
 func (s *Session) switchWork(from, to *classWork) *classWork {
 	if from != nil && from != to {
-		from.tally(s.Machine, true)
+		from.tally(s.Machine, +1)
 	}
 	if to != nil && from != to {
-		to.tally(s.Machine, false)
+		to.tally(s.Machine, -1)
 	}
 	return to
 }
@@ -53,16 +53,15 @@ func (s *Session) workOver(cases []*result.Case) *classWork {
 type classWork [ir.Classes + 1]machine.Work
 
 // tally adds or subtracts all the work so far. Doing so around some cases leaves just theirs.
-func (w *classWork) tally(m *machine.Machine, add bool) {
-	sign := uint64(2*int64(ir.Bit(add)) - 1)
+func (w *classWork) tally(m *machine.Machine, sign int) {
 	for _, context := range m.Contexts() {
 		for site, count := range context.Counts {
 			work := &w[site.Class]
 			if site.Library {
 				work = &w[ir.Classes]
 			}
-			work.Instructions += sign * count.Instructions
-			work.Cycles += sign * count.Cycles
+			work.Instructions += uint64(sign) * count.Instructions
+			work.Cycles += uint64(sign) * count.Cycles
 		}
 	}
 }

@@ -3,6 +3,7 @@ package result
 import (
 	"slices"
 
+	"perf/internal/asm"
 	"perf/internal/guest"
 	"perf/internal/ir"
 	"perf/internal/machine"
@@ -23,7 +24,7 @@ type Register struct {
 
 // Explain says where a run that did not end well stopped, and with what in the registers that a faulty instruction read.
 func Explain(system *guest.System, stop *machine.Stop) *Problem {
-	problem := Blame(system, stop.At, stop.Message)
+	problem := blame(system, stop.At, stop.Message)
 	problem.atLimit = stop.Status == machine.Limit
 	if stop.Status != machine.Fault {
 		return problem
@@ -101,4 +102,25 @@ func (r *Result) stuckLoop(p *Problem) *profile.Loop {
 		}
 	}
 	return longest
+}
+
+// blame finds the user's line for the instruction at an address, and those of the calls that led to it.
+// If that instruction is the library's, or has no source, the nearest call stands in for it.
+func blame(system *guest.System, address uint32, message string) *Problem {
+	const deepest = 8
+	addresses := []uint32{address}
+	for _, returnTo := range system.Callers(deepest) {
+		addresses = append(addresses, returnTo-1)
+	}
+	var places []Place
+	for _, at := range addresses {
+		if span, ok := system.Config().Program.SpanAt(at); ok && span.Pos.Source != nil && !span.Pos.Source.Library {
+			places = append(places, At(span.Pos))
+		}
+	}
+	problem := &Problem{Message: asm.Printable(message)}
+	if len(places) > 0 {
+		problem.Place, problem.Callers = places[0], places[1:]
+	}
+	return problem
 }

@@ -28,8 +28,14 @@ func Parse(text []byte) (*Result, error) {
 		return nil, errors.New(`it is not a result of "perf run --json": it has no schema or no status`)
 	case r.Status != machine.OK && r.Error == nil:
 		return nil, errors.New("it has a status that is not ok, but no error")
-	case r.Schema > Schema:
-		return nil, fmt.Errorf("it has schema %d, and this perf reads up to %d: get a newer one", r.Schema, Schema)
 	}
-	return &r, nil
+	return &r, CheckVersion("schema", r.Schema, Schema)
+}
+
+// CheckVersion refuses a file whose format or schema is newer than the one that is known.
+func CheckVersion(kind string, written, known int) error {
+	if written > known {
+		return fmt.Errorf("it is in %s %d, and this perf reads up to %d: get a newer one", kind, written, known)
+	}
+	return nil
 }

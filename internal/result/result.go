@@ -3,10 +3,8 @@
 package result
 
 import (
-	"cmp"
 	"fmt"
 	"image"
-	"math/bits"
 	"slices"
 
 	"perf/internal/asm"
@@ -119,108 +117,11 @@ func At(pos asm.Pos) Place {
 	return Place{pos.File(), pos.Line, asm.Printable(fmt.Sprintf("%.*s", longest, pos.Text()))}
 }
 
-// Lab says which lab ran.
-type Lab struct {
-	Name    string `json:"name"`
-	Title   string `json:"title"`
-	Version int    `json:"version"`
-
-	Reference string `json:"-"` // what --lab takes
-}
-
-// Case is the outcome of one of a lab's cases.
-type Case struct {
-	Name     string `json:"name"`
-	Passed   bool   `json:"passed"`
-	Measured bool   `json:"measured"`
-	machine.Work
-	Message string         `json:"message"`
-	Library machine.Work   `json:"library"`
-	Status  machine.Status `json:"status"`
-	Group   string         `json:"group,omitempty"`
-	Size    *int           `json:"size,omitempty"`   // of its input, if the lab says
-	Unsure  bool           `json:"unsure,omitempty"` // it did not fail, but a person must judge it
-	Unrun   bool           `json:"unrun,omitempty"`
-
-	Hidden bool `json:"hidden,omitempty"` // its name, figures and message are then withheld
-
-	StackBytes uint64      `json:"-"` // if that was measured
-	Error      *Problem    `json:"-"`
-	Shown      string      `json:"-"` // its input, as the lab draws it
-	Transcript string      `json:"-"`
-	Pictures   *Comparison `json:"-"`
-}
-
-// Measured keeps the cases that are marked so, or all if none is.
-func Measured(cases []*Case) []*Case {
-	if marked := slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return !c.Measured }); len(marked) > 0 {
-		return marked
-	}
-	return cases
-}
-
-// AllCycles returns the case's cycles, the library's included.
-func (c *Case) AllCycles() uint64 { return c.Cycles + c.Library.Cycles }
-
-// Metric is a lab's figure of efficiency.
-type Metric struct {
-	Name  string  `json:"name"`
-	Value float64 `json:"value"`
-	Cases int     `json:"cases"`
-	Title string  `json:"title"`
-
-	// Classes divides the cycles of those cases by kind of instruction, if the metric is a sum or a mean of them.
-	Classes []profile.Class `json:"classes,omitempty"`
-}
-
-// Figure is the mean cycles of one group of cases, given only if they all passed.
-type Figure struct {
-	Name    string  `json:"name"`
-	Cycles  float64 `json:"cycles"`
-	Unit    string  `json:"unit,omitempty"`
-	PerUnit float64 `json:"per_unit,omitempty"`
-}
-
-// Mark is the outcome of one item of a rubric.
-type Mark struct {
-	Name      string `json:"name"`
-	Points    Points `json:"points"`
-	MaxPoints Points `json:"max_points"`
-	ForPerson bool   `json:"for_person,omitempty"` // Points then means nothing
-	Later     bool   `json:"later,omitempty"`      // likewise: it needs the whole class, or cases that this copy of the lab lacks
-	Message   string `json:"message,omitempty"`
-
-	// Figure is what an item for efficiency measured, if the program qualified.
-	Figure *Measure `json:"figure,omitempty"`
-}
-
-// Open reports whether the item has no points yet.
-func (m Mark) Open() bool { return m.ForPerson || m.Later }
-
-// Measure is a metric's exact value.
-type Measure struct {
-	Metric      string `json:"metric"`
-	Numerator   uint64 `json:"numerator"`
-	Denominator uint64 `json:"denominator"`
-}
-
-// Compare orders two values, the smaller first.
-func (m Measure) Compare(other Measure) int {
-	high, low := bits.Mul64(m.Numerator, other.Denominator)
-	otherHigh, otherLow := bits.Mul64(other.Numerator, m.Denominator)
-	return cmp.Or(cmp.Compare(high, otherHigh), cmp.Compare(low, otherLow))
-}
-
 // Screen is the guest's display at the end of a run.
 type Screen struct {
 	Picture   *image.RGBA
 	Writes    []uint32 // how often each pixel was written, if that was measured
 	WritesCut bool     // the count stopped at its limit
-}
-
-// Comparison is a wrong picture beside the right one.
-type Comparison struct {
-	Expected, Actual, Difference *image.RGBA
 }
 
 // Listed is one instruction, or one statement's data, in a listing.

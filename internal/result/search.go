@@ -2,15 +2,15 @@ package result
 
 // Search is what perf search found. docs/advice.md describes it to users.
 type Search struct {
-	Schema int          `json:"schema"`
-	Lab    string       `json:"lab"`
-	Seed   uint64       `json:"seed"`
-	Spaces []*Exploring `json:"inputs"`
-	Notes  []string     `json:"notes,omitempty"`
+	Schema int            `json:"schema"`
+	Lab    string         `json:"lab"`
+	Seed   uint64         `json:"seed"`
+	Spaces []*SpaceSearch `json:"inputs"`
+	Notes  []string       `json:"notes,omitempty"`
 }
 
-// Exploring is the search of one of a lab's sets of inputs.
-type Exploring struct {
+// SpaceSearch is the search of one of a lab's sets of inputs.
+type SpaceSearch struct {
 	Name    string `json:"name"`
 	Tried   int    `json:"tried"`
 	Edges   int    `json:"edges"`             // ways out of a branch that some input took

@@ -37,7 +37,7 @@ type trial struct {
 	features []feature
 }
 
-func (e *explorer) explore(ctx context.Context) (*result.Exploring, error) {
+func (e *explorer) explore(ctx context.Context) (*result.SpaceSearch, error) {
 	const (
 		fresh   = 20  // inputs drawn at random in each round
 		strays  = 60  // changes to any input of the corpus
@@ -66,7 +66,7 @@ func (e *explorer) explore(ctx context.Context) (*result.Exploring, error) {
 	for f := range e.hits {
 		edges[f.edge] = true
 	}
-	return &result.Exploring{
+	return &result.SpaceSearch{
 		Name: e.space.Name, Tried: e.tried, Edges: len(edges),
 		Wrong:   e.report(ctx, e.wrong, func(t *trial) bool { return t.outcome.Status == e.wrong.outcome.Status }),
 		Dearest: e.report(ctx, e.dearest, func(t *trial) bool { return t.outcome.Passed && t.cycles() >= e.dearest.cycles() }),

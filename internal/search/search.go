@@ -42,11 +42,11 @@ func Run(ctx context.Context, request run.Request, options Options) (r *result.R
 				random: rand.New(rand.NewPCG(options.Seed, uint64(i))), coverage: newCoverage(session.Machine),
 				hits: map[feature]int{}, seen: map[uint64]bool{},
 			}
-			exploring, err := e.explore(ctx)
+			searched, err := e.explore(ctx)
 			if err != nil {
 				return err
 			}
-			found.Spaces = append(found.Spaces, exploring)
+			found.Spaces = append(found.Spaces, searched)
 		}
 		if ctx.Err() != nil {
 			found.Notes = append(found.Notes, "The search was interrupted.")

@@ -27,7 +27,7 @@ func (t *Table) SetNumber(row *Row, column int, decimal string) {
 
 // SetText replaces a cell by text that no spreadsheet will take for a formula.
 func (t *Table) SetText(row *Row, column int, text string) {
-	t.edits = append(t.edits, edit{row, column, quoted(Defuse(text))})
+	t.edits = append(t.edits, edit{row, column, quoted(defuse(text))})
 }
 
 // Save writes the sheet as it was read, but for the cells that were set, each at most once.

@@ -6,81 +6,15 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	xunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/unicode/norm"
 
 	"perf/internal/limits"
 )
-
-// Table is a sheet as someone saved it. It remembers enough to change some cells and leave every other byte alone,
-// which encoding/csv cannot.
-type Table struct {
-	Name   string
-	Header *Row
-	Rows   []*Row // those below the header that are not empty
-	Above  []*Row
-
-	text      string
-	encoding  encoding.Encoding
-	separator byte
-	edits     []edit
-}
-
-// Row is one record.
-type Row struct {
-	Line  int
-	cells []cell
-}
-
-type cell struct {
-	text       string
-	start, end int
-	quoted     bool
-}
-
-// Cell returns a cell's text without the spaces around it, or "" if there is no such cell.
-func (r *Row) Cell(column int) string {
-	if column < 0 || column >= len(r.cells) {
-		return ""
-	}
-	return norm.NFC.String(strings.TrimFunc(r.cells[column].text, func(c rune) bool { return unicode.IsSpace(c) || c == '\u200b' || c == '\ufeff' }))
-}
-
-// Len returns the number of cells.
-func (r *Row) Len() int { return len(r.cells) }
-
-// Find returns the column of the first of the titles that the row has, or -1.
-func (r *Row) Find(titles ...string) int {
-	for _, title := range titles {
-		for column := range r.cells {
-			if Same(r.Cell(column), title) {
-				return column
-			}
-		}
-	}
-	return -1
-}
-
-// Same compares names as a person would: letter case and spacing do not matter.
-func Same(a, b string) bool { return Fold(a) == Fold(b) }
-
-// Fold gives all names that are the [Same] one spelling.
-func Fold(name string) string {
-	return strings.ToLower(norm.NFKC.String(strings.Join(strings.Fields(strings.ReplaceAll(name, "_", " ")), " ")))
-}
-
-// Errorf makes an error about a row.
-func (t *Table) Errorf(row *Row, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", t.Name, row.Line, fmt.Errorf(format, args...))
-}
 
 // Open is [Parse] for a file.
 func Open(path, wanted string, isHeader func(*Row) bool) (*Table, error) {
@@ -195,21 +129,4 @@ func quotedLength(text string) int {
 		}
 	}
 	return -1
-}
-
-var (
-	number    = regexp.MustCompile(`^[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]\d\d?)?$`)
-	thousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
-)
-
-// Number rewrites a cell as Go would have the number. It takes either decimal mark, and so refuses 1,000.
-func Number(text string) (string, error) {
-	plain := strings.ReplaceAll(strings.TrimPrefix(norm.NFKC.String(text), "'"), "−", "-")
-	switch {
-	case !number.MatchString(plain):
-		return "", fmt.Errorf("%q is not a number", text)
-	case thousands.MatchString(plain):
-		return "", fmt.Errorf("%q could be thousands or thousandths: write it with no separator, or with two decimals at most", text)
-	}
-	return strings.ReplaceAll(plain, ",", "."), nil
 }

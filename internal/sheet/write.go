@@ -18,7 +18,7 @@ func Write(w io.Writer, rows [][]any) error {
 			switch cell := cell.(type) {
 			case nil:
 			case string:
-				cells[i] = Quote(Defuse(cell))
+				cells[i] = quoteIfNeeded(defuse(cell))
 			case float64:
 				cells[i] = strconv.FormatFloat(cell, 'f', -1, 64)
 			default:
@@ -30,16 +30,16 @@ func Write(w io.Writer, rows [][]any) error {
 	return out.Flush()
 }
 
-// Defuse puts an apostrophe before text that starts as a formula does.
-func Defuse(text string) string {
+// defuse puts an apostrophe before text that starts as a formula does.
+func defuse(text string) string {
 	if strings.IndexAny(text, "=+-@\t\r\n＝＋－＠") == 0 {
 		return "'" + text
 	}
 	return text
 }
 
-// Quote quotes a cell if it needs it, in a locale that splits at commas or in one that splits at semicolons.
-func Quote(cell string) string {
+// quoteIfNeeded quotes a cell if it needs it, in a locale that splits at commas or in one that splits at semicolons.
+func quoteIfNeeded(cell string) string {
 	if !strings.ContainsAny(cell, ",;\"'\t\r\n") {
 		return cell
 	}
@@ -48,9 +48,9 @@ func Quote(cell string) string {
 
 func quoted(cell string) string { return `"` + strings.ReplaceAll(cell, `"`, `""`) + `"` }
 
-// Restore undoes [Defuse].
+// Restore undoes defuse.
 func Restore(text string) string {
-	if rest, ok := strings.CutPrefix(text, "'"); ok && Defuse(rest) == text {
+	if rest, ok := strings.CutPrefix(text, "'"); ok && defuse(rest) == text {
 		return rest
 	}
 	return text

@@ -4,7 +4,7 @@ package code
 
 import (
 	"cmp"
-	"slices"
+	"regexp"
 
 	"perf/internal/asm"
 	"perf/internal/guest"
@@ -212,67 +212,4 @@ func (p *Program) weigh(ran *profile.Profile) {
 	}
 }
 
-// reach returns the statement at an address, making one if that is in the library. It returns nil for data.
-func (p *Program) reach(address uint32) *Statement {
-	const mostStatements = 1 << 16
-	if s := p.at[address]; s != nil || len(p.Statements) >= mostStatements {
-		return s
-	}
-	in, err := p.system.Lifted(ir.Key{PC: address})
-	if err != nil || !in.Library {
-		return nil
-	}
-	s := p.add(address)
-	s.library = true
-	s.append(in)
-	return s
-}
-
-// link finds a statement's own effect and its successors.
-func (p *Program) link(s *Statement) {
-	if s.findEffect(); p.language.Unneeded != nil {
-		s.own.reads = s.own.reads.Without(p.language.Unneeded(s))
-	}
-	_, goesOn := s.code[s.Size-1].FallsThrough()
-	service, served := p.language.Service(s)
-	if served {
-		s.Calls, s.own.reads, s.own.changes = true, s.own.reads.With(service.Reads), s.own.changes.With(service.Changes)
-		goesOn = !service.Ends && (goesOn || !service.Among)
-	}
-	for _, in := range s.code {
-		if served && !service.Among || in.Transfer == ir.FallThrough {
-			continue
-		}
-		var to *Statement
-		key, fixed := in.FixedTarget()
-		if fixed {
-			to = p.reach(key.PC)
-		}
-		switch {
-		case in.Transfer == ir.Return:
-			s.returns, s.Branches = true, true
-		case in.Transfer == ir.Call:
-			s.Calls, s.lost, goesOn = true, s.lost || to == nil, goesOn || in.Next == s.End
-			if to != nil {
-				s.Callees, to.Entry = append(s.Callees, to), true
-			}
-		case to == nil:
-			s.lost, s.Branches = true, true
-		default:
-			s.Target, s.jumps, s.Branches = to, append(s.jumps, to), true
-		}
-	}
-	if goesOn {
-		s.Next = p.reach(s.End)
-	}
-	for _, to := range s.successors() {
-		to.From = append(to.From, s)
-	}
-}
-
-func (s *Statement) successors() []*Statement {
-	if s.Next == nil {
-		return s.jumps
-	}
-	return append(slices.Clip(s.jumps), s.Next)
-}
+var stall = regexp.MustCompile(`stall|interlock`)

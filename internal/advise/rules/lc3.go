@@ -30,13 +30,13 @@ var lc3 = &Guest{
 		return code.Set{}
 	},
 	standIns: func(g *Guest, _ string) []string { return g.spare },
-	saves:    func(s *code.Statement) (string, string) { return named(s, "st") },
-	restores: func(s *code.Statement) (string, string) { return named(s, "ld") },
+	saves:    func(s *code.Statement) (string, string) { return labelledLC3(s, "st") },
+	restores: func(s *code.Statement) (string, string) { return labelledLC3(s, "ld") },
 	copies:   copiesLC3,
 }
 
 var (
-	oppositesLC3 = pairs("brn brzp  brz brnp  brp brnz")
+	oppositesLC3 = opposites("brn brzp  brz brnp  brp brnz")
 	operationLC3 = regexp.MustCompile(`(?i)^\s*(add|and|not|sub|mul|ld[ir]?|st[ir]?|lea|brn?z?p?|jmpt?|jsrr?|ret|rt[it]|trap|getc|out|puts|putsp|in|halt|nop)(\s|;|$)`)
 	firstWord    = regexp.MustCompile(`^\s*[^\s;]*\s*`)
 )
@@ -66,7 +66,7 @@ func trapLC3(s *code.Statement) (code.Service, bool) {
 	}
 }
 
-func named(s *code.Statement, op string) (name, place string) {
+func labelledLC3(s *code.Statement, op string) (name, place string) {
 	if s.Is(op) {
 		return s.Arg(0), s.Arg(1)
 	}
@@ -108,7 +108,7 @@ func findCountdown(s *code.Statement) *countdown {
 	if loop == nil || loop.Start != loop.Head || !s.Is("brp", "brnp") || !step.Is("add") || step.Arg(0) != step.Arg(1) || step.Arg(2) != "#-1" {
 		return nil
 	}
-	counter, body := only(s.Program, step.Arg(0)), loop.Except(step, s)
+	counter, body := registerNamed(s.Program, step.Arg(0)), loop.Except(step, s)
 	passes, known := loop.Door.KnownAfter(counter).Value()
 	strays := func(t *code.Statement) bool {
 		skips := t.Op != "" && t.Target != nil && t.Target.Index > t.Index && t.Target.Index <= step.Index

@@ -44,7 +44,7 @@ var m68k = &Guest{
 	},
 }
 
-var opposites68k = pairs("beq bne  blt bge  ble bgt  bcs bcc  bls bhi  bmi bpl  bvs bvc")
+var opposites68k = opposites("beq bne  blt bge  ble bgt  bcs bcc  bls bhi  bmi bpl  bvs bvc")
 
 func trap68k(s *code.Statement) (code.Service, bool) {
 	all := s.Program.Named(strings.Fields("d0 d1 d2 d3 d4 d5 d6 d7 a0 a1 a2 a3 a4 a5 a6 sp")...)
@@ -57,7 +57,7 @@ func untestedBytes(s *code.Statement) code.Set {
 	if op, _ := sized(s); op != "btst" || !ok || !isData(s.Arg(1)) {
 		return code.Set{}
 	}
-	reg := only(s.Program, s.Arg(1))
+	reg := registerNamed(s.Program, s.Arg(1))
 	return code.Whole(reg).Without(code.Part(reg, uint8(bit)%32/8, 1))
 }
 
@@ -83,7 +83,7 @@ func immediate(s *code.Statement) (int64, bool) {
 
 // deadAbove reports whether nothing reads a register's bytes from the given one up.
 func deadAbove(s *code.Statement, name string, size uint8) bool {
-	return !s.LiveOut.Meets(code.Part(only(s.Program, name), size, 4-size))
+	return !s.LiveOut.Meets(code.Part(registerNamed(s.Program, name), size, 4-size))
 }
 
 func stacked68k(s *code.Statement, register int, stack string) (name, place string) {
@@ -118,13 +118,12 @@ func trimMovem(_ *Guest, s *code.Statement) *Rewrite {
 		return nil
 	}
 	p := s.Program
-	lists := Guest{restores: func(t *code.Statement) (string, string) {
+	restore := restoring(s, s.Arg(0), pushed, func(t *code.Statement) (string, string) {
 		if t.Is("movem.l") && t.Arg(0) == pop68k {
 			return t.Arg(1), pushed
 		}
 		return "", ""
-	}}
-	restore := lists.restoring(s, s.Arg(0), pushed)
+	})
 	if restore == nil {
 		return nil
 	}
@@ -191,7 +190,7 @@ func dbra(_ *Guest, s *code.Statement) *Rewrite {
 	if !isData(name) || size == 0 {
 		return nil
 	}
-	reg := only(s.Program, name)
+	reg := registerNamed(s.Program, name)
 	passes, known := loop.Door.KnownAfter(reg).Part(0, size).Value()
 	if limit, ok := immediate(step); ok && (op == "cmpi" || op == "cmp") && (branch == "blt" || branch == "bne") {
 		step = step.Before()

@@ -31,7 +31,7 @@ func divide68k(_ *Guest, s *code.Statement) *Rewrite {
 	if s.Is("divs.w") {
 		most /= 2
 	}
-	proven := s.Known(only(s.Program, name)).Most() <= most
+	proven := s.Known(registerNamed(s.Program, name)).Most() <= most
 	var widening []*code.Statement
 	if before := s.Before(); acts(before, "ext.l") {
 		widening, condition = append(widening, before), ifNotNegative
@@ -67,7 +67,7 @@ func multiply68k(g *Guest, s *code.Statement) *Rewrite {
 		suffix = ".w"
 	case s.Is("muls.w"):
 		lines = append(lines, "ext.l "+name)
-	case s.Known(only(s.Program, name)).Most() > 0xffff:
+	case s.Known(registerNamed(s.Program, name)).Most() > 0xffff:
 		lines = append(lines, "and.l #0xffff,"+name)
 	}
 	spare := g.free(s.Program, s.LiveOut.With(s.Changes))
@@ -97,7 +97,7 @@ func reciprocal68k(g *Guest, s *code.Statement) *Rewrite {
 	quotient := func(of string) []string {
 		return append([]string{fmt.Sprintf("mulu #%d,%s", factor, of), "swap " + of}, shift68k("lsr.w", shift, of)...)
 	}
-	rewrite := because(fmt.Sprintf(whyReciprocal, n)).assuming(s.Known(only(s.Program, name)).Most() <= most, "the dividend is from 0 to 32767")
+	rewrite := because(fmt.Sprintf(whyReciprocal, n)).assuming(s.Known(registerNamed(s.Program, name)).Most() <= most, "the dividend is from 0 to 32767")
 	switch spare := g.free(s.Program, s.LiveOut.With(s.Changes)); {
 	case deadAbove(s, name, 2) && s.FlagsDead():
 		rewrite.Edits = []code.Edit{s.Replace(quotient(name)...)}

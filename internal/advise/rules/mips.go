@@ -35,8 +35,8 @@ var mips = &Guest{
 		}
 		return g.spare
 	},
-	saves:    func(s *code.Statement) (string, string) { return framed(s, "sw") },
-	restores: func(s *code.Statement) (string, string) { return framed(s, "lw") },
+	saves:    func(s *code.Statement) (string, string) { return framedMIPS(s, "sw") },
+	restores: func(s *code.Statement) (string, string) { return framedMIPS(s, "lw") },
 	copies: func(s *code.Statement) (to, from string) {
 		if s.Is("move") || s.Is("add", "addu", "addi", "addiu", "or") && slices.Contains([]string{"$zero", "$0", "0"}, s.Arg(2)) {
 			return s.Arg(0), s.Arg(1)
@@ -45,7 +45,7 @@ var mips = &Guest{
 	},
 }
 
-var oppositesMIPS = pairs("beq bne  beqz bnez  blt bge  ble bgt  bltu bgeu  bleu bgtu  bltz bgez  blez bgtz")
+var oppositesMIPS = opposites("beq bne  beqz bnez  blt bge  ble bgt  bltu bgeu  bleu bgtu  bltz bgez  blez bgtz")
 
 func syscall(s *code.Statement) (code.Service, bool) {
 	p := s.Program
@@ -59,7 +59,7 @@ func syscall(s *code.Statement) (code.Service, bool) {
 	return service, true
 }
 
-func framed(s *code.Statement, op string) (name, place string) {
+func framedMIPS(s *code.Statement, op string) (name, place string) {
 	if s.Is(op) && strings.HasSuffix(s.Arg(1), "($sp)") {
 		return s.Arg(0), strings.TrimPrefix(s.Arg(1), "0")
 	}
@@ -94,7 +94,7 @@ func divideMIPS(_ *Guest, s *code.Statement) *Rewrite {
 		}
 		return fmt.Sprintf("srl %s,%s,%d", to, dividend, k)
 	}
-	rewrite := because(fmt.Sprintf(whyDivide, n)).assuming(s.Is("divu", "remu") || s.Known(only(p, dividend)).Most() < 1<<31, ifNotNegative)
+	rewrite := because(fmt.Sprintf(whyDivide, n)).assuming(s.Is("divu", "remu") || s.Known(registerNamed(p, dividend)).Most() < 1<<31, ifNotNegative)
 	if len(s.Args) == 3 && !leavesProduct(s) {
 		rewrite.Edits = []code.Edit{s.Replace(part(s.Is("rem", "remu"), s.Arg(0)))}
 		return rewrite
@@ -141,7 +141,7 @@ func reciprocalMIPS(g *Guest, s *code.Statement) *Rewrite {
 		lines = append(lines, fmt.Sprintf("srl %s,%s,%d", to, spare, shift))
 	}
 	return because(fmt.Sprintf(whyReciprocal, n), s.Replace(lines...)).removing(takers...).
-		assuming(s.Known(only(p, dividend)).Most() < 1<<31, "the dividend's top bit is never set, as it is in a negative number")
+		assuming(s.Known(registerNamed(p, dividend)).Most() < 1<<31, "the dividend's top bit is never set, as it is in a negative number")
 }
 
 func multiplyMIPS(g *Guest, s *code.Statement) *Rewrite {

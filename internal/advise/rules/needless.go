@@ -3,13 +3,9 @@ package rules
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"perf/internal/advise/code"
 )
-
-// pushed is the place of a register that is saved by pushing it.
-const pushed = "the stack"
 
 func needless(_ *Guest, s *code.Statement) *Rewrite {
 	switch {
@@ -46,7 +42,7 @@ func needlessMove(g *Guest, s *code.Statement) *Rewrite {
 	if back, forth := g.copies(before); back == from && forth == to && !s.Changes.Within(p.Flags).Meets(s.LiveOut) {
 		return because("The two registers are equal already.", s.Replace())
 	}
-	if g.threeOperand && !before.Stores() && before.Changes.Has(only(p, from)) && p.Named(before.Arg(0)) == p.Named(from) && !s.LiveOut.Meets(p.Named(from)) {
+	if g.threeOperand && !before.Stores() && before.Changes.Has(registerNamed(p, from)) && p.Named(before.Arg(0)) == p.Named(from) && !s.LiveOut.Meets(p.Named(from)) {
 		direct := before.With(slices.Concat([]string{to}, before.Operands[1:])...)
 		return because(fmt.Sprintf("The result can go straight to %s.", to), before.Replace(direct), s.Replace())
 	}
@@ -58,7 +54,7 @@ func needlessSave(g *Guest, s *code.Statement) *Rewrite {
 	if name == "" {
 		return nil
 	}
-	restore := g.restoring(s, name, place)
+	restore := restoring(s, name, place, g.restores)
 	if restore == nil {
 		return nil
 	}
@@ -76,50 +72,4 @@ func needlessSave(g *Guest, s *code.Statement) *Rewrite {
 	default:
 		return nil
 	}
-}
-
-// restoring returns the statement that undoes a save, if the two enclose their code and nothing else uses the place.
-func (g *Guest) restoring(save *code.Statement, name, place string) *code.Statement {
-	p := save.Program
-	for _, s := range p.Statements[save.Index+1:] {
-		if s.Entry {
-			return nil
-		}
-		if restored, from := g.restores(s); restored != name || from != place {
-			continue
-		}
-		span := code.Between(save, s)
-		inside := span.Except(save, s)
-		if !span.Closed() || place == pushed && !balanced(inside) || place != pushed && !private(save, s, inside) {
-			return nil
-		}
-		return s
-	}
-	return nil
-}
-
-// balanced reports whether code would do the same with less on the stack: it pops what it pushes, and looks no deeper.
-func balanced(inside code.Span) bool {
-	depth := 0
-	for _, s := range inside {
-		change, ok := stackChange(s)
-		if depth -= change; !ok || depth < 0 || s.Calls && depth == 0 && slices.ContainsFunc(s.Callees, peeksAtStack) {
-			return false
-		}
-	}
-	return depth == 0
-}
-
-// private reports whether only a save and its restore use their place.
-func private(save, restore *code.Statement, inside code.Span) bool {
-	p, slot := save.Program, save.Accesses[0]
-	if slot.Fixed {
-		return p.IsVariable(slot) && !slices.ContainsFunc(code.Span(p.Statements).Except(save, restore), func(s *code.Statement) bool {
-			return slices.Contains(s.Operands, save.Label()) ||
-				slices.ContainsFunc(s.Accesses, func(a code.Access) bool { return a.Fixed && a.Address == slot.Address })
-		})
-	}
-	return !slices.ContainsFunc(inside, func(s *code.Statement) bool {
-		return !s.Calls && s.Reads.Has(p.Stack) && (len(s.Accesses) == 0 || strings.EqualFold(s.Label(), save.Label()))
-	})
 }

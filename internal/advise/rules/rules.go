@@ -3,15 +3,12 @@
 package rules
 
 import (
-	"math/bits"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"perf/internal/advise/code"
 	"perf/internal/guest/m68k/easy"
-	"perf/internal/ir"
 )
 
 // Rewrite is a proposed change.
@@ -122,78 +119,8 @@ func firstFree(p *code.Program, names []string, busy code.Set) string {
 	return ""
 }
 
-// register returns the register that an operand is, if it is one.
-func register(s *code.Statement, operand string) (ir.Reg, bool) {
-	reg, ok := s.Program.Register(operand)
-	return reg, ok && !s.Program.Flags.Has(reg)
-}
-
-// number reads a constant as the disassemblers write it.
-func number(operand string) (int64, bool) {
-	operand = strings.TrimPrefix(operand, "#")
-	if digits, ok := strings.CutSuffix(operand, "h"); ok {
-		n, err := strconv.ParseInt(digits, 16, 64)
-		return n, err == nil && operand[0] <= '9'
-	}
-	n, err := strconv.ParseInt(operand, 0, 64)
-	return n, err == nil
-}
-
-// constant returns the low bytes of an operand that is a number, or a register whose value is known.
-func constant(s *code.Statement, operand string, size uint8) (uint32, bool) {
-	if n, ok := number(operand); ok {
-		return uint32(n) & ir.Mask(size), true
-	}
-	reg, ok := register(s, operand)
-	value, known := s.Known(reg).Part(0, size).Value()
-	return value, ok && known
-}
-
-// exponent returns k if n is 2 to the k, and k is at least 1.
-func exponent(n uint32) (int, bool) { return bits.TrailingZeros32(n), n > 1 && n&(n-1) == 0 }
-
-// step is a stage of a multiplication: shift the product so far, then add the multiplicand sign times.
-type step struct{ shift, sign int }
-
-var addOrSub = map[int]string{1: "add", -1: "sub"}
-
-// multiplication returns the stages that take x to n times x, or nil if they would be many.
-func multiplication(n uint32) []step {
-	const most = 4
-	var steps []step
-	for n > 1 && len(steps) <= most {
-		sign := 0
-		if n%2 == 1 {
-			if sign = 1; n%8 == 7 { // a run of ones is cheaper as a difference
-				sign = -1
-			}
-			n -= uint32(sign)
-		}
-		shift := bits.TrailingZeros32(n)
-		steps, n = append(steps, step{shift, sign}), n>>shift
-	}
-	if n != 1 || len(steps) > most {
-		return nil
-	}
-	slices.Reverse(steps)
-	return steps
-}
-
-// reciprocal returns the factor and the shift for which x/n is x*factor >> width >> shift, for every x of width-1 bits.
-func reciprocal(n uint32, width int) (factor uint32, shift int) {
-	shift = bits.Len32(n-1) - 1
-	return uint32((1<<(width+shift) + uint64(n) - 1) / uint64(n)), shift
-}
-
-const (
-	whyReciprocal = "Multiplying by the reciprocal of %d, scaled to a whole number, is quicker than dividing."
-	whyMultiply   = "Multiplying by %d takes only shifts and adds, which are far quicker than the multiplier."
-	whyDivide     = "%d is a power of two, so the quotient is a shift and the remainder is the low bits."
-	ifNotNegative = "the dividend is never negative"
-)
-
-// pairs makes a table that gives either word of each pair for the other.
-func pairs(words string) map[string]string {
+// opposites makes a table that gives either word of each pair for the other.
+func opposites(words string) map[string]string {
 	table := map[string]string{}
 	for pair := range slices.Chunk(strings.Fields(words), 2) {
 		table[pair[0]], table[pair[1]] = pair[1], pair[0]

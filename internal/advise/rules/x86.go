@@ -35,7 +35,7 @@ var x86 = &Guest{
 }
 
 var (
-	oppositesX86 = pairs("je jne  jl jge  jle jg  jb jae  jbe ja  js jns  jo jno  jp jnp")
+	oppositesX86 = opposites("je jne  jl jge  jle jg  jb jae  jbe ja  js jns  jo jno  jp jnp")
 	wideX86      = strings.Fields("eax ecx edx ebx ebp esi edi")
 )
 
@@ -94,7 +94,7 @@ func divideX86(_ *Guest, s *code.Statement) *Rewrite {
 		return nil
 	}
 	p := s.Program
-	eax, edx := only(p, "eax"), only(p, "edx")
+	eax, edx := registerNamed(p, "eax"), registerNamed(p, "edx")
 	low, high, quotient, remainder, upper := "eax", "edx", code.Part(eax, 0, size), code.Part(edx, 0, size), s.Known(edx).Part(0, size)
 	switch size {
 	case 2:
@@ -165,8 +165,7 @@ func pushad(_ *Guest, s *code.Statement) *Rewrite {
 	if !s.Is("pushad") {
 		return nil
 	}
-	all := Guest{restores: func(t *code.Statement) (string, string) { return t.Op, pushed }}
-	restore := all.restoring(s, "popad", pushed)
+	restore := restoring(s, "popad", pushed, func(t *code.Statement) (string, string) { return t.Op, pushed })
 	if restore == nil {
 		return nil
 	}

@@ -83,7 +83,7 @@ func (c *Course) declare(args starlark.Tuple, kwargs []starlark.Tuple, folder st
 	_, unknownZone := time.LoadLocation(c.Zone)
 	switch {
 	case written > format:
-		return fmt.Errorf("it is in format %d, and this perf reads up to %d: get a newer one", written, format)
+		return result.CheckVersion("format", written, format)
 	case !isNumber || !(number >= 0 && number <= 100):
 		return fmt.Errorf("late_percent is from 0 to 100, not %s", percent)
 	case c.GraceMinutes < 0:
@@ -101,19 +101,22 @@ func (c *Course) declare(args starlark.Tuple, kwargs []starlark.Tuple, folder st
 	for id := range excused.Elements() {
 		c.Excused = append(c.Excused, idOf(id))
 	}
-	var errs [4]error
 	if due != "" {
-		c.Due, errs[0] = c.parseTime(due, deadlineSlack)
-	}
-	c.Extensions, errs[1] = c.times(extensions, deadlineSlack)
-	c.Submitted, errs[2] = c.times(submitted, 0)
-	if roster != "" {
-		if !filepath.IsAbs(roster) {
-			roster = filepath.Join(folder, roster)
+		if c.Due, err = c.parseTime(due, deadlineSlack); err != nil {
+			return err
 		}
-		c.Roster, errs[3] = gradebook.Roster(roster, known)
 	}
-	return errors.Join(errs[:]...)
+	if c.Extensions, err = c.times(extensions, deadlineSlack); err != nil {
+		return err
+	}
+	if c.Submitted, err = c.times(submitted, 0); err != nil || roster == "" {
+		return err
+	}
+	if !filepath.IsAbs(roster) {
+		roster = filepath.Join(folder, roster)
+	}
+	c.Roster, err = gradebook.Roster(roster, known)
+	return err
 }
 
 // idOf lets a numeric id go without quotes.
@@ -147,9 +150,12 @@ func (c *Course) location() *time.Location {
 // parseTime adds seconds to a time that has none.
 func (c *Course) parseTime(text string, seconds time.Duration) (time.Time, error) {
 	text = strings.Replace(text, " ", "T", 1)
-	for layout, add := range map[string]time.Duration{"2006-01-02T15:04": seconds, "2006-01-02T15:04:05": 0, time.RFC3339: 0} {
+	if t, err := time.ParseInLocation("2006-01-02T15:04", text, c.location()); err == nil {
+		return t.Add(seconds).UTC(), nil
+	}
+	for _, layout := range []string{"2006-01-02T15:04:05", time.RFC3339} {
 		if t, err := time.ParseInLocation(layout, text, c.location()); err == nil {
-			return t.Add(add).UTC(), nil
+			return t.UTC(), nil
 		}
 	}
 	return time.Time{}, fmt.Errorf(`%q is not a time like "2027-05-05 23:59"`, strings.Replace(text, "T", " ", 1))

@@ -25,10 +25,10 @@ func (v Value) equal(other Value) bool {
 }
 
 // Stale reports whether the mark was given to another file than this.
-func (v Value) Stale(work *result.Submission) bool { return v.File != FileOf(work) }
+func (v Value) Stale(work *result.Submission) bool { return v.File != fileOf(work) }
 
-// FileOf is what a mark remembers of a submission.
-func FileOf(work *result.Submission) string {
+// fileOf is what a mark remembers of a submission.
+func fileOf(work *result.Submission) string {
 	if work == nil {
 		return ""
 	}
@@ -116,5 +116,5 @@ const keyPrefix = "v1"
 func personOf(id string) string { return fmt.Sprintf("%.5x", sha256.Sum256([]byte(id))) }
 
 func keyOf(s *result.Student) string {
-	return strings.TrimSuffix(keyPrefix+"-"+personOf(s.ID)+"-"+FileOf(s.Submission), "-")
+	return strings.TrimSuffix(keyPrefix+"-"+personOf(s.ID)+"-"+fileOf(s.Submission), "-")
 }

@@ -82,7 +82,7 @@ func (r *Reader) readRow(cell func(title string) string) (Row, error) {
 	if s == nil {
 		return Row{}, fmt.Errorf("there is no student %q", cell("id"))
 	}
-	row := Row{id: s.ID, Value: Value{Comment: cell("comment"), File: FileOf(s.Submission)}}
+	row := Row{id: s.ID, Value: Value{Comment: cell("comment"), File: fileOf(s.Submission)}}
 	if key[1] == personOf(s.ID) { // else the row was added, or copied from another student's
 		row.File = key[2]
 	}

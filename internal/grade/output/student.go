@@ -3,17 +3,12 @@ package output
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/result"
 	"perf/reports"
 )
@@ -73,39 +68,4 @@ func (f *Folder) writePage(setup *result.Setup, s *result.Student) error {
 		_, detailsErr := w.Write(details)
 		return errors.Join(err, markErr, detailsErr)
 	})
-}
-
-// Patches are the staff's corrected copies, which lie in a folder for each student and each submission of theirs.
-type Patches struct {
-	*Folder
-	New map[string][]string // files that were named for this run, by student
-}
-
-// Of returns those for a submission, after keeping any new ones.
-func (p Patches) Of(id, hash string) (files map[string][]byte, doubt string, err error) {
-	own := path.Join(patched, Stem(id))
-	folder := path.Join(own, fmt.Sprintf("%.10s", hash))
-	files = map[string][]byte{}
-	keep := func(file string) (err error) {
-		if files[filepath.Base(file)], err = asm.ReadFile(os.DirFS(filepath.Dir(file)), filepath.Base(file)); err != nil {
-			return fmt.Errorf("cannot read the patch %s: %w", file, err)
-		}
-		return nil
-	}
-	kept, err := os.ReadDir(filepath.Join(p.path, folder))
-	if errors.Is(err, fs.ErrNotExist) {
-		if others, _ := os.ReadDir(filepath.Join(p.path, own)); len(others) > 0 && p.New[id] == nil {
-			doubt = "the file has changed since it was patched, so the patch is not used"
-		}
-		err = nil
-	}
-	for _, entry := range kept {
-		if !strings.HasPrefix(entry.Name(), ".") {
-			err = errors.Join(err, keep(filepath.Join(p.path, folder, entry.Name())))
-		}
-	}
-	for _, file := range p.New[id] {
-		err = errors.Join(err, keep(file), p.WriteBytes(path.Join(folder, filepath.Base(file)), files[filepath.Base(file)]))
-	}
-	return files, doubt, err
 }

@@ -2,15 +2,11 @@ package submission
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"perf/internal/asm"
 	"perf/internal/grade/intake"
@@ -77,38 +73,4 @@ func byContent(l *lab.Lab, files *intake.Files) ([]string, error) {
 	return slices.SortedFunc(maps.Keys(likelihood), func(x, y string) int {
 		return cmp.Or(cmp.Compare(likelihood[y], likelihood[x]), cmp.Compare(x, y))
 	}), nil
-}
-
-// patch puts corrected copies in place of the files of the same name, or else of the main one, and returns the diff.
-func patch(files *intake.Files, chosen []string, patches map[string][]byte) (nowChosen []string, diff string) {
-	const longestDiff = 64 << 10
-	text := func(name string, data []byte) string {
-		if source, err := asm.Decode(name, data); err == nil {
-			return asm.Printable(source.Text)
-		}
-		return ""
-	}
-	for _, name := range slices.Sorted(maps.Keys(patches)) {
-		if len(chosen) == 0 {
-			chosen = []string{name}
-		}
-		candidates := slices.Concat(chosen, files.Names())
-		target := candidates[max(0, slices.IndexFunc(candidates, func(own string) bool { return path.Base(own) == name }))]
-		diff += udiff.Unified(target, target+" (patched)", text(target, files.Data[target]), text(name, patches[name]))
-		files.Data[target] = patches[name]
-	}
-	return chosen, fmt.Sprintf("%.*s", longestDiff, diff)
-}
-
-var (
-	qualities = strings.Fields("Amber Bold Brisk Calm Clever Copper Deft Eager Fleet Gentle Hardy Indigo Jolly Keen Lively Lucky " +
-		"Merry Nimble Olive Plucky Quiet Rapid Russet Silver Spry Steady Swift Tidy Upbeat Vivid Witty Zesty")
-	animals = strings.Fields("Alpaca Badger Bison Crane Dingo Egret Falcon Ferret Gecko Heron Ibex Jackal Kestrel Koala Lemur Lynx " +
-		"Marten Newt Ocelot Osprey Otter Panda Puffin Quail Raven Stoat Tapir Toucan Vole Walrus Wren Zebra")
-)
-
-// pseudonym depends on the student's files, so that a classmate cannot work it out from their id.
-func pseudonym(id, hash string) string {
-	sum := sha256.Sum256([]byte(id + "\n" + hash))
-	return fmt.Sprintf("%s %s %d", qualities[int(sum[0])%len(qualities)], animals[int(sum[1])%len(animals)], 100+(int(sum[2])<<8|int(sum[3]))%900)
 }

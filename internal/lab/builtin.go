@@ -1,10 +1,7 @@
 package lab
 
 import (
-	"errors"
 	"fmt"
-	"path"
-	"strings"
 
 	"go.starlark.net/starlark"
 
@@ -56,46 +53,6 @@ func (l *Lab) builtins() starlark.StringDict {
 	return globals
 }
 
-func (l *Lab) pathOf(file string) string {
-	return path.Join(strings.TrimSuffix(strings.ReplaceAll(l.Reference, `\`, "/"), scriptName), file)
-}
-
-// newExecutor returns a function that runs a script, once however often it is loaded.
-func (l *Lab) newExecutor() func(file string) error {
-	builtins, thread := l.builtins(), script.NewThread()
-	loaded := map[string]starlark.StringDict{}
-	thread.Load = func(thread *starlark.Thread, file string) (starlark.StringDict, error) {
-		if globals, seen := loaded[file]; seen && globals == nil {
-			return nil, errors.New("the files load each other in a circle")
-		} else if seen {
-			return globals, nil
-		}
-		loaded[file] = nil
-		source, err := l.open(file)
-		if err != nil {
-			return nil, err
-		}
-		loaded[file], err = script.Run(thread, source, builtins)
-		return loaded[file], err
-	}
-	return func(file string) error {
-		_, err := thread.Load(thread, file)
-		return err
-	}
-}
-
 func callScript(function starlark.Callable, args ...starlark.Value) (starlark.Value, error) {
 	return script.Call(script.NewThread(), function, args...)
-}
-
-func (l *Lab) read(c call) (starlark.Value, error) {
-	var file string
-	if err := c.unpack("file", &file); err != nil {
-		return nil, err
-	}
-	source, err := l.open(file)
-	if err != nil {
-		return nil, err
-	}
-	return starlark.String(source.Text), nil
 }

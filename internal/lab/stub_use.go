@@ -1,31 +1,8 @@
 package lab
 
 import (
-	"fmt"
-	"slices"
-
 	"perf/internal/ir"
-	"perf/internal/result"
 )
-
-func checkTelling(telling string) error {
-	if !slices.Contains([]result.Telling{"", result.TellNothing, result.TellHints, result.TellRewrites}, result.Telling(telling)) {
-		return fmt.Errorf(`advice is %q, which is none of "nothing", "hints" and "rewrites"`, telling)
-	}
-	return nil
-}
-
-// Telling returns how much advice students get. Where efficiency is graded a rewrite is the answer, so the lab must allow it.
-func (l *Lab) Telling() result.Telling {
-	switch {
-	case l.telling != "":
-		return result.Telling(l.telling)
-	case slices.ContainsFunc(l.rubric, func(it *item) bool { return it.rule != nil }):
-		return result.TellHints
-	default:
-		return result.TellRewrites
-	}
-}
 
 // StubUse is how a stub that answers a question has been called.
 type StubUse struct {

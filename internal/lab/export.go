@@ -1,0 +1,89 @@
+package lab
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"perf/internal/asm"
+	"perf/internal/result"
+)
+
+// Export returns the students' copy of a lab. public is its [Lab.Public], which has learnt from the reference.
+func (l *Lab) Export(public *Lab) (map[string][]byte, error) {
+	all, err := l.Cases()
+	if err != nil {
+		return nil, err
+	}
+	visible, err := public.Cases()
+	if err != nil {
+		return nil, err
+	}
+	if last := visible[len(visible)-1]; last.Hidden {
+		return nil, last.blame(fmt.Errorf("students could read the hidden case %s here: move it to %s", last.Name, staffScript))
+	}
+	files, err := public.filesWith(dataFolder, handoutFolder)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		isSolution := func(source *asm.Source) bool { return source.Name == l.pathOf(name) }
+		if strings.HasPrefix(name, privateFolder+"/") || slices.ContainsFunc(l.Solution, isSolution) {
+			return nil, l.blame(fmt.Errorf("the public part of the lab uses %s, which students must not get", name))
+		}
+	}
+	if known := public.known; len(all) > len(visible) || len(known.Answers)+len(known.Figures) > 0 {
+		var stored bytes.Buffer
+		known.Format = format
+		err = result.WriteJSON(&stored, known)
+		files[exportedName] = stored.Bytes()
+	}
+	return files, err
+}
+
+// hiddenGroups lists the groups of the staff's own cases.
+func (l *Lab) hiddenGroups() ([]string, error) {
+	cases, err := l.draw(l.hidden, l.seed)
+	var groups []string
+	for _, c := range cases {
+		groups = append(groups, c.Group)
+	}
+	slices.Sort(groups)
+	return slices.Compact(groups), err
+}
+
+func (l *Lab) readExported() error {
+	if !l.has(exportedName) {
+		return nil
+	}
+	source, err := l.open(exportedName)
+	if err != nil {
+		return err
+	}
+	if err = json.Unmarshal([]byte(source.Text), l.known); err == nil {
+		err = result.CheckVersion("format", l.known.Format, format)
+	}
+	for _, figure := range l.known.Figures {
+		if figure.Denominator == 0 {
+			err = errors.New("a figure has no denominator")
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", source.Name, err)
+	}
+	return nil
+}
+
+// Public loads the lab again as students get it, with no private seed and none of the staff's cases, but with the reference to learn from.
+func (l *Lab) Public() (*Lab, error) {
+	public, err := loadScripts(l.Folder, l.Reference, false)
+	if err == nil && l.has(staffScript) {
+		public.Solution = l.Solution
+		public.known.HiddenGroups, err = l.hiddenGroups()
+	}
+	return public, err
+}

@@ -1,0 +1,40 @@
+package lab
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"perf/internal/asm"
+)
+
+// cToken matches a comment, a literal, a directive's start, a word or one other character.
+var cToken = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*'|#\s*\w+(?:[ \t]+\w+\([^)]*\))?|\w+|\S`)
+
+// readC finds what compiling hides: helpers that were inlined, and which instructions were written by hand.
+func (v *survey) readC(source *asm.Source, asked map[string]bool) {
+	var function use
+	depth, line, counted, previous := 0, 1, 0, ""
+	for _, match := range cToken.FindAllStringIndex(source.Text, -1) {
+		token := source.Text[match[0]:match[1]]
+		line, counted = line+strings.Count(source.Text[counted:match[0]], "\n"), match[0]
+		here := asm.Pos{Source: source, Line: line}
+		switch {
+		case strings.HasPrefix(token, "/*"), strings.HasPrefix(token, "//"):
+			continue
+		case token == "asm", token == "__asm", token == "__asm__":
+			v.uses[use{feature{kind: inlineKind}, here}] = true
+		case token == "(" && depth == 0:
+			function = use{feature{helperKind, previous}, here}
+		case token == "{" && depth == 0 && previous == ")" && !asked[strings.ToLower(function.name)] && !isCStatement(function.name):
+			v.uses[function] = true
+		}
+		depth += strings.Count("({", token) - strings.Count(")}", token)
+		previous = token
+	}
+}
+
+// isCStatement recognises what looks like a definition in the body of a macro.
+func isCStatement(word string) bool {
+	return slices.Contains([]string{"if", "for", "while", "switch"}, word)
+}

@@ -197,15 +197,23 @@ func buildTable() map[string][]form {
 		"trapv":   one(0x4e76, sizeless),
 		"rtr":     one(0x4e77, sizeless),
 	}
+	addPlainNames(t)
+	addFamilies(t)
+	return t
+}
 
-	// Every assembler lets the plain name stand for its relatives.
+// addPlainNames adds those that every assembler lets stand for their relatives too.
+func addPlainNames(t map[string][]form) {
 	t["add"] = slices.Concat(bothWays(0xd000, anyEA), t["adda"], t["addi"])
 	t["sub"] = slices.Concat(bothWays(0x9000, anyEA), t["suba"], t["subi"])
 	t["and"] = slices.Concat(bothWays(0xc000, dataEA), t["andi"])
 	t["or"] = slices.Concat(bothWays(0x8000, dataEA), t["ori"])
 	t["eor"] = slices.Concat(one(0xb100, bwl, dx, dataAlterEA), t["eori"])
 	t["cmp"] = slices.Concat(one(0xb000, bwl, anyEA, dx), t["cmpa"], t["cmpi"], t["cmpm"])
+}
 
+// addFamilies adds the instructions that differ only by a number in the opcode.
+func addFamilies(t map[string][]form) {
 	for kind, name := range []string{"as", "ls", "rox", "ro"} {
 		t[name+"r"], t[name+"l"] = shift(uint16(kind), 0), shift(uint16(kind), 0x100)
 	}
@@ -217,7 +225,6 @@ func buildTable() map[string][]form {
 			t["b"+name] = branch(condition)
 		}
 	}
-	return t
 }
 
 func bothWays(opcode uint16, source *slot) []form {

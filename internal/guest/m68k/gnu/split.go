@@ -1,6 +1,7 @@
 package gnu
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -51,66 +52,95 @@ func split(source *asm.Source, log *asm.Log) []statement {
 	return s.statements
 }
 
+// scannedLine is a line in which comments and odd spaces become blanks, so that its columns stay as they were.
+type scannedLine struct {
+	text    string
+	blanked []byte // a copy of text, made at the first change
+}
+
+func (l *scannedLine) blank(from, to int) int {
+	if l.blanked == nil {
+		l.blanked = []byte(l.text)
+	}
+	copy(l.blanked[from:to], strings.Repeat(" ", to-from))
+	return to
+}
+
+func (l *scannedLine) phrase(from, to int) phrase {
+	if l.blanked != nil {
+		return phrase{string(l.blanked[from:to]), from + 1}.from(0)
+	}
+	return phrase{l.text, 1}.slice(from, to)
+}
+
 // line adds the statements of one line, each a copy of next with its own text.
 func (s *splitter) line(text string, next statement) {
-	var blanked []byte // a copy of text, once part of it has to become spaces
-	blank := func(from, to int) int {
-		if blanked == nil {
-			blanked = []byte(text)
-		}
-		copy(blanked[from:to], strings.Repeat(" ", to-from))
-		return to
-	}
+	l := scannedLine{text: text}
 	start, i := 0, 0
-	finish := func() {
-		next.phrase = phrase{text, 1}.slice(start, i)
-		if blanked != nil {
-			next.phrase = phrase{string(blanked[start:i]), start + 1}.from(0)
-		}
-		if next.text != "" {
-			s.statements = append(s.statements, next)
-		}
-	}
-	defer finish()
 	words := 0 // since the last label: # and * start a comment only before the first
 	for i < len(text) && len(s.statements) <= mostStatements {
 		switch c := text[i]; {
 		case s.openComment.Line != 0:
-			end := len(text)
-			if n := strings.Index(text[i:], "*/"); n >= 0 {
-				end, s.openComment = i+n+2, asm.Pos{}
-			}
-			i = blank(i, end)
+			i = l.blank(i, s.commentEnd(text, i))
 		case isBlank(c):
 			i++
 		case c == '|', words == 0 && (c == '#' || c == '*'):
-			next.cutByBar = c == '|' && i > 0 && !isBlank(text[i-1]) && i+1 < len(text) && !isBlank(text[i+1])
+			next.cutByBar = c == '|' && touchesBothSides(text, i)
+			s.add(&next, l.phrase(start, i))
 			return
 		case c == '/' && strings.HasPrefix(text[i:], "/*"):
-			s.openComment = asm.Pos{Source: next.source, Line: next.line, Column: i + 1}
-			i = blank(i, i+2)
+			s.openComment = next.at(i)
+			i = l.blank(i, i+2)
 		case c == ';':
-			finish()
+			s.add(&next, l.phrase(start, i))
 			i++
 			start, words, next.afterSemicolon, next.stray = i, 0, true, 0
 		case c == ':' && words == 1:
 			i, words = i+1, 0
 		case c >= utf8.RuneSelf:
-			r, n := asm.FirstRune(text[i:])
-			if unicode.Is(unicode.Zs, r) {
-				if s.oddSpace.Line == 0 {
-					s.oddSpace = asm.Pos{Source: next.source, Line: next.line, Column: i + 1}
-				}
-				blank(i, i+n)
-			} else if !unicode.IsLetter(r) && next.stray == 0 {
-				next.stray = r
-			}
-			i += n
+			i += s.beyondASCII(&l, &next, i)
 		case isNameByte(c):
 			i += lengthWhile(text[i:], func(c byte) bool { return c < utf8.RuneSelf && isNameByte(c) })
 			words++
 		default:
-			i, words = tokenEnd(text, i), 2
+			i, words = tokenEnd(text, i), 2 // what follows is no label
 		}
 	}
+	s.add(&next, l.phrase(start, i))
+}
+
+func (s *splitter) add(next *statement, text phrase) {
+	if next.phrase = text; text.text != "" {
+		s.statements = append(s.statements, *next)
+	}
+}
+
+func (s *statement) at(index int) asm.Pos {
+	return asm.Pos{Source: s.source, Line: s.line, Column: index + 1}
+}
+
+// commentEnd closes the open comment if this line does, and returns where the comment stops in it.
+func (s *splitter) commentEnd(text string, from int) int {
+	length := strings.Index(text[from:], "*/")
+	if length < 0 {
+		return len(text)
+	}
+	s.openComment = asm.Pos{}
+	return from + length + len("*/")
+}
+
+func touchesBothSides(text string, i int) bool {
+	return i > 0 && !isBlank(text[i-1]) && i+1 < len(text) && !isBlank(text[i+1])
+}
+
+// beyondASCII takes a space for a blank, lets a letter be, and notes anything else. It returns the character's size.
+func (s *splitter) beyondASCII(l *scannedLine, next *statement, i int) int {
+	r, size := asm.FirstRune(l.text[i:])
+	if unicode.Is(unicode.Zs, r) {
+		s.oddSpace = cmp.Or(s.oddSpace, next.at(i))
+		l.blank(i, i+size)
+	} else if !unicode.IsLetter(r) && next.stray == 0 {
+		next.stray = r
+	}
+	return size
 }

@@ -26,7 +26,7 @@ func (m *Memory) write(at uint32, data []byte) {
 	}
 	if len(m.codeMarks) > 0 {
 		for i, attribute := range m.attributes(extent{at, end}) {
-			if attribute&compiled != 0 && m.arena[at+uint32(i)] != data[i] {
+			if attribute&compiled != 0 {
 				m.patched[at+uint32(i)], m.stale = true, true
 			}
 		}
@@ -118,8 +118,8 @@ func (m *Memory) addressOf(at uint32) uint32 {
 	return m.segments[i].Base + at - m.segments[i].offset
 }
 
-// stable reports whether code in these bytes is worth compiling. Code that has been patched once will be again,
-// and code that differs from the snapshot would be changed behind our back by a reset.
+// stable reports whether code in these bytes is worth compiling: it has not been patched lately,
+// and it is as in the snapshot, or a reset would change it behind our back.
 func (m *Memory) stable(e extent) bool {
 	for at := e.from; at < e.to; at++ {
 		if saved := m.pages[at/pageSize].saved; m.patched[at] || saved != nil && saved[at%pageSize] != m.arena[at] {

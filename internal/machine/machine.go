@@ -72,6 +72,7 @@ type Machine struct {
 	calls
 	counts
 	stepper
+	patches
 	observation
 	snapshot *snapshot
 }

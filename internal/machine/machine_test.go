@@ -94,6 +94,41 @@ main:	moveq #0,%d0
 	}
 }
 
+func TestCodeThatIsPatchedOnceIsCompiledAgain(t *testing.T) {
+	const rounds = 1_000_000
+	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, asm.NewSource("t.s", fmt.Sprintf(`
+main:	moveq #1,%%d1
+	bsr.s 1f
+	move.w #0x5480,1f | addq.l #2,%%d0
+	moveq #0,%%d0
+	move.l #%d,%%d1
+1:	addq.l #1,%%d0
+	subq.l #1,%%d1
+	bne.s 1b
+	rts`, rounds)))
+	guesttest.OnEachEngine(t, func(t *testing.T, engine string) {
+		system := guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, engine)
+		defer guesttest.Close(t, system)
+		if guesttest.Run(t, system.Machine, "", 0); system.Regs[0] != 2*rounds || system.SlowSteps > rounds/10 {
+			t.Errorf("got %d, after %d steps on the slow path", system.Regs[0], system.SlowSteps)
+		}
+	})
+}
+
+func TestCodeThatKeepsPatchingItselfMeetsALimit(t *testing.T) {
+	for _, store := range []string{"addq.b #1,1f+1", "move.w 1f,1f"} {
+		program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, asm.NewSource("t.s", "main: "+store+"; 1: moveq #0,%d0; bra.s main"))
+		guesttest.OnEachEngine(t, func(t *testing.T, engine string) {
+			system := guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, engine)
+			defer guesttest.Close(t, system)
+			system.MaxPatchedRuns = 1000
+			if outcome := guesttest.Run(t, system.Machine, "", 1_000_000); !strings.Contains(outcome.Message, "keeps overwriting its own instructions") {
+				t.Errorf("%s: got %s", store, outcome.Message)
+			}
+		})
+	}
+}
+
 func TestCallsThatNeverReturnOutgrowTheShadowStack(t *testing.T) {
 	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{},
 		asm.NewSource("t.s", fmt.Sprintf("main: move.l #%d,%%d0; 1: bsr 2f; 2: addq.l #4,%%sp; subq.l #1,%%d0; bne.s 1b; rts", 2*limits.CallDepth)))

@@ -45,7 +45,7 @@ type Memory struct {
 	pages       map[uint32]pageState // those written, by number in the arena
 	journalling bool
 
-	patched   map[uint32]bool // bytes that were overwritten after being compiled
+	patched   map[uint32]bool // bytes that were overwritten after being decoded
 	codeMarks []extent
 	stale     bool // compiled code no longer matches memory
 }

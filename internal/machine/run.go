@@ -15,7 +15,7 @@ func (m *Machine) Run(ctx context.Context, budget uint64) (*Stop, error) {
 	if m.last == nil {
 		m.context.Calls++ // the host's
 	}
-	m.helperCalls = 0
+	m.helperCalls, m.patchedRuns = 0, 0
 	m.setBudget(budget)
 	stop, err := m.dispatch(ctx)
 	if stop != nil && stop.OutOfBudget() {

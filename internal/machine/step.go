@@ -54,12 +54,17 @@ func (m *Machine) step() *Stop {
 		m.beforeObserved()
 	}
 	for {
-		in, _, err := m.lift(m.pc)
+		in, stable, err := m.lift(m.pc)
 		if err != nil {
 			if _, reworded := m.recover(err); reworded != nil {
 				err = reworded
 			}
 			return m.stopBefore(err)
+		}
+		if !stable {
+			if err := m.notePatchedRun(); err != nil {
+				return m.stopHere(err)
+			}
 		}
 		taken, err := m.execute(in)
 		if err == nil {

@@ -36,7 +36,7 @@ func (j *job) runProgram(ctx context.Context, s *guest.System, g *gauges, r *res
 	if j.MaxCycles != nil {
 		budget = *j.MaxCycles
 	} else if !j.Interactive {
-		s.MaxHelperCalls = limits.DefaultHelperCalls
+		s.MaxHelperCalls, s.MaxPatchedRuns = limits.DefaultHelperCalls, limits.DefaultPatchedRuns
 	}
 	done := g.measure()
 	stop, err := s.Run(ctx, budget)

@@ -178,3 +178,9 @@ func (m *Memory) store(address uint32, size uint8, value uint32, library bool) e
 	}
 	return nil
 }
+
+// IsDevice reports whether a device serves an address.
+func (m *Memory) IsDevice(address uint32) bool {
+	segment := m.segmentAt(address & m.mask)
+	return segment != nil && segment.Device != nil
+}

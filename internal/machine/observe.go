@@ -65,12 +65,6 @@ func (m *Machine) Give(reg ir.Reg, value uint32) {
 // Given reports whether the host has given a register its value since the last Reset.
 func (m *Machine) Given(reg ir.Reg) bool { return m.given.Touches(reg) }
 
-// IsDevice reports whether a device serves an address.
-func (m *Memory) IsDevice(address uint32) bool {
-	segment := m.segmentAt(address & m.mask)
-	return segment != nil && segment.Device != nil
-}
-
 func (m *Machine) beforeObserved() {
 	m.seen.Before, m.seen.Stores = *m.Regs, m.seen.Stores[:0]
 	if m.last == nil {

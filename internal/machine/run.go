@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"perf/internal/ir"
 )
@@ -121,30 +120,4 @@ func (m *Machine) stopBefore(err error) *Stop {
 		stop.At = m.last.Address
 	}
 	return stop
-}
-
-// Rebuild makes the writes of a rare exit, for an engine that has spent no code on it.
-// read gives the values that the exit needs; see [ir.Block.Needs].
-func (m *Machine) Rebuild(block *ir.Block, exit *ir.Exit, read func(ir.Value) uint32) {
-	values := m.room(len(block.Ops))
-	get := func(v ir.Value) uint32 {
-		switch {
-		case block.Ops[v].Code <= ir.Const:
-			return block.Ops[v].Imm
-		case slices.Contains(exit.Order, v):
-			return values[v]
-		default:
-			return read(v)
-		}
-	}
-	for _, v := range exit.Order {
-		op := &block.Ops[v]
-		values[v] = op.Eval(get(op.Args[0]), get(op.Args[1]), get(op.Args[2]))
-	}
-	// Every value is read before any register changes.
-	m.undo = m.undo[:0]
-	for _, write := range exit.Writes {
-		m.undo = append(m.undo, setting{write.Reg, get(write.Value)})
-	}
-	m.apply(m.undo)
 }

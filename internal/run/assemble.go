@@ -11,6 +11,7 @@ import (
 	"perf/internal/cycletable"
 	"perf/internal/guest"
 	"perf/internal/lab"
+	"perf/internal/limits"
 	"perf/internal/machine"
 	"perf/internal/result"
 )
@@ -124,4 +125,19 @@ func (a *Assembly) reject() {
 	first := a.Result.Log.Errors[0]
 	a.Program, a.Result.Status = nil, machine.AsmError
 	a.Result.Error = &result.Problem{Place: result.At(first.Pos), Message: asm.Printable(first.Message)}
+}
+
+// fits refuses a program whose profile would fill the memory, if all of it ran.
+func fits(program *asm.Program, log *asm.Log) bool {
+	instructions := 0
+	for _, span := range program.Spans {
+		if !span.Code {
+			continue
+		}
+		if instructions++; instructions > limits.ProgramInstructions {
+			log.Errorf(span.Pos, "the program has more than the limit of %d instructions", limits.ProgramInstructions)
+			return false
+		}
+	}
+	return true
 }

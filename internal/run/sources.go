@@ -6,12 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"perf/internal/asm"
-	"perf/internal/guest"
-	"perf/internal/guest/all"
 )
 
 // OpenFiles reads the files that a user named. Their includes may reach what lies under the current folder,
@@ -67,68 +63,4 @@ func realPath(path string) (string, error) {
 		return "", err
 	}
 	return filepath.EvalSymlinks(absolute)
-}
-
-func guestOfObject(name string) guest.Guest {
-	return findGuest(func(info *guest.Info) bool {
-		return slices.Contains(info.ObjectFiles, strings.ToLower(filepath.Ext(name)))
-	})
-}
-
-func findGuest(matches func(*guest.Info) bool) guest.Guest {
-	for _, g := range all.Guests {
-		if matches(g.Info()) {
-			return g
-		}
-	}
-	return nil
-}
-
-// ISAs lists the guests' names.
-func ISAs() []string {
-	var names []string
-	for _, g := range all.Guests {
-		names = append(names, g.Info().Name)
-	}
-	return names
-}
-
-// Guest finds a guest by name.
-func Guest(isa string) (guest.Guest, error) {
-	if g := findGuest(func(info *guest.Info) bool { return info.Name == isa }); g != nil {
-		return g, nil
-	}
-	return nil, fmt.Errorf("there is no instruction set %q; there are %s", isa, strings.Join(ISAs(), ", "))
-}
-
-// Recognize tells the guest from the text, since .asm and .s say nothing.
-func Recognize(sources []*asm.Source) (guest.Guest, error) {
-	var best guest.Guest
-	most, tied := 0, false
-	for _, g := range all.Guests {
-		score := 0
-		for _, source := range sources {
-			if source.Object {
-				return guestOfObject(source.Name), nil
-			}
-			score += g.Recognize(source)
-		}
-		if score >= most {
-			best, most, tied = g, score, score == most
-		}
-	}
-	if !tied {
-		return best, nil
-	}
-	pos := asm.Pos{Source: sources[0]}
-	pos.Line = 1 + slices.IndexFunc(pos.Source.Lines(), func(line string) bool { return strings.TrimSpace(line) != "" })
-	if pos.Line == 0 {
-		return nil, fmt.Errorf("%s is empty", pos)
-	}
-	cause := "no line is an instruction of any processor that perf knows"
-	if most > 0 {
-		cause = "it could be for more than one processor"
-	}
-	return nil, fmt.Errorf("%s: cannot tell what assembly this is, starting with %.40q: %s; name it with --isa %s",
-		pos, strings.TrimSpace(pos.Text()), cause, strings.Join(ISAs(), "|"))
 }

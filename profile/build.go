@@ -50,9 +50,9 @@ func Build(m *machine.Machine, disassemble func(code []byte, address uint32) str
 	for _, root := range b.Roots {
 		root.sum()
 	}
-	b.Instructions = slices.SortedFunc(maps.Values(b.instructions), func(x, y *Instruction) int {
-		return cmp.Or(cmp.Compare(x.Address, y.Address), cmp.Compare(x.Class, y.Class), cmp.Compare(x.Cycles, y.Cycles))
-	})
+	for _, site := range slices.SortedFunc(maps.Keys(b.instructions), compareSites) {
+		b.Instructions = append(b.Instructions, b.instructions[site])
+	}
 	b.Functions = slices.SortedFunc(maps.Values(b.functions), func(x, y *Function) int {
 		return cmp.Or(cmp.Compare(y.Total, x.Total), cmp.Compare(x.Address, y.Address))
 	})
@@ -61,6 +61,11 @@ func Build(m *machine.Machine, disassemble func(code []byte, address uint32) str
 	b.addClasses()
 	b.addLoops()
 	return b.Profile
+}
+
+// compareSites leaves no ties, though code that rewrites itself can have several sites at one address.
+func compareSites(x, y *ir.Site) int {
+	return cmp.Or(cmp.Compare(x.Address, y.Address), cmp.Compare(x.Class, y.Class), cmp.Compare(x.Next, y.Next), cmp.Compare(ir.Bit(x.Library), ir.Bit(y.Library)))
 }
 
 func (b *builder) function(address uint32) *Function {
@@ -112,10 +117,7 @@ func (b *builder) addContext(counted *machine.Context) {
 }
 
 func (b *builder) addCounts(counted *machine.Context) {
-	sites := slices.SortedFunc(maps.Keys(counted.Counts), func(x, y *ir.Site) int {
-		return cmp.Or(cmp.Compare(x.Address, y.Address), cmp.Compare(x.Class, y.Class), cmp.Compare(x.Next, y.Next))
-	})
-	for _, site := range sites {
+	for _, site := range slices.SortedFunc(maps.Keys(counted.Counts), compareSites) {
 		count, in, context := counted.Counts[site], b.instruction(site), b.contexts[counted]
 		in.add(count)
 		first := len(context.Calls)

@@ -68,7 +68,8 @@ func (b *builder) addLoops() {
 	}
 	slices.SortFunc(b.Loops, func(x, y *Loop) int {
 		return cmp.Or(cmp.Compare(y.Cycles, x.Cycles), cmp.Compare(x.Depth, y.Depth), cmp.Compare(x.Function, y.Function),
-			cmp.Compare(x.FirstLine, y.FirstLine), cmp.Compare(x.LastLine, y.LastLine), cmp.Compare(x.Iterations, y.Iterations))
+			cmp.Compare(x.FirstLine, y.FirstLine), cmp.Compare(x.LastLine, y.LastLine), cmp.Compare(x.Iterations, y.Iterations),
+			cmp.Compare(x.File, y.File), cmp.Compare(x.Entries, y.Entries))
 	})
 }
 

@@ -116,3 +116,22 @@ func TestCallgrindHasTrueCallCounts(t *testing.T) {
 		}
 	})
 }
+
+func TestInstructionsAtOneAddressHaveOneOrder(t *testing.T) {
+	// Two runs of a moveq cost as much as one of the move.w that replaces it.
+	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, asm.NewSource("t.s", `main: lea buffer,%a0
+	move.l #0x70014e75,(%a0); jsr (%a0); jsr (%a0)
+	move.l #0x303c0001,(%a0); move.w #0x4e75,4(%a0); jsr (%a0)
+	rts
+	.data
+buffer: .space 8`))
+	system := guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, guesttest.SlowPath)
+	defer guesttest.Close(t, system)
+	guesttest.Run(t, system.Machine, "", 0)
+	for range 20 {
+		all := profile.Build(system.Machine, m68k.Guest{}.Disassemble).Instructions
+		if shorter, longer := all[len(all)-4], all[len(all)-3]; shorter.Address != longer.Address || shorter.Count != 2 || longer.Count != 1 {
+			t.Fatalf("got %v before %v", shorter, longer)
+		}
+	}
+}

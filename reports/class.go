@@ -19,7 +19,7 @@ type classPage struct {
 	*result.Class
 	HandedIn, Open int
 	Median         *result.Points
-	Flagged        []*result.Student
+	Flags          []*flag
 	Leaders        []leader
 	Unit           string
 	Scores         *chart.Chart
@@ -45,9 +45,6 @@ func newClassPage(class *result.Class) *classPage {
 	for _, s := range class.Students {
 		if s.Standing == result.Unmarked {
 			p.Open++
-		}
-		if len(s.Flags) > 0 {
-			p.Flagged = append(p.Flagged, s)
 		}
 		if work := s.Submission; work != nil {
 			if p.HandedIn++; work.Metric != nil {
@@ -89,7 +86,7 @@ func ClassPage(w io.Writer, class *result.Class) (err error) {
 			return err
 		}
 	}
-	p.Leaders, p.Failures = first(p.Leaders, mostLeaders), commonFailures(class)
+	p.Leaders, p.Failures, p.Flags = first(p.Leaders, mostLeaders), commonFailures(class), flags(class)
 	return render(w, "class.html", p)
 }
 
@@ -105,6 +102,28 @@ func sizeCloud(leaders []leader) chart.Cloud {
 		}
 	}
 	return cloud
+}
+
+// flag is a doubt, and all the students that it is about.
+type flag struct {
+	Text     string
+	Students []*result.Student
+}
+
+// flags puts the rarest first, so that one which a whole class has hides no other.
+func flags(class *result.Class) (all []*flag) {
+	byText := map[string]*flag{}
+	for _, s := range class.Students {
+		for _, text := range s.Flags {
+			if byText[text] == nil {
+				byText[text] = &flag{Text: text}
+				all = append(all, byText[text])
+			}
+			byText[text].Students = append(byText[text].Students, s)
+		}
+	}
+	slices.SortStableFunc(all, func(x, y *flag) int { return len(x.Students) - len(y.Students) })
+	return all
 }
 
 var particulars = regexp.MustCompile(`"[^"]*"|\b(0x)?\d[\da-f,]*\b`)

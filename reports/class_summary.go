@@ -10,29 +10,41 @@ import (
 
 // ClassSummary accounts for a class in a few lines, and lists what needs an instructor's eye.
 func ClassSummary(to Terminal, class *result.Class) error {
-	const mostListed = 15
+	const mostListed, mostNamed = 15, 3
 	t := &text{terminal: to}
 	counts := map[string]int{}
 	var listed [][]string
 	for _, s := range class.Students {
-		kind, work := string(s.Standing), s.Submission
-		switch {
-		case s.Standing == result.Excused, s.Standing == result.ToolError, work == nil:
-			kind = strings.NewReplacer(string(result.Final), string(result.Missing), string(result.ToolError), "not graded").Replace(kind)
+		var kind string
+		switch work := s.Submission; {
+		case s.Standing == result.Excused:
+			kind = "excused"
+		case s.Standing == result.ToolError:
+			kind = "not graded"
+		case work == nil:
+			kind = "missing"
 		case s.Correct:
 			kind = "correct"
+		case work.Undecided:
+			kind = "undecided"
 		case work.Status == machine.AsmError:
 			kind, listed = "not assembled", append(listed, []string{tidy(s.ID), tidy(work.Error.Message)})
 		default:
 			kind = "wrong"
 		}
 		counts[kind]++
-		for _, flag := range s.Flags {
-			listed = append(listed, []string{tidy(s.ID), tidy(flag)})
+	}
+	for _, flag := range flags(class) {
+		if len(flag.Students) > mostNamed {
+			listed = append(listed, []string{plural(len(flag.Students), "student"), tidy(flag.Text)})
+			continue
+		}
+		for _, s := range flag.Students {
+			listed = append(listed, []string{tidy(s.ID), tidy(flag.Text)})
 		}
 	}
 	var parts []string
-	for _, kind := range []string{"correct", "wrong", "not assembled", "missing", "excused", "not graded"} {
+	for _, kind := range []string{"correct", "undecided", "wrong", "not assembled", "missing", "excused", "not graded"} {
 		if counts[kind] > 0 {
 			parts = append(parts, grouped(counts[kind])+" "+kind)
 		}

@@ -45,6 +45,8 @@ func (s standing) Times() string {
 func (s standing) Reason() string {
 	r := s.Result
 	switch {
+	case r.Undecided():
+		return "the lab could not judge it"
 	case r.Status == machine.OK:
 		return "it " + s.Flaw + " than the first program that ran to its end, and there is no lab to say which is right"
 	case r.Error.Line > 0 && !r.Error.Whole:
@@ -111,6 +113,9 @@ func (t *text) difference(d difference) {
 	}
 	for _, pair := range d.Telling(10) {
 		rows = append(rows, append(append([]string{signed(pair.Delta())}, side(pair.This)...), side(pair.Against)...))
+	}
+	if len(rows) == 1 {
+		return
 	}
 	if t.WriteByte('\n'); d.Aligned {
 		t.table("rrrlrrl", rows)

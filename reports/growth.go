@@ -29,6 +29,7 @@ func fitGrowth(sizes, cycles []float64) (formula string, curve func(float64) flo
 	if slices.Min(cycles) == slices.Max(cycles) {
 		return "constant", func(float64) float64 { return cycles[0] }
 	}
+	const noise = 1e-12 // the last bits of a fit vary by host, and must decide nothing
 	best := math.Inf(-1)
 	for _, order := range orders {
 		x := make([]float64, len(sizes))
@@ -36,9 +37,9 @@ func fitGrowth(sizes, cycles []float64) (formula string, curve func(float64) flo
 			x[i] = order.of(n)
 		}
 		a, b := stat.LinearRegression(x, cycles, nil, false)
-		if fit := stat.RSquared(x, cycles, nil, a, b); fit > best && (b > 0 || order.name == "n") {
+		if fit := stat.RSquared(x, cycles, nil, a, b); fit > best+noise && (b > 0 || order.name == "n") {
 			best, curve = fit, func(n float64) float64 { return a + b*order.of(n) }
-			sign := map[bool]string{true: " − ", false: " + "}[a < 0]
+			sign := map[bool]string{true: " − ", false: " + "}[math.Round(a) < 0]
 			formula = "≈ " + strconv.FormatFloat(b, 'g', 4, 64) + " " + order.name + sign + decimal(math.Round(math.Abs(a)))
 		}
 	}

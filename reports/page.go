@@ -36,7 +36,7 @@ func newPage(r *result.Result) *page {
 	const mostCases = 12
 	p := &page{
 		Result: r, Messages: r.Log.String(), TopLoops: first(r.Loops, 6), TopFunctions: first(r.Functions, 20),
-		Flames: flames(r.Profile.Roots, allCycles(r), allCycles(r)), Failing: first(shownFailures(r), mostCases), Sources: viewSources(r),
+		Flames: flames(r.Profile.Roots, allCycles(r), allCycles(r)), Failing: first(variedFirst(shownFailures(r)), mostCases), Sources: viewSources(r),
 	}
 	p.NotShown = len(r.Failures()) - len(p.Failing)
 	visible := slices.DeleteFunc(slices.Clone(r.Cases), func(c *result.Case) bool { return c.Hidden || c.Unrun })
@@ -57,6 +57,20 @@ func newPage(r *result.Result) *page {
 		p.Heat = newHeatMap(r.Screen)
 	}
 	return p
+}
+
+// variedFirst brings forward the first case of each group, so that the few that are shown are not all of one mistake.
+func variedFirst(cases []*result.Case) []*result.Case {
+	var firsts, rest []*result.Case
+	seen := map[string]bool{}
+	for _, c := range cases {
+		if seen[c.Group] {
+			rest = append(rest, c)
+		} else {
+			firsts, seen[c.Group] = append(firsts, c), true
+		}
+	}
+	return append(firsts, rest...)
 }
 
 // Hidden counts the cases that the page says nothing of.
@@ -91,5 +105,8 @@ func (p *page) Anchor(file string, line int) string {
 // Transcript is output as a page can show it.
 func (*page) Transcript(text string) string {
 	const longest = 16 << 10
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text[:min(len(text), longest)])
+	if len(text) > longest {
+		text = text[:longest] + "\n… and more, not shown"
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 }

@@ -65,6 +65,8 @@ func flaw(s Series, among []Series) string {
 	}
 	standard := among[slices.IndexFunc(among, func(other Series) bool { return other.Status == machine.OK })]
 	switch {
+	case s.Undecided():
+		return "undecided"
 	case s.Lab != nil || s.ISA != standard.ISA:
 		return ""
 	case s.OutputSHA256 != standard.OutputSHA256:

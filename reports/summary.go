@@ -33,6 +33,8 @@ func (t *text) verdict(r *result.Result) {
 	style := green
 	if r.Status != machine.OK {
 		style = red
+	} else if r.Undecided() {
+		style = bold
 	}
 	t.styled(style, "%s: %s", title(r), verdict(r))
 	t.styled(dim, "%s", strings.Join(setup(r), ", "))

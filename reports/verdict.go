@@ -38,6 +38,10 @@ func verdict(r *result.Result) string {
 		return "It works only by luck"
 	case len(r.Cases) > 0 && failures == 0 && r.Error != nil:
 		return "Wrong: " + asm.Printable(r.Error.Message)
+	case r.Undecided():
+		return "Undecided: the lab could not judge it, so a person must"
+	case failures == 0 && result.Unsure(r.Cases) > 0:
+		return fmt.Sprintf("No case fails, but a person must judge %s of the %s", grouped(result.Unsure(r.Cases)), grouped(len(r.Cases)))
 	case len(r.Cases) == 1 && failures == 0:
 		return "Correct: the case " + r.Cases[0].Name + " passes"
 	case len(r.Cases) > 0 && failures == 0:

@@ -7,11 +7,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 
 	"perf/internal/advise/code"
 	"perf/internal/advise/rules"
+	"perf/internal/guest/m68k/cc"
 	"perf/internal/ir"
 	"perf/internal/machine"
 	"perf/internal/result"
@@ -85,7 +85,7 @@ func (a *advisor) advise(ctx context.Context, r *result.Result) error {
 		return nil
 	}
 	a.text, a.best = newDocument(source.Lines()), a.original
-	if source.Object || path.Ext(source.Name) == ".c" {
+	if source.Object || r.Compiler != "" && cc.IsC(source) {
 		advice.Notes = append(advice.Notes, "Only assembly source is rewritten.")
 	} else if err := a.improve(ctx, advice); err != nil {
 		return err

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"fmt"
+	"slices"
 
 	"go.starlark.net/starlark"
 
@@ -23,6 +24,14 @@ type call struct {
 func (c call) place() string {
 	pos := c.thread.CallFrame(1).Pos
 	return fmt.Sprintf("%s:%d", pos.Filename(), pos.Line)
+}
+
+func (c call) values() starlark.Tuple {
+	values := slices.Clone(c.args)
+	for _, named := range c.kwargs {
+		values = append(values, named[1])
+	}
+	return values
 }
 
 func (c call) unpack(pairs ...any) error {

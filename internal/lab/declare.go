@@ -40,6 +40,7 @@ func (l *Lab) declare(c call) (starlark.Value, error) {
 	if err := result.CheckVersion("format", written, format); err != nil {
 		return nil, err
 	}
+	l.declared = append(l.declared, c.values()...)
 	l.Title, l.declaredAt = cmp.Or(l.Title, l.Name), c.place()
 	return starlark.None, errors.Join(
 		into(&l.stubs)(listOf[*stub](stubs, "stubs")),

@@ -60,6 +60,7 @@ type Lab struct {
 	Samples  []Sample
 
 	declaredAt   string
+	declared     starlark.Tuple // the arguments of lab(...) and staff(...)
 	compiler     string
 	maxCycles    uint64
 	crashesApart bool

@@ -81,10 +81,20 @@ func loadScripts(folder fs.FS, reference string, asStaff bool) (*Lab, error) {
 	if l.Name == "" {
 		return nil, fmt.Errorf("%s: the script never calls lab(...)", l.pathOf(scriptName))
 	}
+	var err error
 	if asStaff && l.has(staffScript) {
-		return l, execute(staffScript)
+		err = execute(staffScript)
+	} else {
+		err = l.readExported()
 	}
-	return l, l.readExported()
+	if err != nil {
+		return nil, err
+	}
+	// Starlark freezes only what a global holds. A judge that could change what it captured would carry one student's run into the next.
+	if err := script.Freeze(l.declared); err != nil {
+		return nil, l.blame(err)
+	}
+	return l, nil
 }
 
 // newExecutor returns a function that runs a script, once however often it is loaded.

@@ -36,6 +36,7 @@ func (l *Lab) declareStaff(c call) (starlark.Value, error) {
 	if err := c.unpack("seed?", &l.PrivateSeed, "cases??", &l.hidden, "reference??", &reference, "wrong?", &wrong); err != nil {
 		return nil, err
 	}
+	l.declared = append(l.declared, c.values()...)
 	open := func(v starlark.Value) (*asm.Source, error) {
 		file, err := asText(v)
 		if err != nil {

@@ -44,13 +44,14 @@ func (s *Session) runCase(ctx context.Context, c *Case, outcome *result.Case) er
 		}
 	}
 	if c.dialogue != nil || problem != "" {
-		outcome.Transcript = s.run.transcript.String()
+		const longest = 1 << 20 // each of many cases may print up to the limit
+		outcome.Transcript = string(s.run.transcript.Bytes()[:min(s.run.transcript.Len(), longest)])
 	}
 	if outcome.Passed = problem == ""; outcome.Passed {
 		outcome.Status = machine.OK
 		return nil
 	}
-	outcome.Message = problem
+	outcome.Message, outcome.Unsure = problem, false
 	return s.explain(c, outcome)
 }
 

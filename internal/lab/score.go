@@ -78,7 +78,7 @@ func (it *item) byCases(cases []*result.Case, reveal bool) result.Mark {
 	case it.partial:
 		// Rounding must not turn a failure into full marks.
 		mark.Points = max(0, min(it.points.Share(int64(len(passed)), int64(len(cases))), it.points-1))
-	default:
+	case len(cases) > 1:
 		mark.Message += ", and all must"
 	}
 	return mark
@@ -129,8 +129,11 @@ func describeSubmission(r *result.Result, it *item, cases []*result.Case, sessio
 }
 
 func (s *Session) byRule(it *item, r *result.Result, cases []*result.Case) (result.Mark, error) {
-	if flaw := s.lab.disqualifies(it, r, cases); flaw != "" {
+	if flaw := it.disqualifies(r); flaw != "" {
 		return result.Mark{Message: "efficiency counts only where the program is right, and " + flaw}, nil
+	}
+	if result.Unsure(it.needed(r)) > 0 {
+		return result.Mark{ForPerson: true, Message: "efficiency counts only where the program is right, and the lab could not judge every case"}, nil
 	}
 	m, measured := cmp.Or(it.metric, s.lab.metric), s.lab.measured(cases)
 	figure := result.Measure{Metric: m.name}
@@ -156,20 +159,23 @@ func (s *Session) byRule(it *item, r *result.Result, cases []*result.Case) (resu
 }
 
 // disqualifies says why a program cannot earn an item for efficiency, or returns "".
-func (l *Lab) disqualifies(it *item, r *result.Result, cases []*result.Case) string {
+func (it *item) disqualifies(r *result.Result) string {
 	for _, mark := range r.Rubric {
 		if slices.Contains(it.needs, mark.Name) && !mark.Open() && mark.Points < mark.MaxPoints {
 			return fmt.Sprintf("it lost points on %q", mark.Name)
 		}
 	}
-	if len(it.needs) > 0 {
-		cases = inGroups(r.Cases, slices.Concat(it.groups, it.needs))
-	}
-	if len(it.groups) == 0 {
-		cases = r.Cases
-	}
+	cases := it.needed(r)
 	if failed := filter(cases, func(c *result.Case) bool { return !c.Passed }); len(failed) > 0 {
 		return fmt.Sprintf("%d of the %d cases that this needs did not pass", len(failed), len(cases))
 	}
 	return ""
+}
+
+// needed returns the cases that must pass for an item of efficiency.
+func (it *item) needed(r *result.Result) []*result.Case {
+	if len(it.groups) == 0 {
+		return r.Cases
+	}
+	return inGroups(r.Cases, slices.Concat(it.groups, it.needs))
 }

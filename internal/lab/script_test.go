@@ -105,6 +105,7 @@ lab(name = "a", isa = "m68k", call = "double",
         item("partial", 10, groups = ["some"]),
         item("whole", 10, groups = ["some"], partial = False),
         item("unclear", 10, groups = ["unclear"]),
+        item("speed", 10, groups = ["unclear"], rule = linear(1000, 2000)),
         item("style", 5, for_person = "read it"),
         item("judged", 20, groups = ["some"], judge = lambda s: mark(s.cases[0].notes + 0.5, s.files[0])),
     ])`)
@@ -119,6 +120,7 @@ lab(name = "a", isa = "m68k", call = "double",
 		marks = append(marks, []any{m.Name, m.Points, m.MaxPoints, m.ForPerson, m.Message})
 	}
 	const want = "[[partial 3.33 10 false 1 of 3 cases pass] [whole 0 10 false 1 of 3 cases pass, and all must] [unclear 0 10 true d: why] " +
+		"[speed 0 10 true efficiency counts only where the program is right, and the lab could not judge every case] " +
 		"[style 0 5 true read it] [judged 5.5 20 false d.s]]"
 	if got := fmt.Sprint(marks); got != want || err != nil {
 		t.Errorf("got %s and %v\nwant %s", got, err, want)

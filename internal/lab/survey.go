@@ -97,7 +97,10 @@ func (s *Session) endSurvey(cases []*Case) {
 	for _, context := range s.Contexts() {
 		for site, count := range context.Counts {
 			if !site.Library {
-				ran[site.Address] = site
+				// Code that rewrites itself can run several instructions at one address. The longest counts.
+				if other := ran[site.Address]; other == nil || site.Next > other.Next {
+					ran[site.Address] = site
+				}
 				s.noteCalls(site, count, asked)
 			}
 		}

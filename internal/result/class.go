@@ -94,6 +94,8 @@ type Submission struct {
 	Error       *Problem       `json:"error,omitempty"`
 	FailedCase  string         `json:"failed_case,omitempty"` // the first that is not hidden
 	Passed      int            `json:"passed"`
+	Unsure      int            `json:"unsure,omitempty"`    // those of the passed that a person must judge
+	Undecided   bool           `json:"undecided,omitempty"` // every visible case is unsure
 	Cases       int            `json:"cases"`
 	Metric      *Metric        `json:"metric,omitempty"`
 	CodeBytes   int            `json:"code_bytes,omitempty"`
@@ -122,12 +124,18 @@ func (s *Student) Verdict() string {
 		return "nothing was handed in"
 	case work.ToolError != "":
 		return "not graded, through no fault of the student's"
+	case len(work.Sources) == 0:
+		return "there is no program"
 	case work.Status == machine.AsmError:
 		return "it does not assemble"
 	case s.Correct:
 		return "correct"
+	case work.Undecided:
+		return "a person must judge it"
 	case work.Passed == work.Cases:
 		return "wrong"
+	case work.Unsure > 0:
+		return fmt.Sprintf("%d of %d cases fail", work.Cases-work.Passed, work.Cases)
 	default:
 		return fmt.Sprintf("%d of %d cases pass", work.Passed, work.Cases)
 	}

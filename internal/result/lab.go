@@ -106,3 +106,18 @@ func (m Measure) Compare(other Measure) int {
 	otherHigh, otherLow := bits.Mul64(other.Numerator, m.Denominator)
 	return cmp.Or(cmp.Compare(high, otherHigh), cmp.Compare(low, otherLow))
 }
+
+// Unsure counts the cases that did not fail, but that a person must judge.
+func Unsure(cases []*Case) (count int) {
+	for _, c := range cases {
+		if c.Unsure {
+			count++
+		}
+	}
+	return count
+}
+
+// Undecided reports whether nothing failed only because the lab could judge none of the visible cases.
+func (r *Result) Undecided() bool {
+	return r.Status == machine.OK && Unsure(r.Cases) > 0 && !slices.ContainsFunc(r.Cases, func(c *Case) bool { return !c.Unsure && !c.Hidden })
+}

@@ -17,8 +17,11 @@ func (p Points) Share(part, whole int64) Points {
 	return Points((2*int64(p)*part + whole) / (2 * whole))
 }
 
-// PointsOf rounds a number to hundredths.
-func PointsOf(number float64) Points { return Points(math.Round(number * float64(Point))) }
+// PointsOf rounds a number to hundredths. One too large for any mark is cut short, since hosts overflow differently.
+func PointsOf(number float64) Points {
+	const most = 1e9
+	return Points(math.Round(max(-most, min(number, most)) * float64(Point)))
+}
 
 // Rounded is PointsOf for an exact number. Halves go up.
 func Rounded(number *big.Rat) Points {

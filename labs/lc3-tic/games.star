@@ -33,7 +33,7 @@ def halted_early(lines, said):
     return "%s the program halted" % typing(lines[:len(said)]) if len(said) <= len(lines) else None
 
 def player_of(text):
-    named = find_all(r"\b[XOxo]\b", text)
+    named = find_all(r"\b[XOxo]\b", text[-1000:])
     return named[-1].text.upper() if named else None
 
 def same_text(a, b):

@@ -47,6 +47,7 @@ lab(
         figure("DRAWB", ["DRAWB"], per = BLOCK * BLOCK, unit = "pixel"),
         figure("clearing the screen", ["clear"], per = WIDTH * HEIGHT, unit = "pixel"),
     ],
+    points = 100 + EFFICIENCY["DRAWB"][0] + EFFICIENCY["clear"][0],
     rubric = [
         item("a plain text file named " + FILE_NAME, 10, named = FILE_NAME),
         item("assembles in PennSim", 10, groups = SUBROUTINES, judge = assembles),

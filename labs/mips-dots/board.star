@@ -11,7 +11,8 @@ def free(lines):
     return [line for line in range(len(NAMES)) if line not in lines]
 
 def names(lines):
-    return " and ".join([NAMES[line] for line in sorted(lines)])
+    words = [NAMES[line] for line in sorted(lines)]
+    return " and ".join([part for part in (", ".join(words[:-1]), "".join(words[-1:])) if part])
 
 def read_page(output):
     """Splits output into its boards, its other lines, and those of them that follow the last board.

@@ -17,7 +17,7 @@ func Settle(s *result.Student, rubric []result.Mark, c *course.Course, ledger ma
 	t := &tally{Student: s, ledger: ledger.Of(s.ID), consulted: map[string]bool{}}
 	work := s.Submission
 	s.Standing, s.Score, s.MaxScore, s.Items, s.Flags = result.Final, nil, 0, nil, nil
-	s.Correct = work != nil && work.Status == machine.OK
+	s.Correct = work != nil && work.Status == machine.OK && !work.Undecided
 	for _, mark := range rubric {
 		s.MaxScore += mark.MaxPoints
 	}

@@ -19,6 +19,7 @@ func brief(text string) string { return fmt.Sprintf("%.400s", asm.Printable(text
 func (g *Graded) record(r *result.Result) {
 	failures := r.Failures()
 	g.Result, g.Status, g.Rubric, g.Cases, g.Passed = r, r.Status, r.Rubric, len(r.Cases), len(r.Cases)-len(failures)
+	g.Unsure, g.Undecided = result.Unsure(r.Cases), r.Undecided()
 	g.CodeBytes, g.Compiler = r.CodeBytes, r.Compiler
 	if r.CodeBytes > 0 {
 		g.CodeSHA256 = r.CodeSHA256
@@ -32,7 +33,7 @@ func (g *Graded) record(r *result.Result) {
 	if len(failures) > 0 && !failures[0].Hidden {
 		g.FailedCase = failures[0].Name
 	}
-	if r.Status == machine.OK && r.Metric != nil {
+	if r.Status == machine.OK && r.Metric != nil && g.Unsure == 0 { // a game that the lab gave up on is cheap
 		g.Metric = &result.Metric{Name: r.Metric.Name, Title: r.Metric.Title, Value: r.Metric.Value, Cases: r.Metric.Cases}
 	}
 	for _, note := range r.Notes {

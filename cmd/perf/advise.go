@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 
@@ -36,7 +35,7 @@ func adviseCommand() *cobra.Command {
 				return err
 			}
 			report = reportPath(report, files[0], ".report.html")
-			if err := refuseOverwriting(append([]string{flags.input}, files...), improved, json, report); err != nil {
+			if err := refuseOverwriting(flags.inputs(files), improved, json, report); err != nil {
 				return err
 			}
 			if trials == 0 {
@@ -58,7 +57,7 @@ func adviseCommand() *cobra.Command {
 				return errors.Join(err, errProgramAtFault)
 			}
 			if err := errors.Join(
-				reports.Advice(terminalBeside(improved, json), r),
+				reports.Advice(terminalBeside(improved, json, report), r),
 				write(json, func(w io.Writer) error { return result.WriteJSON(w, r.Advice) }),
 				writeImproved(improved, files[0], r.Advice),
 				writeReport(report, func(w io.Writer) error { return reports.Page(w, r) }),
@@ -96,18 +95,4 @@ func writeImproved(path, original string, advice *result.Advice) error {
 		_, err := io.WriteString(w, text)
 		return err
 	})
-}
-
-// terminalBeside is standard output, unless one of the outputs is.
-func terminalBeside(outputs ...string) reports.Terminal {
-	if slices.Contains(outputs, "-") {
-		return terminalOf(os.Stderr)
-	}
-	return terminalOf(os.Stdout)
-}
-
-func clearProgress() {
-	if terminal.Is(os.Stderr) {
-		fmt.Fprintf(os.Stderr, "\r%*s\r", 2*barWidth, "")
-	}
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +14,7 @@ func compareCommand() *cobra.Command {
 		Use:   "compare FILE FILE... [flags]",
 		Short: "Run several implementations on the same cases, side by side",
 		Example: `  perf compare divide.s mask.s --report
-  perf compare win.c win.s -O0,2
+  perf compare win.c win.s -O 0,2
   perf compare graded/grades.json --pick best,median
   perf compare sort.asm --model pipeline,multicycle --input numbers.txt`,
 		Args: needFiles,
@@ -25,7 +24,7 @@ func compareCommand() *cobra.Command {
 	command.Flags().StringVar(&json, "json", "", "write the comparison to this `FILE`")
 	command.RunE = func(command *cobra.Command, files []string) error {
 		report = reportPath(report, "compare", ".report.html")
-		if err := refuseOverwriting(files, report, json); err != nil {
+		if err := refuseOverwriting(flags.inputs(files), report, json); err != nil {
 			return err
 		}
 		series, err := flags.seriesOf(command.Context(), files)
@@ -39,12 +38,8 @@ func compareCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		summary := os.Stdout
-		if json == "-" {
-			summary = os.Stderr
-		}
 		err = errors.Join(
-			comparison.Summarize(terminalOf(summary)),
+			comparison.Summarize(terminalBeside(json, report)),
 			write(json, comparison.WriteJSON),
 			writeReport(report, comparison.Page))
 		if err == nil && !comparison.AllCorrect() {

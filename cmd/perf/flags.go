@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,21 +32,28 @@ func newProgramFlags() *programFlags {
 	f := &programFlags{set: pflag.NewFlagSet("", pflag.ContinueOnError)}
 	r := &f.request
 	f.set.StringVar(&r.ISA, "isa", "", "the instruction set's `NAME`: "+strings.Join(run.ISAs(), ", ")+" (default: told from the text)")
-	f.set.StringVar(&r.Options.Dialect, "dialect", "", "the `NAME` of the assembler whose rules apply: "+choices(func(i *guest.Info) []string { return i.Dialects }))
-	f.set.StringVar(&r.Options.ABI, "abi", "", "the calling convention's `NAME`: "+choices(func(i *guest.Info) []string { return i.ABIs }))
-	f.set.StringVar(&r.Options.Model, "model", "", "the cycle model's `NAME`: "+choices(func(i *guest.Info) []string { return i.Models }))
+	f.set.StringVar(&r.Options.Dialect, "dialect", "", "the `NAME` of the assembler whose rules apply: "+choices(dialectsOf))
+	f.set.StringVar(&r.Options.ABI, "abi", "", "the calling convention's `NAME`: "+choices(abisOf))
+	f.set.StringVar(&r.Options.Model, "model", "", "the cycle model's `NAME`: "+choices(modelsOf))
 	f.set.StringVar(&f.lab, "lab", "", "run the cases of a `LAB`: a folder, or "+strings.Join(lab.Builtins(), ", "))
 	f.set.StringVar(&f.cycles, "cycles", "", "count by the cycle table in this `FILE`")
 	for _, g := range all.Guests {
 		for _, setting := range g.Info().Settings {
-			f.set.StringP(setting.Name, setting.Short, "", g.Info().Name+": "+setting.Usage)
+			f.set.StringP(setting.Name, setting.Short, "", setting.Usage)
+			flag := f.set.Lookup(setting.Name)
+			flag.Annotations = map[string][]string{forGuest: {g.Info().Name}}
 			if setting.Switch {
-				f.set.Lookup(setting.Name).NoOptDefVal = "true"
+				flag.Value, flag.NoOptDefVal = switchValue{flag.Value}, "true"
 			}
 		}
 	}
 	return f
 }
+
+// switchValue is text for the guest to judge, which help shows as a switch.
+type switchValue struct{ pflag.Value }
+
+func (switchValue) Type() string { return "bool" }
 
 // withRunning adds the flags that matter only if the program is run.
 func (f *programFlags) withRunning() *programFlags {
@@ -61,6 +69,10 @@ func (f *programFlags) withRunning() *programFlags {
 		fmt.Sprintf("stop before passing `N` cycles; 0 is no limit (default %d, or the lab's for each case)", limits.DefaultCycles))
 	return f
 }
+
+func dialectsOf(i *guest.Info) []string { return i.Dialects }
+func abisOf(i *guest.Info) []string     { return i.ABIs }
+func modelsOf(i *guest.Info) []string   { return i.Models }
 
 // choices lists each guest's, the default first.
 func choices(of func(*guest.Info) []string) string {
@@ -107,16 +119,28 @@ func (f *programFlags) requestFor(files []string) (request run.Request, err erro
 	return request, err
 }
 
+// inputs lists the files that the command line names to be read.
+func (f *programFlags) inputs(files []string) []string {
+	return append([]string{f.input, f.cycles}, files...)
+}
+
 // replayCommand is the command that runs the same files in the same way, less the choice of case.
 func (f *programFlags) replayCommand(files []string) string {
 	words := slices.Concat([]string{ownName(), "run"}, files)
 	f.set.VisitAll(func(flag *pflag.Flag) {
-		if flag.Changed && flag.Name != "case" {
-			words = append(words, "--"+flag.Name+"="+flag.Value.String())
+		if !flag.Changed || flag.Name == "case" {
+			return
+		}
+		values := []string{flag.Value.String()}
+		if repeated, ok := flag.Value.(pflag.SliceValue); ok {
+			values = repeated.GetSlice()
+		}
+		for _, value := range values {
+			words = append(words, "--"+flag.Name+"="+value)
 		}
 	})
 	for i, word := range words {
-		words[i] = result.Quote(word)
+		words[i] = result.Quote(filepath.ToSlash(word))
 	}
 	return strings.Join(words, " ")
 }

@@ -18,7 +18,6 @@ import (
 	"perf/internal/grade/output"
 	"perf/internal/lab"
 	"perf/internal/result"
-	"perf/internal/terminal"
 	"perf/reports"
 )
 
@@ -41,8 +40,8 @@ A rerun keeps all that people have typed, the course and the seed, and lists who
 Without a PATH it runs nothing, and only takes in marks, the course or a gradebook.`,
 		Example: `  perf grade quarto download.zip --out graded
   perf grade quarto --out graded --marks ann.csv ben.csv --gradebook export.csv
-  perf grade quarto late/aexample.s --out graded --only aexample`,
-		Args: needFiles,
+  perf grade quarto late/ada.s --out graded --only ada`,
+		Args: needFiles, ValidArgsFunction: completeLabThenFiles,
 		RunE: func(command *cobra.Command, arguments []string) error {
 			if command.Flags().Changed("seed") {
 				f.Seed = &f.seed
@@ -51,10 +50,7 @@ Without a PATH it runs nothing, and only takes in marks, the course or a gradebo
 				return err
 			}
 			outcome, err := grade.Run(command.Context(), f.Request)
-			if f.Progress != nil {
-				fmt.Fprint(os.Stderr, "\r", strings.Repeat(" ", barWidth+20), "\r")
-			}
-			if err != nil {
+			if clearProgress(); err != nil {
 				return err
 			}
 			return tell(outcome, f.Out)
@@ -90,6 +86,7 @@ func (f *gradeFlags) complete(labName string, paths []string) (err error) {
 	case !slices.Contains(engine.Names, f.Engine):
 		return fmt.Errorf("there is no engine %q; there are %s", f.Engine, strings.Join(engine.Names, ", "))
 	}
+	f.Sheets = expand(f.Sheets)
 	for _, path := range paths {
 		// That is how "--marks a.csv b.csv" arrives.
 		if extension := strings.ToLower(filepath.Ext(path)); len(f.Sheets) > 0 && slices.Contains([]string{".csv", ".tsv", ".xls", ".xlsx"}, extension) {
@@ -115,21 +112,12 @@ func (f *gradeFlags) complete(labName string, paths []string) (err error) {
 	if f.cc != "" {
 		f.Lab.Settings["cc"] = f.cc
 	}
-	if terminal.Is(os.Stderr) {
-		f.Progress = drawProgress
-	}
+	f.Progress = progressBar()
 	if f.cycles != "" {
 		f.Replay = " --cycles " + result.Quote(filepath.Base(f.cycles))
 		f.Lab.CycleTable, err = cycletable.Open(f.cycles)
 	}
 	return err
-}
-
-const barWidth = 30
-
-func drawProgress(done, total int) {
-	filled := barWidth * done / total
-	fmt.Fprintf(os.Stderr, "\r[%s%s] %d/%d", strings.Repeat("=", filled), strings.Repeat(" ", barWidth-filled), done, total)
 }
 
 // tell reports a run. It is an error that a submission went ungraded, although all the rest is written.
@@ -149,7 +137,7 @@ func tell(outcome *grade.Outcome, out string) error {
 		say("  The rest are in %s.", filepath.Join(out, output.ChangeList))
 	}
 	for _, note := range outcome.Notes {
-		say("\n%s", note)
+		say("\n%s", underOwnName(note))
 	}
 	ids := map[result.Standing][]string{}
 	for _, s := range outcome.Students {

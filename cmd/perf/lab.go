@@ -23,19 +23,11 @@ import (
 func labCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "lab", Short: "List, write, check and hand out labs", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+		Example: "  perf lab list\n  perf lab new mine --isa x86\n  perf lab check mine",
+		RunE:    func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	command.AddCommand(labListCommand(), labNewCommand(), labCheckCommand(), labExportCommand(), labGradescopeCommand(), labAutogradeCommand())
 	return command
-}
-
-func needArguments(count int) cobra.PositionalArgs {
-	return func(command *cobra.Command, arguments []string) error {
-		if len(arguments) != count {
-			return fmt.Errorf("it is used as: %s", command.UseLine())
-		}
-		return nil
-	}
 }
 
 // withLab opens the lab that a command's first argument names, with the private seed of its --seed, if it has that flag.
@@ -54,9 +46,10 @@ func withLab(do func(command *cobra.Command, l *lab.Lab, more []string) error) f
 
 func labListCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "list",
-		Short: "List the built-in labs",
-		Args:  cobra.NoArgs,
+		Use:     "list",
+		Short:   "List the built-in labs",
+		Example: "  perf lab list",
+		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 			for _, name := range lab.Builtins() {
@@ -84,7 +77,7 @@ func labNewCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "new DIR (--isa ISA [--dialect NAME] | --from LAB)",
 		Short:   "Start a lab, from a working example or from a built-in lab",
-		Example: "  perf lab new sum --isa mips\n  perf lab new sum --isa m68k --dialect easy68k\n  perf lab new program3 --from lc3-tic",
+		Example: "  perf lab new sum --isa mips\n  perf lab new sum68 --isa m68k --dialect easy68k\n  perf lab new program3 --from lc3-tic",
 		Args:    needArguments(1),
 		RunE: func(_ *cobra.Command, folders []string) (err error) {
 			var files author.Files
@@ -113,9 +106,11 @@ func labNewCommand() *cobra.Command {
 func labCheckCommand() *cobra.Command {
 	var seeds int
 	command := &cobra.Command{
-		Use:   "check DIR",
-		Short: "Try a lab on its reference and its wrong solutions",
-		Args:  needArguments(1),
+		Use:               "check DIR",
+		Short:             "Try a lab on its reference and its wrong solutions",
+		Example:           "  perf lab check sum\n  perf lab check sum --seeds 20",
+		ValidArgsFunction: completeLab,
+		Args:              needArguments(1),
 		RunE: withLab(func(command *cobra.Command, l *lab.Lab, _ []string) error {
 			findings, err := author.Check(command.Context(), l, seeds)
 			for _, finding := range findings {
@@ -134,9 +129,11 @@ func labCheckCommand() *cobra.Command {
 func labExportCommand() *cobra.Command {
 	var out string
 	command := &cobra.Command{
-		Use:   "export DIR --out DIR",
-		Short: "Write the students' copy: no reference, no hidden case, no private seed",
-		Args:  needArguments(1),
+		Use:               "export DIR --out DIR",
+		Short:             "Write the students' copy: no reference, no hidden case, no private seed",
+		Example:           "  perf lab export sum --out handout/sum",
+		ValidArgsFunction: completeLab,
+		Args:              needArguments(1),
 		RunE: withLab(func(command *cobra.Command, l *lab.Lab, _ []string) error {
 			if out == "" {
 				return errors.New("name a folder for the copy with --out")
@@ -157,7 +154,11 @@ func labGradescopeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "gradescope LAB",
 		Short: "Build the autograder zip that Gradescope takes",
-		Args:  needArguments(1),
+		Long: `Build the autograder zip that Gradescope takes. It holds a perf for Linux.
+On Windows or macOS, unpack the release's perf_linux_amd64.tar.gz and name its perf with --binary.`,
+		Example:           "  perf lab gradescope quarto --seed 4711\n  perf lab gradescope sum --binary perf_linux_amd64/perf -o sum.zip",
+		ValidArgsFunction: completeLab,
+		Args:              needArguments(1),
 		RunE: withLab(func(command *cobra.Command, l *lab.Lab, _ []string) error {
 			self, _ := os.Executable() // if it is unknown, reading it says so
 			var notes []string

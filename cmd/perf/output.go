@@ -5,12 +5,15 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"perf/internal/asm"
 	"perf/internal/safefile"
+	"perf/internal/terminal"
+	"perf/reports"
 )
 
 // namedAfterSource is the value of a bare --report.
@@ -63,4 +66,16 @@ func refuseOverwriting(inputs []string, outputs ...string) error {
 		}
 	}
 	return nil
+}
+
+func terminalOf(stream *os.File) reports.Terminal {
+	return reports.Terminal{Writer: stream, Color: terminal.WantsColor(stream), Width: terminal.Width(stream)}
+}
+
+// terminalBeside is standard output, unless one of the outputs is.
+func terminalBeside(outputs ...string) reports.Terminal {
+	if slices.Contains(outputs, "-") {
+		return terminalOf(os.Stderr)
+	}
+	return terminalOf(os.Stdout)
 }

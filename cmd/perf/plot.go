@@ -18,7 +18,7 @@ func plotCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "plot FILE... -o OUT [flags]",
 		Short: "Draw a lecture figure, from sources or from saved JSON results",
-		Long: `Draw a lecture figure, from sources from results saved by "perf run --json", or from a class's grades.json.
+		Long: `Draw a lecture figure, from sources, from results saved by "perf run --json", or from a class's grades.json.
 
   bars    each implementation's cycles, stacked by kind of instruction
   lines   the hottest lines
@@ -27,8 +27,8 @@ func plotCommand() *cobra.Command {
   size    cycles against bytes of code
   class   a histogram of many submissions, without their names`,
 		Example: `  perf plot divide.s mask.s fast.s -o win.svg --title "Three ways to write win()"
-  perf plot signed.c mask.c --lab remainder -O0,2 --instructions -o remainder.pdf
-  perf plot graded/grades.json --kind class --reference solution.s -o class.png`,
+  perf plot divide.c mask.c -O 0,2 --instructions -o levels.pdf
+  perf plot graded/grades.json --kind class --reference fast.s -o class.png`,
 		Args: needFiles,
 	}
 	flags := addSeriesFlags(command)
@@ -47,7 +47,7 @@ func plotCommand() *cobra.Command {
 			return errors.New("name the figure with -o, as in -o figure.svg")
 		}
 		format, err := reports.FigureFormat(output)
-		if err = errors.Join(err, refuseOverwriting(files, output, csv)); err != nil {
+		if err = errors.Join(err, refuseOverwriting(append(flags.inputs(files), reference), output, csv)); err != nil {
 			return err
 		}
 		flags.wholeClass = options.Kind == "class"

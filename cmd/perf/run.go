@@ -31,7 +31,7 @@ func runCommand() *cobra.Command {
 		Short: "Run a program, or a lab's cases against it, and show where the cycles went",
 		Example: `  perf run win.s --report
   perf run win.c -O0 --case four_corners
-  perf run sum.s --call sum --set d0=100 --json sum.json
+  perf run square.s --call square --set d0=100 --json square.json
   perf run tic.asm block.asm --input moves.txt --screen board.png`,
 		Args: needFiles,
 		RunE: func(command *cobra.Command, files []string) error {
@@ -40,7 +40,7 @@ func runCommand() *cobra.Command {
 				return err
 			}
 			report = reportPath(report, files[0], ".report.html")
-			if err := refuseOverwriting(files, report, json, pprof, callgrind, screen); err != nil {
+			if err := refuseOverwriting(flags.inputs(files), report, json, pprof, callgrind, screen); err != nil {
 				return err
 			}
 			request.Detailed, request.Check = report != "", check

@@ -10,7 +10,6 @@ import (
 
 	"perf/internal/result"
 	"perf/internal/search"
-	"perf/internal/terminal"
 	"perf/reports"
 )
 
@@ -23,22 +22,20 @@ func searchCommand() *cobra.Command {
 		Use:   "search FILE... [flags]",
 		Short: "Search a lab's valid inputs for a wrong answer, and for the most expensive one",
 		Example: `  perf search win.s
-  perf search tic.asm --lab lc3-tic --seed 2 --effort 60`,
+  perf search win.s --lab quarto --seed 2 --effort 60 --json worst.json`,
 		Args: needFiles,
 		RunE: func(command *cobra.Command, files []string) error {
 			request, err := flags.requestFor(files)
 			if err != nil {
 				return err
 			}
-			if err := refuseOverwriting(files, json); err != nil {
+			if err := refuseOverwriting(flags.inputs(files), json); err != nil {
 				return err
 			}
 			if !(options.Effort > 0 && options.Effort <= mostEffort) {
 				return errors.New("--effort must be more than 0, and at most 1000000")
 			}
-			if terminal.Is(os.Stderr) {
-				options.Progress = drawProgress
-			}
+			options.Progress = progressBar()
 			r, found, err := search.Run(command.Context(), request, options)
 			if clearProgress(); err != nil {
 				return err

@@ -1,12 +1,9 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -19,11 +16,8 @@ import (
 
 	"perf/internal/grade"
 	"perf/internal/grade/lecture"
-	"perf/internal/limits"
-	"perf/internal/machine"
 	"perf/internal/result"
 	"perf/internal/run"
-	"perf/internal/terminal"
 	"perf/reports"
 )
 
@@ -45,6 +39,10 @@ func addSeriesFlags(command *cobra.Command) *seriesFlags {
 	command.Flags().StringArrayVar(&f.labels, "label", nil, "the `NAME` of the next implementation; may be repeated")
 	command.Flags().StringSliceVar(&f.picks, "pick", lecture.Picks, "`WHICH` correct submissions a grades.json stands for")
 	return f
+}
+
+func (f *seriesFlags) inputs(files []string) []string {
+	return append(f.programFlags.inputs(files), f.with...)
 }
 
 // commaList makes a repeated flag add to its value, so that -O0 -O2 is -O0,2.
@@ -138,29 +136,4 @@ func readResult(file string) (*result.Result, error) {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	return saved, nil
-}
-
-func (f *programFlags) readInput() ([]byte, error) {
-	if cmp.Or(f.input, "-") != "-" {
-		return os.ReadFile(f.input)
-	}
-	if terminal.Is(os.Stdin) {
-		return nil, nil
-	}
-	return io.ReadAll(io.LimitReader(os.Stdin, limits.SourceBytes))
-}
-
-// replayed is a keyboard that types the same for every implementation. It reads nothing unless one asks.
-type replayed struct {
-	read func() ([]byte, error)
-	done bool
-}
-
-func (r *replayed) More(machine.Want) ([]byte, error) {
-	text, err := r.read()
-	if err == nil && (r.done || len(text) == 0) {
-		return nil, io.EOF
-	}
-	r.done = true
-	return bytes.Clone(text), err
 }

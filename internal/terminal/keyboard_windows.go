@@ -69,6 +69,7 @@ type inputRecord struct {
 var escapes = map[uint16]string{
 	windows.VK_UP: "\x1b[A", windows.VK_DOWN: "\x1b[B", windows.VK_RIGHT: "\x1b[C", windows.VK_LEFT: "\x1b[D",
 	windows.VK_HOME: "\x1b[H", windows.VK_END: "\x1b[F",
+	windows.VK_ESCAPE: "\x1b", // it types none under Wine
 }
 
 var readConsoleInput = windows.NewLazySystemDLL("kernel32.dll").NewProc("ReadConsoleInputW")

@@ -27,7 +27,7 @@ func (c *guestCode) Fetch(path string, _, _ time.Duration) (*pprof.Profile, stri
 	}
 	p, err := pprof.ParseData(data)
 	if err != nil {
-		return nil, "", fmt.Errorf(`it is not a profile, such as "perf run --pprof" writes: %w`, err)
+		return nil, "", fmt.Errorf("it is not a profile, such as a run with --pprof writes: %w", err)
 	}
 	c.learn(p)
 	return p, "", nil

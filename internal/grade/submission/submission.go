@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing/fstest"
@@ -17,6 +16,7 @@ import (
 	"perf/internal/grade/intake"
 	"perf/internal/lab"
 	"perf/internal/machine"
+	"perf/internal/release"
 	"perf/internal/result"
 	"perf/internal/run"
 	"perf/profile"
@@ -44,7 +44,7 @@ type Graded struct {
 // Grade never fails: a failure of ours is recorded as such.
 func (g *Grader) Grade(ctx context.Context, id string, attempt *intake.Attempt) *Graded {
 	graded := &Graded{Submission: &result.Submission{
-		When: attempt.When, Upload: attempt.Upload, Doubts: slices.Clone(attempt.Notes), PerfVersion: version(), Files: []result.File{},
+		When: attempt.When, Upload: attempt.Upload, Doubts: slices.Clone(attempt.Notes), PerfVersion: release.Version(), Files: []result.File{},
 	}}
 	graded.Guard(func() error { return g.fill(ctx, id, attempt, graded) })
 	graded.Pseudonym = pseudonym(id, graded.SHA256)
@@ -64,13 +64,6 @@ func (g *Graded) Guard(work func() error) {
 	if err := work(); err != nil {
 		fail(err.Error())
 	}
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // folder is a submission as assemblers see it. It notes which files they read.

@@ -83,7 +83,7 @@ func (c *compiler) identify() error {
 	}
 	version, _, err := c.run(ctx, "", "--version")
 	c.version, _, _ = strings.Cut(strings.TrimSpace(version), "\n")
-	c.version = strings.Replace(strings.TrimSpace(c.version), ".exe ", " ", 1) // a lab may require this text, on any host
+	c.version = strings.Replace(strings.TrimSpace(c.version), ".exe ", " ", 1) // results name it alike on every host
 	numbers := versionNumber.FindAllStringSubmatch(c.version, -1)
 	if err != nil || numbers == nil {
 		return fmt.Errorf("%s does not tell its version", filepath.Base(c.path))

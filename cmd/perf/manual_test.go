@@ -1,0 +1,73 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"perf/internal/testenv"
+)
+
+var (
+	codeBlock = regexp.MustCompile("(?s)```(\\w+)\n(.*?)```")
+	namedFile = regexp.MustCompile(`^[#|;] (\S+\.\w+)\n`)
+)
+
+// runDocumented saves each block that starts with a comment naming a file, and runs each perf command of an sh block.
+func runDocumented(ts *testscript.TestScript, _ bool, pages []string) {
+	commands := 0
+	for _, block := range codeBlock.FindAllStringSubmatch(ts.ReadFile(testenv.Root(pages[0])), -1) {
+		if name := namedFile.FindStringSubmatch(block[2]); name != nil {
+			ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(name[1])), 0o700))
+			ts.Check(os.WriteFile(ts.MkAbs(name[1]), []byte(block[2]), 0o600))
+			continue
+		}
+		for line := range strings.Lines(block[2]) {
+			line = strings.NewReplacer("go run ./cmd/perf", "perf", " benchmarks/", " "+testenv.Root("benchmarks")+"/").Replace(line)
+			if block[1] == "sh" && strings.HasPrefix(line, "perf ") {
+				runLine(ts, line)
+				commands++
+			}
+		}
+	}
+	if commands == 0 {
+		ts.Fatalf("%s has no commands", pages[0])
+	}
+}
+
+// runExamples runs those in the help of every command, and every command must have one.
+func runExamples(ts *testscript.TestScript, _ bool, _ []string) {
+	done := map[string]bool{}
+	for _, command := range withDescendants(rootCommand()) {
+		if command.Hidden {
+			continue
+		}
+		ts.Check(ts.Exec("perf", append(strings.Fields(command.CommandPath())[1:], "--help")...))
+		_, examples, found := strings.Cut(ts.ReadFile("stdout"), "\nExamples:\n")
+		if !found {
+			ts.Fatalf("%s has no examples", command.CommandPath())
+		}
+		examples, _, _ = strings.Cut(examples, "\n\n")
+		for line := range strings.SplitSeq(examples, "\n") {
+			if strings.HasPrefix(line, "  perf search") {
+				line += " --effort 0.1"
+			}
+			if servesForEver := strings.Contains(line, " -http "); !servesForEver && !done[line] {
+				runLine(ts, line)
+			}
+			done[line] = true
+		}
+	}
+}
+
+func runLine(ts *testscript.TestScript, line string) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		testOf(ts).Skip("the examples are written for a shell")
+	}
+	ts.Logf("$ %s", line)
+	ts.Check(ts.Exec("sh", "-c", line))
+}

@@ -1,0 +1,88 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
+
+	"perf/internal/testenv"
+)
+
+// exchange is what a person types, and what they then wait to see.
+type exchange struct{ typed, shown string }
+
+// The codes are a PC's scan code and character.
+var conversations = map[string]struct {
+	status    int
+	exchanges []exchange
+}{
+	"keys": {0, []exchange{
+		{"", "╔name?"}, {"Adx\x7fa\r", "00000003"},
+		{"a", "00001E61"}, {"\x1b[A", "00004800"}, {"\x1b", "0000011B"}, {"\r", "00001C0D"},
+		{"l", "name?"}, {"Bo\r", "00000002"},
+		{"q", "Ran to its end"},
+	}},
+	"Ctrl-C in a line":      {1, []exchange{{"", "name?"}, {"\x03", "interrupted"}}},
+	"Ctrl-C in a busy loop": {1, []exchange{{"", "name?"}, {"\r", "00000000"}, {"s", "00001F73"}, {"\x03", "interrupted"}}},
+}
+
+func TestAtATerminal(t *testing.T) {
+	t.Parallel()
+	converse(t, false, func(arguments ...string) *exec.Cmd { return exec.Command("perf", arguments...) })
+}
+
+func TestAtAWindowsConsole(t *testing.T) {
+	t.Parallel()
+	converse(t, true, windowsPerf(t))
+}
+
+func converse(t *testing.T, underWine bool, perf func(...string) *exec.Cmd) {
+	for name, conversation := range conversations {
+		t.Run(name, func(t *testing.T) {
+			command := perf("run", testenv.Root("cmd", "perf", "testdata", "hosts", "keys.asm"), "--max-cycles=0")
+			terminal, err := pty.StartWithSize(command, &pty.Winsize{Rows: 50, Cols: 200})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer terminal.Close()
+			defer time.AfterFunc(time.Minute, func() { _ = command.Process.Kill() }).Stop()
+			echoes := func() bool {
+				modes, err := unix.IoctlGetTermios(int(terminal.Fd()), unix.TCGETS)
+				return err == nil && modes.Lflag&unix.ECHO != 0
+			}
+			screen, seen := bufio.NewReader(terminal), ""
+			for _, e := range conversation.exchanges {
+				// Wine takes the terminal over at the first read, and would misread what came earlier.
+				for tries := 0; underWine && e.typed != "" && echoes() && tries < 3000; tries++ {
+					time.Sleep(10 * time.Millisecond)
+				}
+				_, err := terminal.WriteString(e.typed)
+				for from := len(seen); err == nil && !strings.Contains(seen[from:], e.shown); {
+					var c rune
+					c, _, err = screen.ReadRune()
+					seen += string(c)
+				}
+				if err != nil {
+					t.Fatalf("after %q there is no %q in %q: %v", e.typed, e.shown, seen, err)
+				}
+			}
+			if _ = command.Wait(); command.ProcessState.ExitCode() != conversation.status {
+				t.Errorf("it ended with %s, want %d", command.ProcessState, conversation.status)
+			}
+			const yellowOnBlue, plain = "\x1b[93;44m", "\x1b[0m"
+			if _, after, _ := strings.Cut(seen, yellowOnBlue); !strings.Contains(after, plain) {
+				t.Errorf("the colours are not set and then reset in %q", seen)
+			}
+			if !underWine && !echoes() {
+				t.Error("the terminal is left without echo")
+			}
+		})
+	}
+}

@@ -1,0 +1,132 @@
+package release_test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"perf/internal/testenv"
+)
+
+const tag = "v1.2.3"
+
+// shell runs programs in a folder, and ends the test if one fails.
+type shell struct {
+	*testing.T
+	folder string
+	env    []string
+}
+
+func (s shell) run(program string, arguments ...string) string {
+	s.Helper()
+	command := exec.Command(program, arguments...)
+	command.Dir, command.Env = s.folder, append(os.Environ(), s.env...)
+	output, err := command.CombinedOutput()
+	if err != nil {
+		s.Fatalf("%s: %v\n%s", command, err, output)
+	}
+	return string(output)
+}
+
+func (s shell) read(elements ...string) string {
+	s.Helper()
+	text, err := os.ReadFile(filepath.Join(s.folder, filepath.Join(elements...)))
+	if err != nil {
+		s.Fatal(err)
+	}
+	return string(text)
+}
+
+func (s shell) expect(text, part string) {
+	s.Helper()
+	if !strings.Contains(text, part) {
+		s.Errorf("there is no %q in:\n%s", part, text)
+	}
+}
+
+// clone publishes the working tree, with what is not yet committed, and clones it as Git for Windows would.
+func clone(t *testing.T) shell {
+	if runtime.GOOS == "windows" || testing.Short() {
+		t.Skip("this test needs Unix's tools, and a minute")
+	}
+	git, origin := testenv.Program(t, "git"), t.TempDir()
+	here := shell{t, testenv.Root(), []string{"GIT_DIR=" + origin, "GIT_WORK_TREE=" + testenv.Root(), "GIT_CONFIG_GLOBAL=" + os.DevNull}}
+	here.run(git, "init")
+	here.run(git, "add", "--all")
+	here.run(git, "-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "--message=Release")
+	here.run(git, "tag", tag)
+	there := shell{T: t, folder: t.TempDir()}
+	there.run(git, "clone", "--config=core.autocrlf=true", "file://"+origin, ".")
+	if text := there.read("labs", "quarto", "lab.star"); strings.Contains(text, "\r") {
+		t.Error("a checkout changes the line ends of an embedded lab")
+	}
+	return there
+}
+
+// tryAsStudent runs an installed program in an empty folder, with no other program to call on.
+func tryAsStudent(t *testing.T, program string) {
+	t.Helper()
+	student, name := shell{t, t.TempDir(), []string{"PATH="}}, filepath.Base(program)
+	student.expect(student.run(program, "--version"), name+" version "+tag+" "+runtime.GOOS)
+	student.run("cp", testenv.Root("benchmarks", "m68k", "win", "mask.s"), "win.s")
+	student.expect(student.run(program, "run", "win.s", "--report"), "win.s: Correct: all ")
+	student.expect(student.read("win.report.html"), "Hottest loops")
+}
+
+func TestGoInstall(t *testing.T) {
+	t.Parallel()
+	source, bin := clone(t), t.TempDir()
+	source.env = []string{"GOBIN=" + bin, "CGO_ENABLED=0", "GOFLAGS=-trimpath"} // to share the archives' compiled packages
+	source.run(testenv.Program(t, "go"), "install", "./cmd/perf")
+	if err := os.RemoveAll(source.folder); err != nil {
+		t.Fatal(err)
+	}
+	tryAsStudent(t, filepath.Join(bin, "perf"))
+}
+
+// TestArchives is also the check that every host compiles.
+func TestArchives(t *testing.T) {
+	t.Parallel()
+	goreleaser, source := testenv.Program(t, "goreleaser"), clone(t)
+	source.run(goreleaser, "release", "--snapshot", "--clean")
+	dist := shell{T: t, folder: filepath.Join(source.folder, "dist")}
+	downloads := shell{T: t, folder: t.TempDir()}
+	for _, system := range []string{"linux", "macos", "windows"} {
+		for _, processor := range []string{"amd64", "arm64"} {
+			folder := "perf_" + system + "_" + processor
+			archive, program, unpack := folder+".tar.gz", "perf", []string{"tar", "-xf"}
+			if system == "windows" {
+				archive, program, unpack = folder+".zip", "perf.exe", []string{testenv.Program(t, "unzip"), "-q"}
+			}
+			dist.expect(dist.read("checksums.txt"), fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(dist.read(archive))), archive))
+			downloads.run(unpack[0], unpack[1], filepath.Join(dist.folder, archive))
+			build := downloads.run("go", "version", "-m", filepath.Join(folder, program))
+			for _, fact := range []string{"\t" + tag + "\t", "CGO_ENABLED=0", "GOARCH=" + processor, "GOOS=" + strings.Replace(system, "macos", "darwin", 1)} {
+				downloads.expect(build, fact)
+			}
+			for _, extension := range []string{"bash", "zsh", "fish", "ps1"} {
+				downloads.expect(downloads.read(folder, "completions", "perf."+extension), "completion for perf")
+			}
+			downloads.expect(downloads.read(folder, "docs", "install.md"), archive)
+		}
+	}
+	if runtime.GOOS != "linux" {
+		return
+	}
+	_, steps, _ := strings.Cut(source.read("docs", "install.md"), "```sh\n")
+	steps, _, _ = strings.Cut(steps, "```")
+	home := t.TempDir()
+	dist.env = []string{"HOME=" + home}
+	dist.run("sh", "-ec", "rm -r perf_*/\n"+strings.ReplaceAll(steps, "amd64", runtime.GOARCH))
+	installed := filepath.Join(home, ".local", "bin", "perf")
+	tryAsStudent(t, installed)
+
+	dist.run("mv", installed, filepath.Join(home, "asmperf"))
+	tryAsStudent(t, filepath.Join(home, "asmperf"))
+	dist.run(filepath.Join(home, "asmperf"), "run", "perf_linux_"+runtime.GOARCH+"/benchmarks/m68k/win/divide.s") // the README's example
+}

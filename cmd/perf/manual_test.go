@@ -1,11 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
+	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -15,6 +18,8 @@ import (
 var (
 	codeBlock = regexp.MustCompile("(?s)```(\\w+)\n(.*?)```")
 	namedFile = regexp.MustCompile(`^[#|;] (\S+\.\w+)\n`)
+
+	inRepository = strings.NewReplacer(" benchmarks/", " "+testenv.Root("benchmarks")+"/", " internal/", " "+testenv.Root("internal")+"/")
 )
 
 // runDocumented saves each block that starts with a comment naming a file, and runs each perf command of an sh block.
@@ -27,7 +32,7 @@ func runDocumented(ts *testscript.TestScript, _ bool, pages []string) {
 			continue
 		}
 		for line := range strings.Lines(block[2]) {
-			line = strings.NewReplacer("go run ./cmd/perf", "perf", " benchmarks/", " "+testenv.Root("benchmarks")+"/").Replace(line)
+			line = inRepository.Replace(line)
 			if block[1] == "sh" && strings.HasPrefix(line, "perf ") {
 				runLine(ts, line)
 				commands++
@@ -70,4 +75,39 @@ func runLine(ts *testscript.TestScript, line string) {
 	}
 	ts.Logf("$ %s", line)
 	ts.Check(ts.Exec("sh", "-c", line))
+}
+
+var (
+	link    = regexp.MustCompile(`(?:\]\(|src=")([^:)"#]*)(?:#([^)]*))?[)"]`)
+	code    = regexp.MustCompile("(?s)```.*?```|`[^`]*`")
+	heading = regexp.MustCompile(`(?m)^#+ (.*)`)
+	nonWord = regexp.MustCompile(`[^\w -]`)
+)
+
+func TestManualHangsTogether(t *testing.T) {
+	read := func(page string) string {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Error(err)
+		}
+		return string(text)
+	}
+	readme := testenv.Root("README.md")
+	pages, _ := filepath.Glob(testenv.Root("docs", "*.md")) // the pattern is valid
+	for _, page := range pages {
+		if !strings.Contains(read(readme), "(docs/"+filepath.Base(page)+")") {
+			t.Errorf("the README does not list %s", page)
+		}
+	}
+	for _, page := range append(pages, readme) {
+		for _, to := range link.FindAllStringSubmatch(code.ReplaceAllString(read(page), ""), -1) {
+			isTarget := func(title []string) bool {
+				return strings.ReplaceAll(nonWord.ReplaceAllString(strings.ToLower(title[1]), ""), " ", "-") == to[2]
+			}
+			target := read(filepath.Join(filepath.Dir(page), cmp.Or(to[1], filepath.Base(page))))
+			if to[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(target, -1), isTarget) {
+				t.Errorf("%s links to %s#%s, which is no heading", page, to[1], to[2])
+			}
+		}
+	}
 }

@@ -2,6 +2,7 @@ package release_test
 
 import (
 	"crypto/sha256"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,6 +15,11 @@ import (
 )
 
 const tag = "v1.2.3"
+
+var everyHost = flag.Bool("every-host", false, "also build for Intel Macs and for Windows on ARM")
+
+// sparedHosts each take a minute to compile, and have no system or processor that the others lack.
+const sparedHosts = "    ignore: [{goos: darwin, goarch: amd64}, {goos: windows, goarch: arm64}]\n"
 
 // shell runs programs in a folder, and ends the test if one fails.
 type shell struct {
@@ -89,31 +95,24 @@ func TestGoInstall(t *testing.T) {
 	tryAsStudent(t, filepath.Join(bin, "perf"))
 }
 
-// TestArchives is also the check that every host compiles.
+// TestArchives is also the check that macOS compiles.
 func TestArchives(t *testing.T) {
 	t.Parallel()
 	goreleaser, source := testenv.Program(t, "goreleaser"), clone(t)
-	source.run(goreleaser, "release", "--snapshot", "--clean")
+	hosts, settings := []string{"linux_amd64", "linux_arm64", "macos_arm64", "windows_amd64"}, source.read(".goreleaser.yaml")
+	if *everyHost {
+		hosts = append(hosts, "macos_amd64", "windows_arm64")
+	} else {
+		settings = strings.Replace(settings, "    goarch:", sparedHosts+"    goarch:", 1)
+	}
+	config := filepath.Join(t.TempDir(), "goreleaser.yaml") // in the clone it would make the version "dirty"
+	if err := os.WriteFile(config, []byte(settings), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	source.run(goreleaser, "release", "--snapshot", "--clean", "--config", config)
 	dist := shell{T: t, folder: filepath.Join(source.folder, "dist")}
-	downloads := shell{T: t, folder: t.TempDir()}
-	for _, system := range []string{"linux", "macos", "windows"} {
-		for _, processor := range []string{"amd64", "arm64"} {
-			folder := "perf_" + system + "_" + processor
-			archive, program, unpack := folder+".tar.gz", "perf", []string{"tar", "-xf"}
-			if system == "windows" {
-				archive, program, unpack = folder+".zip", "perf.exe", []string{testenv.Program(t, "unzip"), "-q"}
-			}
-			dist.expect(dist.read("checksums.txt"), fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(dist.read(archive))), archive))
-			downloads.run(unpack[0], unpack[1], filepath.Join(dist.folder, archive))
-			build := downloads.run("go", "version", "-m", filepath.Join(folder, program))
-			for _, fact := range []string{"\t" + tag + "\t", "CGO_ENABLED=0", "GOARCH=" + processor, "GOOS=" + strings.Replace(system, "macos", "darwin", 1)} {
-				downloads.expect(build, fact)
-			}
-			for _, extension := range []string{"bash", "zsh", "fish", "ps1"} {
-				downloads.expect(downloads.read(folder, "completions", "perf."+extension), "completion for perf")
-			}
-			downloads.expect(downloads.read(folder, "docs", "install.md"), archive)
-		}
+	for _, host := range hosts {
+		checkArchive(dist, host)
 	}
 	if runtime.GOOS != "linux" {
 		return
@@ -129,4 +128,25 @@ func TestArchives(t *testing.T) {
 	dist.run("mv", installed, filepath.Join(home, "asmperf"))
 	tryAsStudent(t, filepath.Join(home, "asmperf"))
 	dist.run(filepath.Join(home, "asmperf"), "run", "perf_linux_"+runtime.GOARCH+"/benchmarks/m68k/win/divide.s") // the README's example
+}
+
+func checkArchive(dist shell, host string) {
+	folder, downloads := "perf_"+host, shell{T: dist.T, folder: dist.TempDir()}
+	goos, goarch, _ := strings.Cut(strings.Replace(host, "macos", "darwin", 1), "_")
+	archive, program := folder+".tar.gz", "perf"
+	if goos == "windows" {
+		archive, program = folder+".zip", "perf.exe"
+		downloads.run(testenv.Program(dist, "unzip"), filepath.Join(dist.folder, archive))
+	} else {
+		downloads.run("tar", "-xf", filepath.Join(dist.folder, archive))
+	}
+	dist.expect(dist.read("checksums.txt"), fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(dist.read(archive))), archive))
+	build := downloads.run("go", "version", "-m", filepath.Join(folder, program))
+	for _, fact := range []string{"\t" + tag + "\t", "CGO_ENABLED=0", "GOOS=" + goos, "GOARCH=" + goarch} {
+		downloads.expect(build, fact)
+	}
+	for _, extension := range []string{"bash", "zsh", "fish", "ps1"} {
+		downloads.expect(downloads.read(folder, "completions", "perf."+extension), "completion for perf")
+	}
+	downloads.expect(downloads.read(folder, "docs", "install.md"), archive)
 }

@@ -57,7 +57,7 @@ const (
 const (
 	ScriptSteps       = 100_000_000
 	ScriptBytes       = 256 << 20
-	ScriptTime        = 6 * time.Second // a busy computer must fail no lab; the built-in ones take a tenth of a second
+	ScriptTime        = 6 * time.Second // the built-in labs take a tenth of a second
 	ScriptSourceBytes = 1 << 20
 	ScriptValueBytes  = 32 << 20 // one string or list that a step makes or goes through
 	ScriptNumberBits  = 1 << 16

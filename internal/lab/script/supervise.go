@@ -17,16 +17,16 @@ func supervise(thread *starlark.Thread) (finished func()) {
 	const interval = 10 * time.Millisecond // most calls are over before the first look, and cost only a timer
 	done := make(chan struct{})
 	timer := time.AfterFunc(interval, func() {
-		ticker, deadline, before := time.NewTicker(interval), time.Now().Add(limits.ScriptTime), heapBytes()
+		ticker, taken, before := time.NewTicker(interval), stopwatch(), heapBytes()
 		defer ticker.Stop()
 		for {
 			select {
 			case <-done:
 				return
-			case now := <-ticker.C:
+			case <-ticker.C:
 				if exceeds(before + limits.ScriptBytes) {
 					thread.Cancel(fmt.Sprintf("the script took more than the limit of %d MiB of memory", limits.ScriptBytes>>20))
-				} else if now.After(deadline) {
+				} else if taken() > limits.ScriptTime {
 					thread.Cancel(fmt.Sprintf("the script ran past the limit of %v", limits.ScriptTime))
 				}
 			}
@@ -37,6 +37,17 @@ func supervise(thread *starlark.Thread) (finished func()) {
 		close(done)
 	}
 }
+
+// stopwatch goes by the slower of two clocks: the wall's runs on while other programs have the processor,
+// and the process's counts every student who is being graded at once.
+func stopwatch() (elapsed func() time.Duration) {
+	wall, processor := wallTime(), processorTime()
+	return func() time.Duration { return min(wallTime()-wall, processorTime()-processor) }
+}
+
+var started = time.Now()
+
+func wallTime() time.Duration { return time.Since(started) }
 
 // exceeds collects the garbage before it says yes. It gives that back too, since a list that grows can reuse none of it.
 func exceeds(most uint64) bool {

@@ -1,0 +1,7 @@
+//go:build !unix
+
+package script
+
+import "time"
+
+func processorTime() time.Duration { return wallTime() }

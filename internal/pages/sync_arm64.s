@@ -24,9 +24,9 @@ clean:
 
 invalidate:
 	WORD $0xd50b7520 // IC IVAU, R0, which Go's assembler lacks
+	DSB  $11         // each time, since some of Apple's cores need one every few lines
 	ADD  $STEP, R0
 	CMP  R2, R0
 	BLO  invalidate
-	DSB  $11
 	ISB  $15
 	RET

@@ -50,21 +50,28 @@ func (s *Source) ReadBeside(name string) ([]byte, error) {
 	return ReadFile(s.folder, file)
 }
 
-// resolve finds a file as Windows would: with either slash and in any letter case.
 func (s *Source) resolve(name string) (string, error) {
 	wanted := path.Join(path.Dir(s.path), slashed(name))
 	if s.folder == nil || path.IsAbs(slashed(name)) || !fs.ValidPath(wanted) {
 		return "", fmt.Errorf("%q lies outside the program's folder", name)
 	}
-	found := "."
-	for element := range strings.SplitSeq(wanted, "/") {
-		next, ok := findIgnoringCase(s.folder, found, element)
-		if !ok {
-			return "", fmt.Errorf("there is no file %q beside %s", name, s.Name)
-		}
-		found = next
+	found, ok := Find(s.folder, wanted)
+	if !ok {
+		return "", fmt.Errorf("there is no file %q beside %s", name, s.Name)
 	}
 	return found, nil
+}
+
+// Find looks for a path in any letter case, as Windows would, and returns it with as much as exists spelt as it is saved.
+func Find(folder fs.FS, wanted string) (found string, exists bool) {
+	found, exists = ".", true
+	for element := range strings.SplitSeq(wanted, "/") {
+		if exists {
+			element, exists = findIgnoringCase(folder, found, element)
+		}
+		found = path.Join(found, element)
+	}
+	return found, exists
 }
 
 // findIgnoringCase goes by the folder's listing. Asking for the name itself would succeed on Windows and macOS
@@ -73,16 +80,16 @@ func findIgnoringCase(folder fs.FS, directory, name string) (string, bool) {
 	entries, err := fs.ReadDir(folder, directory)
 	if err != nil { // a folder may be open to those who know a name in it
 		_, err = fs.Stat(folder, path.Join(directory, name))
-		return path.Join(directory, name), err == nil
+		return name, err == nil
 	}
 	i := slices.IndexFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
 	if i < 0 {
 		i = slices.IndexFunc(entries, func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), name) })
 	}
 	if i < 0 {
-		return "", false
+		return name, false
 	}
-	return path.Join(directory, entries[i].Name()), true
+	return entries[i].Name(), true
 }
 
 func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }

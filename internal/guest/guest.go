@@ -39,9 +39,15 @@ type Info struct {
 	ABIs     []string // empty if there is only one convention
 	Settings []Setting
 
+	// Revisions says how often each model's counts have changed since its first release. TestModelVersions notices when they do.
+	Revisions map[string]int
+
 	// ObjectFiles are the extensions of files that are handed to Assemble as bytes, unread.
 	ObjectFiles []string
 }
+
+// ModelVersion is recorded with every result, so that counts from different versions are not compared.
+func (info *Info) ModelVersion(model string) int { return 1 + info.Revisions[model] }
 
 // Setting is an option that only some guests have. It becomes a flag, and an option of labs.
 type Setting struct {

@@ -38,6 +38,7 @@ const (
 	ContextsPerFunction = 1 << 9
 	FileBytes           = 16 << 20  // written by one run
 	OpenFiles           = 1000      // open at once, and written by one run
+	FileNames           = 10_000    // that one run tries to open
 	LibraryBytes        = 128 << 20 // that Irvine32's routines go through in one run
 	TaskWork            = 1 << 29   // pixels and bytes that EASy68K's tasks go through in one run
 	RandomGenerators    = 1 << 16

@@ -1,7 +1,7 @@
 package machine
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -17,9 +17,17 @@ import (
 type Files struct {
 	Folder fs.FS // nil for an empty one
 
-	written map[string]*[]byte
+	named   map[string]*contents // by name in lower case, so that a program finds the same files on every host
+	written int                  // how many of those
 	size    int
-	read    map[string]*[]byte
+}
+
+// contents is what lies at a name that the program has used.
+type contents struct {
+	name    string // as the folder spells it
+	data    []byte
+	err     error // why there is nothing to read
+	written bool
 }
 
 // OpenMode says what opening a file is for.
@@ -38,7 +46,7 @@ type File struct {
 	Position int // may be set, to seek
 
 	files    *Files
-	data     *[]byte
+	contents *contents
 	writable bool
 }
 
@@ -49,66 +57,65 @@ func (f *Files) reset() { *f = Files{Folder: f.Folder} }
 // Open opens a file by a name relative to the folder. An error is for the guest to report in its own way.
 func (f *Files) Open(name string, mode OpenMode) (*File, error) {
 	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	if !fs.ValidPath(name) || name == "." || strings.Contains(name, ":") || len(f.written) >= limits.OpenFiles {
+	if !fs.ValidPath(name) || name == "." || strings.Contains(name, ":") || f.written >= limits.OpenFiles || len(f.named) >= limits.FileNames {
 		return nil, fs.ErrPermission
 	}
-	data, err := f.contents(name)
-	if err != nil && (mode == ForReading || mode == ForUpdating) {
-		return nil, err
+	c := f.lookUp(name)
+	if startsEmpty := mode == ForWriting || mode == ForAppending && errors.Is(c.err, fs.ErrNotExist); c.err != nil && !startsEmpty {
+		return nil, c.err
 	}
-	file := &File{files: f, data: data, writable: mode != ForReading}
-	if file.writable && f.written[name] == nil {
-		if f.written == nil {
-			f.written = map[string]*[]byte{}
-		}
-		file.data = new(bytes.Clone(*data))
-		f.written[name] = file.data
+	file := &File{files: f, contents: c, writable: mode != ForReading}
+	if file.writable && !c.written {
+		c.written, c.err = true, nil
+		f.written++
 	}
 	switch mode {
 	case ForWriting:
-		*file.data = nil
+		c.data = nil
 	case ForAppending:
 		file.Position = file.Size()
 	}
 	return file, nil
 }
 
-func (f *Files) contents(name string) (*[]byte, error) {
-	for _, known := range []map[string]*[]byte{f.written, f.read} {
-		if known[name] != nil {
-			return known[name], nil
-		}
+func (f *Files) lookUp(name string) *contents {
+	key := strings.ToLower(name)
+	if known := f.named[key]; known != nil {
+		return known
 	}
-	if f.Folder == nil {
-		return new([]byte), fs.ErrNotExist
+	c, exists := &contents{name: name, err: fs.ErrNotExist}, false
+	if f.Folder != nil {
+		c.name, exists = asm.Find(f.Folder, name)
 	}
-	data, err := asm.ReadFile(f.Folder, name)
-	if err == nil {
-		if f.read == nil {
-			f.read = map[string]*[]byte{}
-		}
-		f.read[name] = &data
+	if exists {
+		c.data, c.err = asm.ReadFile(f.Folder, c.name)
 	}
-	return &data, err
+	if f.named == nil {
+		f.named = map[string]*contents{}
+	}
+	f.named[key] = c
+	return c
 }
 
 // Written returns the files that the run has created or changed.
 func (f *Files) Written() map[string][]byte {
-	written := make(map[string][]byte, len(f.written))
-	for name, data := range f.written {
-		written[name] = *data
+	written := make(map[string][]byte, f.written)
+	for _, c := range f.named {
+		if c.written {
+			written[c.name] = c.data
+		}
 	}
 	return written
 }
 
 // Size returns the file's length.
-func (f *File) Size() int { return len(*f.data) }
+func (f *File) Size() int { return len(f.contents.data) }
 
 func (f *File) Read(into []byte) (int, error) {
 	if f.Position < 0 || f.Position >= f.Size() {
 		return 0, io.EOF
 	}
-	n := copy(into, (*f.data)[f.Position:])
+	n := copy(into, f.contents.data[f.Position:])
 	f.Position += n
 	return n, nil
 }
@@ -122,7 +129,7 @@ func (f *File) Write(data []byte) (int, error) {
 	if f.files.size += growth; f.files.size > limits.FileBytes {
 		return 0, errFileLimit
 	}
-	*f.data = append(*f.data, make([]byte, growth)...)
-	f.Position += copy((*f.data)[f.Position:], data)
+	f.contents.data = append(f.contents.data, make([]byte, growth)...)
+	f.Position += copy(f.contents.data[f.Position:], data)
 	return len(data), nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"perf/internal/asm"
 	"perf/internal/guest"
@@ -223,5 +224,26 @@ func TestFilesStayInTheFolder(t *testing.T) {
 		if _, err := files.Open(name, machine.ForWriting); err == nil {
 			t.Errorf("%q opened", name)
 		}
+	}
+}
+
+func TestAFileTooLargeToReadIsNotReplacedByAppending(t *testing.T) {
+	files := machine.Files{Folder: fstest.MapFS{"log": {Data: make([]byte, limits.SourceBytes+1)}}}
+	if _, err := files.Open("log", machine.ForAppending); err == nil || len(files.Written()) > 0 {
+		t.Errorf("got %v, and %d files to save", err, len(files.Written()))
+	}
+}
+
+func TestFilesAreFoundInAnyLetterCase(t *testing.T) {
+	files := machine.Files{Folder: fstest.MapFS{"Data/scores.txt": {Data: []byte("1")}}}
+	for _, name := range []string{`DATA\SCORES.TXT`, "data/Scores.txt", "data/New.txt", "DATA/NEW.TXT"} {
+		file, err := files.Open(name, machine.ForAppending)
+		if err != nil {
+			t.Fatal(err)
+		}
+		fmt.Fprint(file, "+")
+	}
+	if got, want := fmt.Sprintf("%s", files.Written()), "map[Data/New.txt:++ Data/scores.txt:1++]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -61,8 +61,9 @@ type Result struct {
 // New returns the result of a program that has not run yet.
 func New(info *guest.Info, model string) *Result {
 	return &Result{
-		Schema: Schema, ISA: info.Name, Model: model, Status: machine.OK, Details: Details{Title: info.Title, Profile: &profile.Profile{}},
-		Lines: []*profile.Line{}, Functions: []*profile.Function{},
+		Schema: Schema, ISA: info.Name, Model: model, ModelVersion: info.ModelVersion(model), Status: machine.OK,
+		Details: Details{Title: info.Title, Profile: &profile.Profile{}},
+		Lines:   []*profile.Line{}, Functions: []*profile.Function{},
 	}
 }
 

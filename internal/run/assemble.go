@@ -76,11 +76,7 @@ func (j *job) mentions(name string) bool {
 	return slices.ContainsFunc(j.Sources, func(s *asm.Source) bool { return word.MatchString(s.Text) })
 }
 
-func (j *job) newResult() *result.Result {
-	r := result.New(j.guest.Info(), j.options().Model)
-	r.ModelVersion = modelVersion(r.ISA, r.Model)
-	return r
-}
+func (j *job) newResult() *result.Result { return result.New(j.guest.Info(), j.options().Model) }
 
 func (j *job) assemble() (*Assembly, error) {
 	a := &Assembly{Guest: j.guest, Options: j.options(), table: j.CycleTable}

@@ -79,9 +79,9 @@ func charged(in *ir.Instruction, seed uint64) (cycles uint32) {
 func TestModelVersions(t *testing.T) {
 	for _, g := range all.Guests {
 		for _, model := range g.Info().Models {
-			name := fmt.Sprintf("%s %s v%d", g.Info().Name, model, modelVersion(g.Info().Name, model))
+			name := fmt.Sprintf("%s %s v%d", g.Info().Name, model, g.Info().ModelVersion(model))
 			if got := fingerprint(t, g, model); got != fingerprints[name] {
-				t.Errorf("a count has changed: if that version was released, raise it in models.go; then record %q: %q,", name, got)
+				t.Errorf("a count has changed: if that version was released, raise it in the guest's Info.Revisions; then record %q: %q,", name, got)
 			}
 		}
 	}

@@ -54,10 +54,10 @@ func (s *Simulator) open(mode machine.OpenMode) (file *machine.File, name string
 	}
 	s.work += len(text)
 	name = strings.ReplaceAll(string(text), `\`, "/")
-	if s.deleted[name] && mode != machine.ForWriting {
+	if s.deleted[strings.ToLower(name)] && mode != machine.ForWriting {
 		return nil, name, fs.ErrNotExist
 	}
-	delete(s.deleted, name)
+	delete(s.deleted, strings.ToLower(name))
 	if file, err = s.m.Files.Open(name, mode); err != nil {
 		return nil, name, err
 	}
@@ -91,7 +91,7 @@ func (s *Simulator) remove() (outcome, error) {
 		if s.deleted == nil {
 			s.deleted = map[string]bool{}
 		}
-		s.deleted[name] = true
+		s.deleted[strings.ToLower(name)] = true
 	}
 	return refusal(err)
 }

@@ -25,11 +25,7 @@ archives:
     wrap_in_directory: true
     format_overrides:
       - { goos: windows, formats: [zip] }
-    files:
-      - README.md
-      - docs
-      - completions/perf.*
-      - benchmarks/**/*.{s,c,asm,X68,star} # the manual's examples
+    files: [README.md, docs, completions/perf.*] # not the manual's examples, some of which solve the built-in labs
 
 checksum:
   name_template: checksums.txt

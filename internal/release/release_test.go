@@ -127,7 +127,6 @@ func TestArchives(t *testing.T) {
 
 	dist.run("mv", installed, filepath.Join(home, "asmperf"))
 	tryAsStudent(t, filepath.Join(home, "asmperf"))
-	dist.run(filepath.Join(home, "asmperf"), "run", "perf_linux_"+runtime.GOARCH+"/benchmarks/m68k/win/divide.s") // the README's example
 }
 
 func checkArchive(dist shell, host string) {

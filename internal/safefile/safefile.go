@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 
 	"github.com/rogpeppe/go-internal/robustio"
 )
@@ -54,7 +55,8 @@ func Move(from, to string) error {
 	if linkError, ok := errors.AsType[*os.LinkError](err); ok {
 		err = linkError.Err
 	}
-	if err != nil && runtime.GOOS == "windows" {
+	const sharingViolation = syscall.Errno(32)
+	if runtime.GOOS == "windows" && (errors.Is(err, fs.ErrPermission) || errors.Is(err, sharingViolation)) {
 		return fmt.Errorf("%w (is it open in another program?)", err)
 	}
 	return err

@@ -99,6 +99,7 @@ func (j *job) assemble() (*Assembly, error) {
 	}
 	if a.Program == nil || !fits(a.Program, &r.Log) {
 		a.reject()
+		j.mentionOtherGuest(r)
 		return a, nil
 	}
 	r.Dialect, r.ABI, r.Compiler = a.Program.Dialect, a.Program.ABI, a.Program.Compiler

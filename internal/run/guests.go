@@ -9,6 +9,7 @@ import (
 	"perf/internal/asm"
 	"perf/internal/guest"
 	"perf/internal/guest/all"
+	"perf/internal/result"
 )
 
 // ISAs lists the guests' names.
@@ -73,4 +74,11 @@ func Recognize(sources []*asm.Source) (guest.Guest, error) {
 	}
 	return nil, fmt.Errorf("%s: cannot tell what assembly this is, starting with %.40q: %s; name it with --isa %s",
 		pos, strings.TrimSpace(pos.Text()), cause, strings.Join(ISAs(), "|"))
+}
+
+// mentionOtherGuest explains the errors of a file that was handed in to the wrong lab.
+func (j *job) mentionOtherGuest(r *result.Result) {
+	if likely, err := Recognize(j.Sources); err == nil && likely.Info().Name != r.ISA {
+		r.Notes = append(r.Notes, fmt.Sprintf("It was assembled for %s, but looks like a program for %s.", j.guest.Info().Title, likely.Info().Title))
+	}
 }

@@ -21,6 +21,7 @@ const (
 	copiedGuard   = "<copied>"   // its elements will be copied
 	factorGuard   = "<factor>"   // the right of *
 	formatGuard   = "<format>"   // the left of %
+	inPlaceGuard  = "<in-place>" // the right of x[i] %=, whose left cannot be guarded
 	loopGuard     = "<loop>"     // only gives "while True" a line for errors to name
 	receiverGuard = "<receiver>" // the left of a costly method's dot
 )
@@ -30,6 +31,7 @@ var guards = map[string]guard{
 	copiedGuard:   func(v starlark.Value) (starlark.Value, error) { return v, fits(1, ownBytes(v)) },
 	factorGuard:   func(v starlark.Value) (starlark.Value, error) { return factor{v}, nil },
 	formatGuard:   guardFormat,
+	inPlaceGuard:  guardInPlaceFormat,
 	loopGuard:     func(v starlark.Value) (starlark.Value, error) { return v, nil },
 	receiverGuard: func(v starlark.Value) (starlark.Value, error) { return guardMethods(v), nil },
 }
@@ -39,7 +41,7 @@ var guards = map[string]guard{
 var rightGuards = map[syntax.Token]string{
 	syntax.PLUS: copiedGuard, syntax.PLUS_EQ: copiedGuard,
 	syntax.STAR: factorGuard, syntax.STAR_EQ: factorGuard,
-	syntax.PERCENT: wholeGuard, syntax.PERCENT_EQ: wholeGuard,
+	syntax.PERCENT: wholeGuard, syntax.PERCENT_EQ: inPlaceGuard,
 	syntax.EQL: wholeGuard, syntax.NEQ: wholeGuard, syntax.LT: wholeGuard, syntax.LE: wholeGuard, syntax.GT: wholeGuard, syntax.GE: wholeGuard,
 }
 
@@ -148,6 +150,13 @@ func guardFormat(v starlark.Value) (starlark.Value, error) {
 		return template{text}, nil
 	}
 	return v, nil
+}
+
+func guardInPlaceFormat(v starlark.Value) (starlark.Value, error) {
+	if _, ok := v.(*starlark.Dict); ok {
+		return nil, errors.New("%= takes a dict only after a plain name: write x[i] = x[i] % values")
+	}
+	return v, Check(v)
 }
 
 // template stands in for the string in "%(name)s" % dict, which may write one value many times.

@@ -50,9 +50,11 @@ func Run(thread *starlark.Thread, source *asm.Source, builtins starlark.StringDi
 	if err != nil {
 		return nil, err
 	}
-	defer supervise(thread)()
-	globals, err := program.Init(thread, predeclared)
-	if err != nil {
+	var globals starlark.StringDict
+	if err := supervise(thread, source.Name, func() (err error) {
+		globals, err = program.Init(thread, predeclared)
+		return err
+	}); err != nil {
 		return nil, locate(err)
 	}
 	return globals, freezeGlobals(file, globals)
@@ -70,12 +72,14 @@ func freezeGlobals(file *syntax.File, globals starlark.StringDict) error {
 
 // Call calls a script's function. What it returns has passed [Check].
 func Call(thread *starlark.Thread, function starlark.Callable, args ...starlark.Value) (starlark.Value, error) {
-	defer supervise(thread)()
-	answer, err := starlark.Call(thread, function, args, nil)
-	if err != nil {
+	var answer starlark.Value
+	if err := supervise(thread, function.Name(), func() (err error) {
+		answer, err = starlark.Call(thread, function, args, nil)
+		return err
+	}); err != nil {
 		return nil, locate(err)
 	}
-	err = Check(answer)
+	err := Check(answer)
 	if defined, ok := function.(*starlark.Function); ok && err != nil {
 		return nil, at(defined.Position(), fmt.Sprintf("in what %s returns, %v", function.Name(), err))
 	}

@@ -71,6 +71,7 @@ func TestRunawaysAreRefusedAtTheirLine(t *testing.T) {
 			"x = 3\nwhile True: x *= x",
 			"\nint('9' * 10000000)",
 		},
+		"write x[i] = x[i] % values":                               {long + "y = ['%(a)s' * 9999]; y[0] %= {'a': x}"},
 		"range: it is longer than the limit of 2097152":            {"\nlist(range(2000000000))"},
 		"this is nested past the limit of 1000 deep":               {"\nx = 1" + strings.Repeat("+1", 5000), "\nx = str" + strings.Repeat("()", 5000)},
 		"the script took more than the limit of 256 MiB of memory": {"x = []\nwhile True: x.append('a' * (1 << 16))"},

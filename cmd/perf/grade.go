@@ -41,7 +41,7 @@ Without a PATH it runs nothing, and only takes in marks, the course or a gradebo
 		Example: `  perf grade quarto download.zip --out graded
   perf grade quarto --out graded --marks ann.csv ben.csv --gradebook export.csv
   perf grade quarto late/ada.s --out graded --only ada`,
-		Args: needFiles, ValidArgsFunction: completeLabThenFiles,
+		Args: needLab, ValidArgsFunction: completeLabThenFiles,
 		RunE: func(command *cobra.Command, arguments []string) error {
 			if command.Flags().Changed("seed") {
 				f.Seed = &f.seed

@@ -57,9 +57,7 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
-	})
+	root.SetFlagErrorFunc(explainFlag)
 	addGroup(root, "For a program:", runCommand(), adviseCommand(), searchCommand(), compareCommand(), asmCommand(), pprofCommand())
 	addGroup(root, "For a course:", labCommand(), gradeCommand(), plotCommand())
 	addCompletionCommand(root)

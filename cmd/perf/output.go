@@ -56,7 +56,7 @@ func writeReport(path string, fill func(io.Writer) error) error {
 func refuseOverwriting(inputs []string, outputs ...string) error {
 	for _, output := range outputs {
 		existing, err := os.Stat(output)
-		if err != nil {
+		if err != nil || !existing.Mode().IsRegular() {
 			continue
 		}
 		for _, input := range inputs {

@@ -38,7 +38,7 @@ func matching(pattern string) (paths []string) {
 	if !strings.ContainsAny(pattern[len(filepath.VolumeName(pattern)):], "*?") {
 		return nil
 	}
-	above, name := filepath.Split(strings.TrimRight(pattern, "/"+string(filepath.Separator)))
+	above, name := filepath.Split(filepath.Clean(pattern))
 	folders := []string{""}
 	if above != "" {
 		folders = matching(above)

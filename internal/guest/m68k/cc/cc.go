@@ -4,10 +4,7 @@ package cc
 import (
 	"cmp"
 	_ "embed"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
 
 	"perf/internal/asm"
 	"perf/internal/guest/m68k/gnu"
@@ -16,15 +13,15 @@ import (
 // Options says how to compile and assemble.
 type Options struct {
 	Compiler string // a name or a path; if empty, the first m68k gcc on PATH
-	Optimize string // "0", "1", "2", "3" or "s"; if empty, DefaultOptimize
+	Optimize string // "0", "1", "2", "3" or "s"; if empty, defaultOptimize
 	Dialect  string // of the assembly: see gnu.Options
 
 	// The calling convention is ABI, or else that of the compiler whose marks a source has, or else UsualABI.
 	ABI, UsualABI string
 }
 
-// DefaultOptimize is the level used when none is asked for.
-const DefaultOptimize = "2"
+// defaultOptimize is the level used when none is asked for.
+const defaultOptimize = "2"
 
 // Build turns any mix of C and assembly into a program, with the helpers that compiled code calls.
 // A fault in a source goes to the log and gives a nil program. The error is for all else, such as a missing compiler.
@@ -42,7 +39,7 @@ func Build(sources []*asm.Source, options Options, log *asm.Log) (*asm.Program, 
 				continue // the other files' errors are worth seeing too
 			}
 			source, assembling.FromC[output.Assembly] = output.Assembly, output.Lines
-			compiler = output.Version + " -O" + cmp.Or(options.Optimize, DefaultOptimize)
+			compiler = output.Version + " -O" + cmp.Or(options.Optimize, defaultOptimize)
 		}
 		if !source.Library && marks == "" {
 			marks = gnu.Marks(source)
@@ -67,33 +64,9 @@ func Build(sources []*asm.Source, options Options, log *asm.Log) (*asm.Program, 
 //go:embed runtime/helpers.s
 var helpersText string
 
-// The compilers differ in the width of size_t.
+// The helpers are the routines that gcc calls: 32-bit multiplication and division, and memcpy and its kin.
+// A size_t has 16 bits, or 32 for the Palm compiler.
 var (
 	linuxHelpers = asm.NewLibrary("<compiler helpers>", helpersText)
 	palmHelpers  = asm.NewLibrary("<compiler helpers>", ".set LONG_SIZES,1; "+helpersText)
 )
-
-// Helpers returns the library routines that gcc calls: 32-bit multiplication and division, and memcpy and its kin.
-// These take a 16-bit size_t. Build uses a 32-bit one for the Palm compiler's code.
-func Helpers() *asm.Source { return linuxHelpers }
-
-var (
-	comments = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*`)
-
-	// A function's definition. A #include proves nothing, since it is a comment in assembly.
-	definition = regexp.MustCompile(`(?m)^[ \t]*(?:[A-Za-z_]\w*[\s*]+)*[A-Za-z_]\w*\s*\([\w\s,*\[\]().]*\)\s*\{`)
-)
-
-// IsC reports whether a source is C, by its name or else by its text.
-func IsC(source *asm.Source) bool {
-	if path.Ext(strings.TrimSuffix(strings.ToLower(source.Name), ".txt")) == ".c" {
-		return gnu.Marks(source) == ""
-	}
-	return strings.Contains(source.Text, "{") && definition.MatchString(comments.ReplaceAllString(source.Text, " ")) &&
-		!looksLikeAssembly(source)
-}
-
-// looksLikeAssembly tells C that is quoted in an assembly file, as under ".if 0", from C itself.
-func looksLikeAssembly(source *asm.Source) bool {
-	return gnu.Recognize(source) > strings.Count(source.Text, ";")/2
-}

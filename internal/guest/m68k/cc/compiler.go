@@ -37,15 +37,6 @@ type compiler struct {
 
 var identified sync.Map // of *compiler, by path
 
-// Version returns the first line that the compiler prints about itself.
-func Version(options Options) (string, error) {
-	c, err := findCompiler(options.Compiler)
-	if err != nil {
-		return "", err
-	}
-	return c.version, nil
-}
-
 func findCompiler(name string) (*compiler, error) {
 	names, missing := compilerNames, "there is none on PATH"
 	if name != "" {

@@ -145,7 +145,7 @@ func checkArchive(dist shell, host string) {
 		downloads.expect(build, fact)
 	}
 	for _, extension := range []string{"bash", "zsh", "fish", "ps1"} {
-		downloads.expect(downloads.read(folder, "completions", "perf."+extension), "completion for perf")
+		downloads.expect(downloads.read(folder, "completions", "perf."+extension), "__perf_debug")
 	}
 	downloads.expect(downloads.read(folder, "docs", "install.md"), archive)
 }

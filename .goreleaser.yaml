@@ -7,9 +7,7 @@ env:
 
 before:
   hooks:
-    - sh -c 'mkdir -p completions && go build -trimpath -o completions/perf ./cmd/perf && cd completions &&
-      ./perf completion bash > perf.bash && ./perf completion zsh > perf.zsh &&
-      ./perf completion fish > perf.fish && ./perf completion powershell > perf.ps1'
+    - internal/release/extras.sh
 
 builds:
   - main: ./cmd/perf
@@ -25,7 +23,11 @@ archives:
     wrap_in_directory: true
     format_overrides:
       - { goos: windows, formats: [zip] }
-    files: [README.md, docs, completions/perf.*] # not the manual's examples, some of which solve the built-in labs
+    files: # not the manual's examples, some of which solve the built-in labs
+      - README.md
+      - docs
+      - { src: extras/completions/*, dst: completions }
+      - { src: extras/THIRD-PARTY.txt, strip_parent: true }
 
 checksum:
   name_template: checksums.txt

@@ -147,5 +147,6 @@ func checkArchive(dist shell, host string) {
 	for _, extension := range []string{"bash", "zsh", "fish", "ps1"} {
 		downloads.expect(downloads.read(folder, "completions", "perf."+extension), "__perf_debug")
 	}
+	downloads.expect(downloads.read(folder, "THIRD-PARTY.txt"), "==== github.com/google/pprof ====\n\n\n                                 Apache License")
 	downloads.expect(downloads.read(folder, "docs", "install.md"), archive)
 }

@@ -31,6 +31,10 @@ func TestWithoutExecutableMemory(t *testing.T) {
 	if _, err := unix.PrctlRetInt(unix.PR_GET_MDWE, 0, 0, 0, 0); err != nil {
 		t.Skip("refusing executable memory takes Linux 6.3")
 	}
+	launcher, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
 	perf := here.build(t, "build", "./cmd/perf")
 	for _, c := range []struct {
 		args     string
@@ -43,7 +47,7 @@ func TestWithoutExecutableMemory(t *testing.T) {
 		{"run divide.s --engine interp", 0, 0, "Correct"},
 		{"run divide.s --engine jit", 2, 1, "use --engine interp"},
 	} {
-		command := exec.Command(os.Args[0], append([]string{perf}, strings.Fields(c.args)...)...)
+		command := exec.Command(launcher, append([]string{perf}, strings.Fields(c.args)...)...)
 		command.Dir, command.Env = testenv.Root("benchmarks", "m68k", "win"), []string{hardened + "=1"}
 		output, _ := command.CombinedOutput()
 		if text := string(output); command.ProcessState.ExitCode() != c.status ||

@@ -42,7 +42,7 @@ func recordedCases(t *testing.T) (jobs []job) {
 			t.Fatalf("no cases for %s: %v", isa, err)
 		}
 		for _, c := range cases {
-			args := append(c.Files, "--isa", isa, "--engine", "jit", "--call", c.Call, "--input", c.Stdin)
+			args := append([]string{"--isa", isa, "--engine", "jit", "--call", c.Call, "--input", c.Stdin}, c.Files...)
 			jobs = append(jobs, job{isa + "/" + c.Name, folder, args})
 			if c.Palm != nil {
 				jobs = append(jobs, job{"palm/" + c.Name, folder, append(slices.Clip(args), "--dialect", "palm")})

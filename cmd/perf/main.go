@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"perf/internal/asm"
+	"perf/internal/engine"
 	"perf/internal/release"
 	"perf/internal/terminal"
 )
@@ -53,9 +54,10 @@ func rootCommand() *cobra.Command {
 		Example: `  perf run win.s --report
   perf compare divide.s mask.s
   perf grade quarto download.zip --out graded`,
-		Version:       fmt.Sprintf("%s %s/%s", release.Version(), runtime.GOOS, runtime.GOARCH),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Version:          fmt.Sprintf("%s %s/%s", release.Version(), runtime.GOOS, runtime.GOARCH),
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: mentionFallback,
 	}
 	root.SetFlagErrorFunc(explainFlag)
 	addGroup(root, "For a program:", runCommand(), adviseCommand(), searchCommand(), compareCommand(), asmCommand(), pprofCommand())
@@ -68,6 +70,13 @@ func rootCommand() *cobra.Command {
 		addWildcards(command)
 	}
 	return root
+}
+
+// mentionFallback comes before the command, which may make thousands of machines.
+func mentionFallback(command *cobra.Command, _ []string) {
+	if name, err := command.Flags().GetString("engine"); err == nil && engine.Fallback(name) != "" {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", ownName(), engine.Fallback(name))
+	}
 }
 
 func withDescendants(command *cobra.Command) []*cobra.Command {

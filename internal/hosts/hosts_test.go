@@ -28,7 +28,7 @@ func onOtherHosts(t *testing.T, test func(*testing.T, host)) {
 	t.Run("linux-arm64", func(t *testing.T) {
 		qemu := testenv.Program(t, "qemu-aarch64")
 		test(t, host{"linux", "arm64", func(program string, args ...string) *exec.Cmd {
-			return exec.Command(qemu, append([]string{program}, args...)...)
+			return exec.Command(qemu, append([]string{"-cpu", "cortex-a53", program}, args...)...) // Armv8.0, the least
 		}})
 	})
 	t.Run("windows-amd64", func(t *testing.T) { test(t, host{"windows", "amd64", testenv.Wine(t)}) })

@@ -2,13 +2,12 @@ package hosts_test
 
 import (
 	"encoding/json"
-	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -17,42 +16,19 @@ import (
 	"perf/labs"
 )
 
-// job is one `perf run`. That its result is right is for each guest's tests to say.
-type job struct {
-	name   string
-	folder string
-	args   []string
+// That a result is right is for each guest's tests to say. Here it need only be the same everywhere.
+
+func TestRecordedCasesGiveTheSameJSON(t *testing.T) {
+	recorded := os.DirFS(testenv.Shared(t, "conformance"))
+	compareHosts(t, func(t *testing.T, h host, folder string) {
+		if err := os.CopyFS(folder, recorded); err != nil { // some programs save files
+			t.Fatal(err)
+		}
+		runIn(t, folder, h.command(h.build(t, "build", "./internal/hosts/replay")))
+	})
 }
 
-type outcome struct {
-	Status       int
-	Output, JSON string
-}
-
-func recordedCases(t *testing.T) (jobs []job) {
-	t.Helper()
-	for _, isa := range []string{"m68k", "lc3", "mips", "x86"} {
-		folder := testenv.Shared(t, "conformance", isa)
-		var cases []struct {
-			Name, Stdin, Call string
-			Files             []string
-			Palm              any
-		}
-		if err := json.Unmarshal(read(t, folder, "cases.json"), &cases); err != nil || len(cases) == 0 {
-			t.Fatalf("no cases for %s: %v", isa, err)
-		}
-		for _, c := range cases {
-			args := append([]string{"--isa", isa, "--engine", "jit", "--call", c.Call, "--input", c.Stdin}, c.Files...)
-			jobs = append(jobs, job{isa + "/" + c.Name, folder, args})
-			if c.Palm != nil {
-				jobs = append(jobs, job{"palm/" + c.Name, folder, append(slices.Clip(args), "--dialect", "palm")})
-			}
-		}
-	}
-	return jobs
-}
-
-// solutions has a program for each built-in lab. They run on the default engine, as users would have it.
+// solutions has a program for each built-in lab.
 var solutions = map[string]string{
 	"quarto":         "benchmarks/m68k/win/divide.s",
 	"lc3-tic":        "internal/guest/lc3/testdata/tic.asm",
@@ -60,73 +36,68 @@ var solutions = map[string]string{
 	"masm-tictactoe": "internal/guest/x86/testdata/tictactoe/chatty.asm",
 }
 
-func builtInLabs(t *testing.T) (jobs []job) {
-	t.Helper()
-	folders, err := fs.ReadDir(labs.FS, ".")
+func TestBuiltInLabsGiveTheSameJSON(t *testing.T) {
+	builtIn, err := fs.ReadDir(labs.FS, ".")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, lab := range folders {
-		if solutions[lab.Name()] == "" {
-			t.Fatalf("the lab %s needs a solution to run", lab.Name())
-		}
-		folder, file := filepath.Split(testenv.Root(solutions[lab.Name()]))
-		jobs = append(jobs, job{lab.Name(), folder, []string{file, "--lab", lab.Name()}})
-	}
-	return jobs
-}
-
-func TestRecordedCasesGiveTheSameJSON(t *testing.T) { compareHosts(t, recordedCases(t)) }
-func TestBuiltInLabsGiveTheSameJSON(t *testing.T)   { compareHosts(t, builtInLabs(t)) }
-
-func compareHosts(t *testing.T, jobs []job) {
-	t.Helper()
-	var want []outcome
-	onOtherHosts(t, func(t *testing.T, h host) {
-		if want == nil {
-			want = here.run(t, jobs)
-		}
-		for i, got := range h.run(t, jobs) {
-			if difference := cmp.Diff(want[i], got); difference != "" {
-				t.Errorf("%s differs here (-) and there (+):\n%s", jobs[i].name, difference)
+	compareHosts(t, func(t *testing.T, h host, folder string) {
+		perf := h.build(t, "build", "./cmd/perf")
+		for _, lab := range builtIn {
+			name := lab.Name()
+			if solutions[name] == "" {
+				t.Fatalf("the lab %s needs a solution to run", name)
 			}
-			var result struct{ Engine string }
-			if err := json.Unmarshal([]byte(got.JSON), &result); err != nil || result.Engine != "jit" {
-				t.Errorf("%s: the engine is %q: %v", jobs[i].name, result.Engine, err)
-			}
+			runIn(t, testenv.Root(), h.command(perf, "run", solutions[name], "--lab", name, "--json", filepath.Join(folder, name+".json")))
 		}
 	})
 }
 
-// run runs each job in a scratch copy of its folder, since some programs save files.
-func (h host) run(t *testing.T, jobs []job) (outcomes []outcome) {
+// compareHosts has each host save results in a folder of its own.
+func compareHosts(t *testing.T, save func(t *testing.T, h host, folder string)) {
 	t.Helper()
-	perf, scratch := h.build(t, "build", "./cmd/perf"), map[string]string{}
-	for _, j := range jobs {
-		if scratch[j.folder] == "" {
-			scratch[j.folder] = t.TempDir()
-			if err := os.CopyFS(scratch[j.folder], os.DirFS(j.folder)); err != nil {
-				t.Fatal(err)
+	resultsOn := func(t *testing.T, h host) map[string]string {
+		folder := t.TempDir()
+		save(t, h, folder)
+		return readResults(t, folder)
+	}
+	var want map[string]string
+	onOtherHosts(t, func(t *testing.T, h host) {
+		if want == nil {
+			want = resultsOn(t, here)
+		}
+		got := resultsOn(t, h)
+		if difference := cmp.Diff(want, got); difference != "" || len(got) == 0 {
+			t.Errorf("%d results, which differ here (-) and there (+):\n%s", len(got), difference)
+		}
+		for _, name := range slices.Sorted(maps.Keys(got)) {
+			var result struct{ Engine string }
+			if err := json.Unmarshal([]byte(got[name]), &result); err != nil || result.Engine != "jit" {
+				t.Errorf("%s: the engine is %q: %v", name, result.Engine, err)
 			}
 		}
-		var output, summary strings.Builder
-		result := strings.ReplaceAll(j.name, "/", "-") + ".json"
-		command := h.command(perf, append([]string{"run", "--json", result}, j.args...)...)
-		command.Dir, command.Stdout, command.Stderr = scratch[j.folder], &output, &summary
-		err := command.Run()
-		if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
-			t.Fatalf("%s on %s/%s: %v\n%s", j.name, h.goos, h.goarch, err, &summary)
-		}
-		outcomes = append(outcomes, outcome{command.ProcessState.ExitCode(), output.String(), string(read(t, command.Dir, result))})
-	}
-	return outcomes
+		t.Logf("%d results", len(got))
+	})
 }
 
-func read(t *testing.T, path ...string) []byte {
+func readResults(t *testing.T, folder string) map[string]string {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join(path...))
-	if err != nil {
-		t.Fatal(err)
+	results := map[string]string{}
+	names, _ := fs.Glob(os.DirFS(folder), "*.json") // the pattern is valid
+	for _, name := range names {
+		text, err := os.ReadFile(filepath.Join(folder, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		results[name] = string(text)
 	}
-	return data
+	return results
+}
+
+func runIn(t *testing.T, folder string, command *exec.Cmd) {
+	t.Helper()
+	command.Dir = folder
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", command, err, output)
+	}
 }

@@ -87,7 +87,7 @@ func tryAsStudent(t *testing.T, program string) {
 func TestGoInstall(t *testing.T) {
 	t.Parallel()
 	source, bin := clone(t), t.TempDir()
-	source.env = []string{"GOBIN=" + bin, "CGO_ENABLED=0", "GOFLAGS=-trimpath"} // to share the archives' compiled packages
+	source.env = []string{"GOBIN=" + bin, "CGO_ENABLED=0", "GOFLAGS=-trimpath " + os.Getenv("GOFLAGS")} // to share the archives' compiled packages
 	source.run(testenv.Program(t, "go"), "install", "./cmd/perf")
 	if err := os.RemoveAll(source.folder); err != nil {
 		t.Fatal(err)

@@ -21,5 +21,8 @@ var citedCommand = regexp.MustCompile(`(?m)(^  |")perf `)
 
 // underOwnName makes the commands in a text ones that this user can type.
 func underOwnName(text string) string {
+	if ownName() == "perf" { // every start goes through all the help
+		return text
+	}
 	return citedCommand.ReplaceAllStringFunc(text, func(start string) string { return strings.Replace(start, "perf", ownName(), 1) })
 }

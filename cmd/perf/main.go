@@ -74,8 +74,9 @@ func rootCommand() *cobra.Command {
 
 // mentionFallback comes before the command, which may make thousands of machines.
 func mentionFallback(command *cobra.Command, _ []string) {
-	if name, err := command.Flags().GetString("engine"); err == nil && engine.Fallback(name) != "" {
-		fmt.Fprintf(os.Stderr, "%s: %s\n", ownName(), engine.Fallback(name))
+	name, _ := command.Flags().GetString("engine") // a command without the flag runs nothing
+	if notice := engine.Fallback(name); notice != "" {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", ownName(), notice)
 	}
 }
 

@@ -78,6 +78,9 @@ func Recognize(sources []*asm.Source) (guest.Guest, error) {
 
 // mentionOtherGuest explains the errors of a file that was handed in to the wrong lab.
 func (j *job) mentionOtherGuest(r *result.Result) {
+	if j.recognized {
+		return
+	}
 	if likely, err := Recognize(j.Sources); err == nil && likely.Info().Name != r.ISA {
 		r.Notes = append(r.Notes, fmt.Sprintf("It was assembled for %s, but looks like a program for %s.", j.guest.Info().Title, likely.Info().Title))
 	}

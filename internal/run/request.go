@@ -57,7 +57,8 @@ type Request struct {
 // job is a request with every choice made.
 type job struct {
 	Request
-	guest guest.Guest
+	guest      guest.Guest
+	recognized bool // the guest was told from the text
 }
 
 func (r Request) settle() (*job, error) {
@@ -87,6 +88,7 @@ func (j *job) chooseGuest() (err error) {
 		j.guest, err = Guest(j.ISA)
 	case j.guest == nil:
 		j.guest, err = Recognize(j.Sources)
+		j.recognized = true
 	}
 	return err
 }

@@ -7,7 +7,7 @@ env:
 
 before:
   hooks:
-    - internal/release/extras.sh
+    - internal/tool/release/extras.sh
 
 builds:
   - main: ./cmd/perf

@@ -3,8 +3,8 @@ package interp
 import (
 	"slices"
 
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 )
 
 type compiler struct {

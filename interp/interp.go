@@ -5,9 +5,9 @@
 package interp
 
 import (
-	"perf/internal/ir"
-	"perf/internal/machine"
-	"perf/internal/opt"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
+	"perf/internal/core/opt"
 )
 
 type engine struct {

@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 )
 
 // Run is the interpreter's loop: one flat switch, which Go compiles to a jump table.

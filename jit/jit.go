@@ -8,9 +8,9 @@ import (
 	"errors"
 	"sync"
 
-	"perf/internal/ir"
-	"perf/internal/machine"
-	"perf/internal/opt"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
+	"perf/internal/core/opt"
 	"perf/jit/internal/codegen"
 )
 

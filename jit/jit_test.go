@@ -4,11 +4,11 @@ import (
 	"errors"
 	"testing"
 
-	"perf/internal/limits"
-	"perf/internal/machine"
+	"perf/internal/core/machine"
+	"perf/internal/sys/limits"
 )
 
-// Whole programs are tested with the guests and in internal/engine, on every engine alike.
+// Whole programs are tested with the guests and in internal/run/engine, on every engine alike.
 
 func TestCodeMemoryIsBounded(t *testing.T) {
 	if !Available() {

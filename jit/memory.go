@@ -3,9 +3,9 @@ package jit
 import (
 	"unsafe"
 
-	"perf/internal/limits"
-	"perf/internal/machine"
-	"perf/internal/pages"
+	"perf/internal/core/machine"
+	"perf/internal/core/pages"
+	"perf/internal/sys/limits"
 )
 
 // codeMemory holds native code.

@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/jit/internal/codegen"
 )
 

@@ -8,8 +8,9 @@ import (
 	"slices"
 
 	"perf/internal/asm"
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
+	"perf/internal/source"
 )
 
 type builder struct {
@@ -78,7 +79,7 @@ func (b *builder) function(address uint32) *Function {
 		f.File, f.Line = span.Pos.File(), span.Pos.Line
 	}
 	if symbol, ok := b.names[address]; ok {
-		f.Name, f.Library = asm.Printable(symbol.Name), f.Library || symbol.Library
+		f.Name, f.Library = source.Printable(symbol.Name), f.Library || symbol.Library
 	} else if b.program.HasEntry && address == b.program.Entry {
 		f.Name = "(program)"
 	}

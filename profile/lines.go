@@ -5,19 +5,19 @@ import (
 	"maps"
 	"slices"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 func (b *builder) addFiles() {
-	files := map[*asm.Source]*File{}
-	for _, source := range b.program.Sources {
-		if source.Library || source.Object {
+	files := map[*source.File]*File{}
+	for _, src := range b.program.Sources {
+		if src.Library || src.Object {
 			continue
 		}
 		// A file that is included twice is read twice.
-		if files[source] = b.File(source.Name); files[source] == nil {
-			files[source] = &File{Name: source.Name, Text: source.Lines(), Code: make([]bool, len(source.Lines()))}
-			b.Files = append(b.Files, files[source])
+		if files[src] = b.File(src.Name); files[src] == nil {
+			files[src] = &File{Name: src.Name, Text: src.Lines(), Code: make([]bool, len(src.Lines()))}
+			b.Files = append(b.Files, files[src])
 		}
 	}
 	for _, span := range b.program.Spans {
@@ -53,7 +53,7 @@ func (b *builder) addLines() {
 		if line == nil {
 			line = &Line{File: at.file, Line: at.line}
 			if file := b.File(at.file); file != nil && at.line >= 1 && at.line <= len(file.Text) {
-				line.Text = asm.Printable(file.Text[at.line-1])
+				line.Text = source.Printable(file.Text[at.line-1])
 			}
 			lines[at] = line
 		}

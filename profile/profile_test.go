@@ -8,10 +8,10 @@ import (
 
 	pprof "github.com/google/pprof/profile"
 
-	"perf/internal/asm"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/m68k"
+	"perf/internal/source"
+	"perf/internal/testkit/guesttest"
 	"perf/profile"
 )
 
@@ -37,7 +37,7 @@ down:	subq.w #1,%d0
 
 func eachProfile(t *testing.T, test func(t *testing.T, p *profile.Profile)) {
 	t.Helper()
-	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, asm.NewSource("t.s", nested), asm.NewLibrary("lib.s", ".globl tail; tail: rts"))
+	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, source.New("t.s", nested), source.NewLibrary("lib.s", ".globl tail; tail: rts"))
 	guesttest.OnEachEngine(t, func(t *testing.T, engine string) {
 		system := guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, engine)
 		defer guesttest.Close(t, system)
@@ -119,7 +119,7 @@ func TestCallgrindHasTrueCallCounts(t *testing.T) {
 
 func TestInstructionsAtOneAddressHaveOneOrder(t *testing.T) {
 	// Two runs of a moveq cost as much as one of the move.w that replaces it.
-	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, asm.NewSource("t.s", `main: lea buffer,%a0
+	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, source.New("t.s", `main: lea buffer,%a0
 	move.l #0x70014e75,(%a0); jsr (%a0); jsr (%a0)
 	move.l #0x303c0001,(%a0); move.w #0x4e75,4(%a0); jsr (%a0)
 	rts

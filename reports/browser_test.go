@@ -18,17 +18,17 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
-	"perf/internal/asm"
-	"perf/internal/guest/guesttest"
 	"perf/internal/result"
 	"perf/internal/run"
-	"perf/internal/testenv"
+	"perf/internal/source"
+	"perf/internal/testkit"
+	"perf/internal/testkit/guesttest"
 	"perf/reports"
 )
 
 const markup = `</code></svg></title><img src=x id=injected onerror=alert(1)>"'&amp;`
 
-func execute(t testing.TB, sources ...*asm.Source) *result.Result {
+func execute(t testing.TB, sources ...*source.File) *result.Result {
 	t.Helper()
 	r, err := run.Execute(t.Context(), run.Request{Sources: sources, Detailed: true})
 	if err != nil {
@@ -39,8 +39,8 @@ func execute(t testing.TB, sources ...*asm.Source) *result.Result {
 
 func win(t *testing.T, variant string) *result.Result {
 	t.Helper()
-	text := guesttest.Open(t, testenv.Root("benchmarks", "m68k", "win"), variant+".s")[0].Text
-	return execute(t, asm.NewSource(variant+markup, strings.Replace(text, "| row", "| "+markup, 1)))
+	text := guesttest.Open(t, testkit.Root("benchmarks", "m68k", "win"), variant+".s")[0].Text
+	return execute(t, source.New(variant+markup, strings.Replace(text, "| row", "| "+markup, 1)))
 }
 
 func evaluate[T any](expression string, into *T) chromedp.Action[chromedp.Void] {
@@ -72,7 +72,7 @@ func browseWithScripts(t *testing.T, scripts bool, write func(io.Writer) error, 
 	if err := os.WriteFile(path, page.Bytes(), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testenv.Program(t, "chromium")),
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(testkit.Program(t, "chromium")),
 		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	ctx, stopBrowser := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
@@ -171,7 +171,7 @@ func TestComparisonInABrowser(t *testing.T) {
 
 func TestFailuresAndScreenInABrowser(t *testing.T) {
 	var failure string
-	wrong := execute(t, asm.NewSource(markup, "win: moveq #0,%d0; rts"))
+	wrong := execute(t, source.New(markup, "win: moveq #0,%d0; rts"))
 	wrong.Replay = "perf run " + result.Quote(markup)
 	browse(t, func(w io.Writer) error { return reports.Page(w, wrong) }, shown(".case", &failure))
 	if !strings.Contains(failure, "win returned false, expected true") || !strings.Contains(failure, "--case row_set_bit") {
@@ -180,7 +180,7 @@ func TestFailuresAndScreenInABrowser(t *testing.T) {
 
 	var caption string
 	var widths []int
-	drawn := execute(t, asm.NewSource("t.asm", ".ORIG x3000\nSTI R6, AT\nSTI R6, AT\nHALT\nAT .FILL xC001\n.END"))
+	drawn := execute(t, source.New("t.asm", ".ORIG x3000\nSTI R6, AT\nSTI R6, AT\nHALT\nAT .FILL xC001\n.END"))
 	browse(t, func(w io.Writer) error { return reports.Page(w, drawn) },
 		shown("#screen", &caption), evaluate(`[...document.images].map(i => i.naturalWidth)`, &widths))
 	if !strings.Contains(caption, "never 15,871 once 0 twice 1") || fmt.Sprint(widths) != "[128 128]" {
@@ -189,9 +189,9 @@ func TestFailuresAndScreenInABrowser(t *testing.T) {
 }
 
 func BenchmarkReportOf5000Lines(b *testing.B) {
-	source := "main: moveq #9,%d7\n1:\n" + strings.Repeat("add.w %d1,%d0\nmove.l %d0,-(%sp) | a comment\nmulu (%sp)+,%d1\naddq.l #2,%sp\n", 1250) + "dbra %d7,1b\nrts"
+	src := "main: moveq #9,%d7\n1:\n" + strings.Repeat("add.w %d1,%d0\nmove.l %d0,-(%sp) | a comment\nmulu (%sp)+,%d1\naddq.l #2,%sp\n", 1250) + "dbra %d7,1b\nrts"
 	for b.Loop() {
-		if err := reports.Page(io.Discard, execute(b, asm.NewSource("t.s", source))); err != nil {
+		if err := reports.Page(io.Discard, execute(b, source.New("t.s", src))); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 	"perf/internal/result"
 	"perf/reports"
 )

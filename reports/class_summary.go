@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 	"perf/internal/result"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 	"perf/reports/internal/chart"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/result"
+	"perf/internal/source"
 	"perf/profile"
 	"perf/reports/internal/chart"
 )
@@ -34,7 +34,7 @@ func plural[N ~int | ~uint64](n N, noun string) string {
 }
 
 // tidy puts a line of source on one line of a table.
-func tidy(text string) string { return strings.Join(strings.Fields(asm.Printable(text)), " ") }
+func tidy(text string) string { return strings.Join(strings.Fields(source.Printable(text)), " ") }
 
 // place names a line briefly: by its number alone, if there is only one file.
 func place(r *result.Result, file string, line int) string {
@@ -44,7 +44,7 @@ func place(r *result.Result, file string, line int) string {
 	case len(r.Files) == 1 && file == r.Files[0]:
 		return strconv.Itoa(line)
 	default:
-		return fmt.Sprintf("%s:%d", asm.Printable(file), line)
+		return fmt.Sprintf("%s:%d", source.Printable(file), line)
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"io"
 	"sync"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 	"perf/reports/internal/chart"
 )
 
@@ -21,7 +21,7 @@ var templateFiles embed.FS
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"grouped": grouped[uint64], "count": grouped[int], "decimal": decimal, "percent": percent, "ratio": ratio,
-		"plural": plural[int], "printable": asm.Printable, "tidy": tidy,
+		"plural": plural[int], "printable": source.Printable, "tidy": tidy,
 		"verdict": verdict, "setup": setup, "title": title, "replay": replay, "place": place, "loopPlace": loopPlace,
 		"describeFigure": describeFigure, "scoreLine": scoreLine, "markPoints": markPoints, "allCycles": allCycles,
 		"circumstances": circumstances, "onlyFindings": onlyFindings, "signed": signed, "svg": inline, "png": dataURL,

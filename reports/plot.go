@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/sheet"
+	"perf/internal/sys/sheet"
 	"perf/reports/internal/chart"
 )
 

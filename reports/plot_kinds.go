@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
-	"perf/internal/ir"
+	"perf/internal/core/ir"
 	"perf/internal/result"
+	"perf/internal/source"
 	"perf/profile"
 	"perf/reports/internal/chart"
 )
@@ -196,7 +196,7 @@ func plotClass(series []Series, options PlotOptions) (*Figure, error) {
 	for i, s := range series {
 		var name any = i + 1
 		if options.Names {
-			name = asm.Printable(s.Label)
+			name = source.Printable(s.Label)
 		}
 		if options.Names && (i == 0 || i == len(series)-1) {
 			marks = append(marks, chart.Mark{Name: s.Label, Value: cost(s.Result)})

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 	"perf/internal/result"
+	"perf/internal/source"
 )
 
 // Series is one result among several, under a name.
@@ -31,7 +31,7 @@ func Label(series []Series) {
 		shared, _ = path.Split(strings.TrimSuffix(shared, "/"))
 	}
 	for i, s := range series {
-		series[i].Label = asm.Printable(cmp.Or(s.Label, strings.TrimSpace(strings.TrimPrefix(fileOf(s), shared)+" "+s.Variant)))
+		series[i].Label = source.Printable(cmp.Or(s.Label, strings.TrimSpace(strings.TrimPrefix(fileOf(s), shared)+" "+s.Variant)))
 	}
 }
 

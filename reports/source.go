@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/result"
+	"perf/internal/source"
 	"perf/profile"
 )
 
@@ -21,7 +21,7 @@ type sourceView struct {
 
 func anchor(file, line int) string { return fmt.Sprintf("f%dl%d", file, line) }
 
-func escape(text string) string { return html.EscapeString(asm.Printable(text)) }
+func escape(text string) string { return html.EscapeString(source.Printable(text)) }
 
 func viewSources(r *result.Result) []sourceView {
 	ran := map[result.Place]*profile.Line{}

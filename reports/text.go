@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // Terminal says what a stream of text can show.
@@ -24,14 +24,14 @@ const (
 	green = "1;32"
 )
 
-// text builds terminal output. Every string passes through asm.Printable, so a user's text cannot drive the terminal.
+// text builds terminal output. Every string passes through source.Printable, so a user's text cannot drive the terminal.
 type text struct {
 	strings.Builder
 	terminal Terminal
 }
 
 func (t *text) styled(style, format string, args ...any) {
-	line := asm.Printable(fmt.Sprintf(format, args...))
+	line := source.Printable(fmt.Sprintf(format, args...))
 	if t.terminal.Color && style != "" {
 		line = "\x1b[" + style + "m" + line + "\x1b[0m"
 	}

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 	"perf/internal/result"
+	"perf/internal/source"
 )
 
-func title(r *result.Result) string { return asm.Printable(strings.Join(r.Files, " + ")) }
+func title(r *result.Result) string { return source.Printable(strings.Join(r.Files, " + ")) }
 
 // setup lists what a result's figures depend on.
 func setup(r *result.Result) []string {
@@ -37,7 +37,7 @@ func verdict(r *result.Result) string {
 	case onlyFindings(r):
 		return "It works only by luck"
 	case len(r.Cases) > 0 && failures == 0 && r.Error != nil:
-		return "Wrong: " + asm.Printable(r.Error.Message)
+		return "Wrong: " + source.Printable(r.Error.Message)
 	case r.Undecided():
 		return "Undecided: the lab could not judge it, so a person must"
 	case failures == 0 && result.Unsure(r.Cases) > 0:

@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/lc3"
 	"perf/internal/lab"
-	"perf/internal/machine"
 	"perf/internal/run"
-	"perf/internal/testenv"
+	"perf/internal/testkit"
+	"perf/internal/testkit/guesttest"
 )
 
 var (
@@ -23,7 +23,7 @@ var (
 
 // TestFigures has the lab check each program, which gives a figure only to a right one, and holds the manual to it.
 func TestFigures(t *testing.T) {
-	manual, err := os.ReadFile(testenv.Root("docs", "built-in-labs.md"))
+	manual, err := os.ReadFile(testkit.Root("docs", "built-in-labs.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,8 +4,8 @@ package mips_test
 import (
 	"testing"
 
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/mips"
+	"perf/internal/testkit/guesttest"
 )
 
 // The output and the instructions are MARS's. The stalls are worked out from the pipeline's rules.

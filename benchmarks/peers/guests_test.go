@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"perf/internal/asm"
 	guests "perf/internal/guest"
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/m68k/cc"
 	masm "perf/internal/guest/x86"
 	"perf/internal/guest/x86/x86test"
 	"perf/internal/run"
+	"perf/internal/source"
+	"perf/internal/testkit/guesttest"
 )
 
 // Each guest's twin for Linux writes its answer last, as four bytes.
@@ -27,7 +27,7 @@ func save(b *testing.B, path, text string) string {
 	return path
 }
 
-func open(b *testing.B, path string) *asm.Source {
+func open(b *testing.B, path string) *source.File {
 	b.Helper()
 	sources, err := run.OpenFiles([]string{path})
 	must(b, err)
@@ -38,22 +38,22 @@ func open(b *testing.B, path string) *asm.Source {
 var m68k = guest{
 	isa:     "m68k",
 	kernels: []kernel{{"sieve", 2500}, {"fib", 150}, {"crc", 1500}, {"sort", 400}, {"matrix", 2500}, {"divide", 500}, {"dispatch", 400}},
-	prepare: func(b *testing.B, source string) entrants {
+	prepare: func(b *testing.B, src string) entrants {
 		b.Helper()
 		const (
 			start = ".text; .globl _start; _start: jsr measured; move.l %d0,-(%sp); moveq #4,%d0; moveq #1,%d1; move.l %sp,%d2;" +
 				"moveq #4,%d3; trap #0; moveq #1,%d0; moveq #0,%d1; trap #0\n"
 			main = "#include <stdio.h>\nunsigned measured(void);\nint main(void) { printf(\"%u\", measured()); }\n"
 		)
-		compiled, err := cc.Compile(open(b, source), cc.Options{}, &asm.Log{})
+		compiled, err := cc.Compile(open(b, src), cc.Options{}, &source.Log{})
 		must(b, err)
-		assembly := save(b, source+".s", compiled.Assembly.Text)
-		execute(b, "m68k-linux-gnu-gcc", "-m68000", "-nostdlib", "-static", "-o", source+".m68k", assembly, save(b, source+".start.s", start))
-		execute(b, "gcc", "-O2", "-o", source+".native", source, save(b, source+".main.c", main))
+		assembly := save(b, src+".s", compiled.Assembly.Text)
+		execute(b, "m68k-linux-gnu-gcc", "-m68000", "-nostdlib", "-static", "-o", src+".m68k", assembly, save(b, src+".start.s", start))
+		execute(b, "gcc", "-O2", "-o", src+".native", src, save(b, src+".main.c", main))
 		return entrants{
 			perf: []string{assembly, "--call", "measured"},
-			qemu: contender{command: []string{"qemu-m68k", source + ".m68k"}, answer: lastWord(binary.BigEndian)},
-			rest: []contender{{"native", []string{source + ".native"}, lastNumber}},
+			qemu: contender{command: []string{"qemu-m68k", src + ".m68k"}, answer: lastWord(binary.BigEndian)},
+			rest: []contender{{"native", []string{src + ".native"}, lastNumber}},
 		}
 	},
 }
@@ -62,25 +62,25 @@ var m68k = guest{
 var mips = guest{
 	isa:     "mips",
 	kernels: []kernel{{"sieve", 600}, {"fib", 300}, {"crc", 400}, {"sort", 600}, {"matrix", 1500}, {"divide", 600}, {"dispatch", 400}},
-	prepare: func(b *testing.B, source string) entrants {
+	prepare: func(b *testing.B, src string) entrants {
 		b.Helper()
 		const ending = "sw $a0, -4($sp); addiu $a1, $sp, -4; li $a0, 1; li $a2, 4; li $v0, 4004; syscall; li $a0, 0; li $v0, 4001; syscall\n"
-		body, _, _ := strings.Cut(open(b, source).Text, "li      $v0, 1\n")
-		execute(b, "mipsel-linux-gnu-as", "-mips32", "-O2", "-o", source+".o", save(b, source+".s", ".globl main\n"+body+ending))
-		execute(b, "mipsel-linux-gnu-ld", "-e", "main", "-o", source+".mips", source+".o")
+		body, _, _ := strings.Cut(open(b, src).Text, "li      $v0, 1\n")
+		execute(b, "mipsel-linux-gnu-as", "-mips32", "-O2", "-o", src+".o", save(b, src+".s", ".globl main\n"+body+ending))
+		execute(b, "mipsel-linux-gnu-ld", "-e", "main", "-o", src+".mips", src+".o")
 		return entrants{
-			perf: []string{source},
-			qemu: contender{command: []string{"qemu-mipsel", source + ".mips"}, answer: lastWord(binary.LittleEndian)},
+			perf: []string{src},
+			qemu: contender{command: []string{"qemu-mipsel", src + ".mips"}, answer: lastWord(binary.LittleEndian)},
 		}
 	},
 }
 
 // spimRate is SPIM's speed in millions of MARS's instructions a second.
-func spimRate(b *testing.B, perf, source string) float64 {
+func spimRate(b *testing.B, perf, src string) float64 {
 	b.Helper()
-	want, instructions, _ := runPerf(b, perf, "interp", []string{source})
-	text := regexp.MustCompile(`\.eqv\s+(\w+),`).ReplaceAllString(open(b, source).Text, "$1 =")
-	output, seconds := execute(b, "spim", "-sdata", "400000", "-file", save(b, source+".spim", text))
+	want, instructions, _ := runPerf(b, perf, "interp", []string{src})
+	text := regexp.MustCompile(`\.eqv\s+(\w+),`).ReplaceAllString(open(b, src).Text, "$1 =")
+	output, seconds := execute(b, "spim", "-sdata", "400000", "-file", save(b, src+".spim", text))
 	if lastNumber(output) != want {
 		b.Fatalf("SPIM prints %q, and we %d", output, want)
 	}
@@ -91,13 +91,13 @@ func spimRate(b *testing.B, perf, source string) float64 {
 var x86 = guest{
 	isa:     "x86",
 	kernels: []kernel{{"sieve", 300}, {"fib", 150}, {"crc", 400}, {"sort", 400}, {"matrix", 800}, {"divide", 600}, {"dispatch", 400}},
-	prepare: func(b *testing.B, source string) entrants {
+	prepare: func(b *testing.B, src string) entrants {
 		b.Helper()
-		program := guesttest.Assemble(b, masm.Guest{}, guests.Options{}, open(b, source))
+		program := guesttest.Assemble(b, masm.Guest{}, guests.Options{}, open(b, src))
 		measured, _ := program.Lookup("Measured", false)
 		twin, answer := x86test.ForLinux(b, program, measured.Address), lastWord(binary.LittleEndian)
 		return entrants{
-			perf: []string{source},
+			perf: []string{src},
 			qemu: contender{command: []string{"qemu-i386", twin}, answer: answer},
 			rest: []contender{{"native", []string{twin}, answer}},
 		}

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	guests "perf/internal/guest"
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/lc3"
-	"perf/internal/testenv"
+	"perf/internal/testkit"
+	"perf/internal/testkit/guesttest"
 )
 
 // The LC-3 has no QEMU. Its baseline is the same loop in Go, storing one word at a time.
@@ -43,7 +43,7 @@ func BenchmarkLC3(b *testing.B) {
 		"drawb": func(memory *[1 << 16]uint16) { drawbInGo(memory, corner, pattern, yellow) },
 	} {
 		b.Run(task, func(b *testing.B) {
-			source := guesttest.Open(b, testenv.Root("benchmarks", "lc3", task), "pointer.asm")
+			source := guesttest.Open(b, testkit.Root("benchmarks", "lc3", task), "pointer.asm")
 			program := guesttest.Assemble(b, lc3.Guest{}, guests.Options{}, source...)
 			system := guesttest.Boot(b, lc3.Guest{}, program, guests.Options{}, "auto")
 			defer guesttest.Close(b, system)

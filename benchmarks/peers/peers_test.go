@@ -20,7 +20,7 @@ import (
 	"strings"
 	"testing"
 
-	"perf/internal/testenv"
+	"perf/internal/testkit"
 )
 
 type kernel struct {
@@ -53,7 +53,7 @@ var roundsLine = regexp.MustCompile(`(ROUNDS[ ,=]+)1\n`)
 func withRounds(b *testing.B, isa, name string, rounds int) string {
 	b.Helper()
 	folder := b.TempDir()
-	must(b, os.CopyFS(folder, os.DirFS(testenv.Root("benchmarks", isa, "kernels"))))
+	must(b, os.CopyFS(folder, os.DirFS(testkit.Root("benchmarks", isa, "kernels"))))
 	paths, _ := filepath.Glob(filepath.Join(folder, name+".*"))
 	text, err := os.ReadFile(paths[0])
 	must(b, err)
@@ -71,7 +71,7 @@ func must(b *testing.B, err error) {
 func execute(b *testing.B, words ...string) (output []byte, seconds float64) {
 	b.Helper()
 	var messages bytes.Buffer
-	command := exec.CommandContext(b.Context(), testenv.Program(b, words[0]), words[1:]...)
+	command := exec.CommandContext(b.Context(), testkit.Program(b, words[0]), words[1:]...)
 	command.Stderr = &messages
 	output, err := command.Output()
 	if err != nil {
@@ -159,7 +159,7 @@ func crawl(b *testing.B, perf string, e entrants, spim string) (rate float64) {
 func build(b *testing.B) (perf string) {
 	b.Helper()
 	perf = filepath.Join(b.TempDir(), "perf")
-	execute(b, "go", "build", "-o", perf, testenv.Root("cmd", "perf"))
+	execute(b, "go", "build", "-o", perf, testkit.Root("cmd", "perf"))
 	return perf
 }
 

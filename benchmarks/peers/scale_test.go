@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"perf/internal/testenv"
+	"perf/internal/testkit"
 )
 
 // usage runs perf, and returns its milliseconds of processor time and its most memory in MiB, as Linux counts it.
@@ -38,7 +38,7 @@ func BenchmarkScale(b *testing.B) {
 	}{
 		{"short/interp", []string{short, "--engine", "interp"}},
 		{"short/auto", []string{short}},
-		{"report", []string{testenv.Root("benchmarks", "m68k", "win", "divide.s"), "--report"}},
+		{"report", []string{testkit.Root("benchmarks", "m68k", "win", "divide.s"), "--report"}},
 		{"2000-lines/10000-rounds", []string{program(2000, 10000), "--max-cycles=0"}},
 		{"20000-lines/10000-rounds", []string{program(20000, 10000), "--max-cycles=0"}},
 		{"2000-lines/100000-rounds", []string{program(2000, 100000), "--max-cycles=0"}},

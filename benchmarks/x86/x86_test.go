@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/x86"
+	"perf/internal/testkit/guesttest"
 )
 
 // The output and the instructions were recorded with JWasm and the real library on Unicorn.

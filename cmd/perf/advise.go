@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perf/internal/advise"
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 	"perf/internal/result"
-	"perf/internal/terminal"
+	"perf/internal/sys/terminal"
+	"perf/internal/tool/advise"
 	"perf/reports"
 )
 

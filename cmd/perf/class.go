@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"perf/internal/grade"
-	"perf/internal/grade/lecture"
+	"perf/internal/core/machine"
 	"perf/internal/lab"
-	"perf/internal/machine"
 	"perf/internal/result"
 	"perf/internal/run"
+	"perf/internal/tool/grade"
+	"perf/internal/tool/grade/lecture"
 	"perf/profile"
 	"perf/reports"
 )

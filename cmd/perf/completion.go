@@ -7,13 +7,13 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"perf/internal/engine"
-	"perf/internal/grade/course"
-	"perf/internal/grade/lecture"
 	"perf/internal/guest"
 	"perf/internal/guest/all"
 	"perf/internal/lab"
 	"perf/internal/run"
+	"perf/internal/run/engine"
+	"perf/internal/tool/grade/course"
+	"perf/internal/tool/grade/lecture"
 	"perf/reports"
 )
 

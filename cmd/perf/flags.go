@@ -8,14 +8,14 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"perf/internal/cycletable"
-	"perf/internal/engine"
+	"perf/internal/core/cycletable"
 	"perf/internal/guest"
 	"perf/internal/guest/all"
 	"perf/internal/lab"
-	"perf/internal/limits"
 	"perf/internal/result"
 	"perf/internal/run"
+	"perf/internal/run/engine"
+	"perf/internal/sys/limits"
 )
 
 // programFlags say how to assemble and run a program. Several commands share them.

@@ -10,14 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perf/internal/asm"
-	"perf/internal/cycletable"
-	"perf/internal/engine"
-	"perf/internal/grade"
-	"perf/internal/grade/course"
-	"perf/internal/grade/output"
+	"perf/internal/core/cycletable"
 	"perf/internal/lab"
 	"perf/internal/result"
+	"perf/internal/run/engine"
+	"perf/internal/source"
+	"perf/internal/tool/grade"
+	"perf/internal/tool/grade/course"
+	"perf/internal/tool/grade/output"
 	"perf/reports"
 )
 
@@ -126,7 +126,7 @@ func tell(outcome *grade.Outcome, out string) error {
 	if err := reports.ClassSummary(terminalOf(os.Stdout), &outcome.Class); err != nil {
 		return err
 	}
-	say := func(format string, args ...any) { fmt.Println(asm.Printable(fmt.Sprintf(format, args...))) }
+	say := func(format string, args ...any) { fmt.Println(source.Printable(fmt.Sprintf(format, args...))) }
 	if outcome.Rerun {
 		say("\nGraded again: %d. Marks changed: %d.", outcome.Graded, len(outcome.Changes))
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"perf/internal/guest/all"
-	"perf/internal/terminal"
+	"perf/internal/sys/terminal"
 )
 
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {

@@ -6,9 +6,9 @@ import (
 	"io"
 	"os"
 
-	"perf/internal/limits"
-	"perf/internal/machine"
-	"perf/internal/terminal"
+	"perf/internal/core/machine"
+	"perf/internal/sys/limits"
+	"perf/internal/sys/terminal"
 )
 
 func (f *programFlags) readInput() ([]byte, error) {

@@ -12,12 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perf/internal/asm"
-	"perf/internal/grade/gradescope"
 	"perf/internal/lab"
-	"perf/internal/lab/author"
 	"perf/internal/result"
 	"perf/internal/run"
+	"perf/internal/source"
+	"perf/internal/tool/author"
+	"perf/internal/tool/grade/gradescope"
 )
 
 func labCommand() *cobra.Command {
@@ -67,7 +67,7 @@ func labListCommand() *cobra.Command {
 func writeFolder(folder string, files author.Files) error {
 	err := files.Write(folder)
 	if err == nil {
-		fmt.Println(asm.Printable(fmt.Sprintf("Wrote %s: %s", folder, strings.Join(files.Names(), ", "))))
+		fmt.Println(source.Printable(fmt.Sprintf("Wrote %s: %s", folder, strings.Join(files.Names(), ", "))))
 	}
 	return err
 }
@@ -114,7 +114,7 @@ func labCheckCommand() *cobra.Command {
 		RunE: withLab(func(command *cobra.Command, l *lab.Lab, _ []string) error {
 			findings, err := author.Check(command.Context(), l, seeds)
 			for _, finding := range findings {
-				fmt.Printf("%-8s%s\n", finding.Outcome, strings.ReplaceAll(asm.Printable(finding.Text), "\n", "\n          "))
+				fmt.Printf("%-8s%s\n", finding.Outcome, strings.ReplaceAll(source.Printable(finding.Text), "\n", "\n          "))
 			}
 			if err == nil && slices.ContainsFunc(findings, func(f author.Finding) bool { return f.Outcome == author.Failed }) {
 				return errProgramAtFault
@@ -167,7 +167,7 @@ On Windows or macOS, unpack the release's perf_linux_amd64.tar.gz and name its p
 				err = write(out, func(w io.Writer) (err error) { notes, err = gradescope.Package(w, l, cmp.Or(binary, self)); return err })
 			}
 			if err == nil {
-				fmt.Fprintln(os.Stderr, strings.Join(append(notes, "Wrote "+asm.Printable(out)+". It holds the lab's private part: give it to Gradescope alone."), "\n"))
+				fmt.Fprintln(os.Stderr, strings.Join(append(notes, "Wrote "+source.Printable(out)+". It holds the lab's private part: give it to Gradescope alone."), "\n"))
 			}
 			return err
 		}),

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perf/internal/asm"
-	"perf/internal/engine"
-	"perf/internal/release"
-	"perf/internal/terminal"
+	"perf/internal/run/engine"
+	"perf/internal/source"
+	"perf/internal/sys/terminal"
+	"perf/internal/tool/release"
 )
 
 // errProgramAtFault ends a command that has already said what is wrong with the user's program.
@@ -43,7 +43,7 @@ func execute() (status int) {
 	case !command.HasParent():
 		err = explainStranger(err, os.Args[1:])
 	}
-	fmt.Fprintf(os.Stderr, "%s: %s\n", ownName(), asm.Printable(underOwnName(err.Error())))
+	fmt.Fprintf(os.Stderr, "%s: %s\n", ownName(), source.Printable(underOwnName(err.Error())))
 	return 2
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"perf/internal/testenv"
+	"perf/internal/testkit"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"perf": main, "asmperf": main}) }
@@ -33,7 +33,7 @@ func TestScripts(t *testing.T) {
 func scriptParams(t *testing.T) testscript.Params {
 	return testscript.Params{
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("ROOT", testenv.Root())
+			env.Setenv("ROOT", testkit.Root())
 			cache, _ := exec.CommandContext(t.Context(), "go", "env", "GOCACHE").Output() // under Wine there is no go
 			env.Setenv("GOCACHE", strings.TrimSpace(string(cache)))
 			env.Setenv("AppData", env.WorkDir) // where pprof keeps its settings on Windows
@@ -45,7 +45,7 @@ func scriptParams(t *testing.T) testscript.Params {
 			"documented": runDocumented,
 			"examples":   runExamples,
 			"replace":    replaceText,
-			"needs":      func(ts *testscript.TestScript, _ bool, programs []string) { testenv.Program(testOf(ts), programs[0]) },
+			"needs":      func(ts *testscript.TestScript, _ bool, programs []string) { testkit.Program(testOf(ts), programs[0]) },
 		},
 	}
 }

@@ -12,20 +12,20 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"perf/internal/testenv"
+	"perf/internal/testkit"
 )
 
 var (
 	codeBlock = regexp.MustCompile("(?s)```(\\w+)\n(.*?)```")
 	namedFile = regexp.MustCompile(`^[#|;] (\S+\.\w+)\n`)
 
-	inRepository = strings.NewReplacer(" benchmarks/", " "+testenv.Root("benchmarks")+"/", " internal/", " "+testenv.Root("internal")+"/")
+	inRepository = strings.NewReplacer(" benchmarks/", " "+testkit.Root("benchmarks")+"/", " internal/", " "+testkit.Root("internal")+"/")
 )
 
 // runDocumented saves each block that starts with a comment naming a file, and runs each perf command of an sh block.
 func runDocumented(ts *testscript.TestScript, _ bool, pages []string) {
 	commands := 0
-	for _, block := range codeBlock.FindAllStringSubmatch(ts.ReadFile(testenv.Root(pages[0])), -1) {
+	for _, block := range codeBlock.FindAllStringSubmatch(ts.ReadFile(testkit.Root(pages[0])), -1) {
 		if name := namedFile.FindStringSubmatch(block[2]); name != nil {
 			ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(name[1])), 0o700))
 			ts.Check(os.WriteFile(ts.MkAbs(name[1]), []byte(block[2]), 0o600))
@@ -92,8 +92,8 @@ func TestManualHangsTogether(t *testing.T) {
 		}
 		return string(text)
 	}
-	readme := testenv.Root("README.md")
-	pages, _ := filepath.Glob(testenv.Root("docs", "*.md")) // the pattern is valid
+	readme := testkit.Root("README.md")
+	pages, _ := filepath.Glob(testkit.Root("docs", "*.md")) // the pattern is valid
 	for _, page := range pages {
 		if !strings.Contains(read(readme), "(docs/"+filepath.Base(page)+")") {
 			t.Errorf("the README does not list %s", page)

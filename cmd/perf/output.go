@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perf/internal/asm"
-	"perf/internal/safefile"
-	"perf/internal/terminal"
+	"perf/internal/source"
+	"perf/internal/sys/safefile"
+	"perf/internal/sys/terminal"
 	"perf/reports"
 )
 
@@ -24,11 +24,11 @@ func addReportFlag(command *cobra.Command, report *string, usual string) {
 	command.Flags().Lookup("report").NoOptDefVal = namedAfterSource
 }
 
-func reportPath(flag, source, suffix string) string {
+func reportPath(flag, src, suffix string) string {
 	if flag != namedAfterSource {
 		return flag
 	}
-	name := filepath.Base(source)
+	name := filepath.Base(src)
 	return strings.TrimSuffix(name, filepath.Ext(name)) + suffix
 }
 
@@ -47,7 +47,7 @@ func write(path string, fill func(io.Writer) error) error {
 func writeReport(path string, fill func(io.Writer) error) error {
 	err := write(path, fill)
 	if err == nil && path != "" {
-		fmt.Fprintf(os.Stderr, "\nReport: %s\n", asm.Printable(path))
+		fmt.Fprintf(os.Stderr, "\nReport: %s\n", source.Printable(path))
 	}
 	return err
 }
@@ -60,7 +60,7 @@ func refuseOverwriting(inputs []string, outputs ...string) error {
 			continue
 		}
 		for _, input := range inputs {
-			if source, err := os.Stat(input); err == nil && os.SameFile(source, existing) {
+			if src, err := os.Stat(input); err == nil && os.SameFile(src, existing) {
 				return fmt.Errorf("%s is an input, and an output would overwrite it", output)
 			}
 		}

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"perf/internal/viewer"
+	"perf/internal/sys/viewer"
 )
 
 func pprofCommand() *cobra.Command {

@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"perf/internal/terminal"
+	"perf/internal/sys/terminal"
 )
 
 const barWidth = 30

@@ -12,12 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perf/internal/advise"
-	"perf/internal/limits"
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 	"perf/internal/result"
 	"perf/internal/run"
-	"perf/internal/terminal"
+	"perf/internal/sys/limits"
+	"perf/internal/sys/terminal"
+	"perf/internal/tool/advise"
 	"perf/reports"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"perf/internal/result"
-	"perf/internal/search"
+	"perf/internal/tool/search"
 	"perf/reports"
 )
 

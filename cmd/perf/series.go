@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"perf/internal/grade"
-	"perf/internal/grade/lecture"
 	"perf/internal/result"
 	"perf/internal/run"
+	"perf/internal/tool/grade"
+	"perf/internal/tool/grade/lecture"
 	"perf/reports"
 )
 

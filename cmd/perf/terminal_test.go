@@ -12,7 +12,7 @@ import (
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
 
-	"perf/internal/testenv"
+	"perf/internal/testkit"
 )
 
 // exchange is what a person types, and what they then wait to see.
@@ -46,7 +46,7 @@ func TestAtAWindowsConsole(t *testing.T) {
 func converse(t *testing.T, underWine bool, perf func(...string) *exec.Cmd) {
 	for name, conversation := range conversations {
 		t.Run(name, func(t *testing.T) {
-			command := perf("run", testenv.Root("cmd", "perf", "testdata", "hosts", "keys.asm"), "--max-cycles=0")
+			command := perf("run", testkit.Root("cmd", "perf", "testdata", "hosts", "keys.asm"), "--max-cycles=0")
 			terminal, err := pty.StartWithSize(command, &pty.Winsize{Rows: 50, Cols: 200})
 			if err != nil {
 				t.Fatal(err)

@@ -9,11 +9,11 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"perf/internal/testenv"
+	"perf/internal/testkit"
 )
 
 func windowsPerf(t *testing.T) func(arguments ...string) *exec.Cmd {
-	wine, exe := testenv.Wine(t), testenv.Build(t, "windows", "amd64", "build", "./cmd/perf")
+	wine, exe := testkit.Wine(t), testkit.Build(t, "windows", "amd64", "build", "./cmd/perf")
 	return func(arguments ...string) *exec.Cmd { return wine(exe, arguments...) }
 }
 

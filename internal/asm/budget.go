@@ -3,7 +3,8 @@ package asm
 import (
 	"fmt"
 
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // Limit is one of a budget's bounds, as a message names it. The empty one means that none was passed.
@@ -36,9 +37,9 @@ func (b *Budget) Expand(lines, text int) (passed Limit) {
 }
 
 // Include counts an included file. Opening one costs as much as reading many lines, however short it is.
-func (b *Budget) Include(source *Source) (passed Limit) {
+func (b *Budget) Include(file *source.File) (passed Limit) {
 	const linesPerFile = 100
-	return b.Expand(linesPerFile+len(source.lines), len(source.Text))
+	return b.Expand(linesPerFile+len(file.Lines()), len(file.Text))
 }
 
 // Emit counts bytes of code or data, unless they would pass SizeLimit.

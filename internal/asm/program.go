@@ -1,3 +1,4 @@
+// Package asm holds what the assemblers share: the budget, and the program that they produce.
 package asm
 
 import (
@@ -5,6 +6,8 @@ import (
 	"slices"
 	"sort"
 	"strings"
+
+	"perf/internal/source"
 )
 
 // Program is linked machine code and the way back from it to the source.
@@ -17,8 +20,8 @@ type Program struct {
 
 	Sections []Section // loaded in order; a later one may overwrite an earlier one
 	Symbols  []Symbol
-	Spans    []Span    // in order of address, without overlap
-	Sources  []*Source // every file that a span points into
+	Spans    []Span         // in order of address, without overlap
+	Sources  []*source.File // every file that a span points into
 
 	Entry    uint32
 	HasEntry bool
@@ -41,7 +44,7 @@ type Section struct {
 type Symbol struct {
 	Name    string
 	Address uint32
-	Pos     Pos
+	Pos     source.Pos
 	Global  bool
 	Library bool
 }
@@ -50,7 +53,7 @@ type Symbol struct {
 // A line that expands to several instructions has a span for each.
 type Span struct {
 	Address, Size uint32
-	Pos           Pos // for a macro, the place of its outermost use
+	Pos           source.Pos // for a macro, the place of its outermost use
 	Code          bool
 }
 

@@ -4,6 +4,7 @@ package guest
 
 import (
 	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // Guest is an instruction set with its assembler, cycle models and runtime. It has no state of its own.
@@ -11,11 +12,11 @@ type Guest interface {
 	Info() *Info
 
 	// Recognize counts the lines of a source that could only be written for this guest.
-	Recognize(source *asm.Source) int
+	Recognize(src *source.File) int
 
 	// Assemble links the sources, the library's among them, into a program. It returns nil if it logged an error.
 	// A Go error is not the sources' fault: a missing compiler, say.
-	Assemble(sources []*asm.Source, options Options, log *asm.Log) (*asm.Program, error)
+	Assemble(sources []*source.File, options Options, log *source.Log) (*asm.Program, error)
 
 	// Boot makes a machine in the guest's start state, started at the program's entry if it has one.
 	Boot(program *asm.Program, options Options) (*System, error)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 )
 
 // System is a booted machine, with what a host needs to drive it.

@@ -12,8 +12,8 @@ import (
 	"go.starlark.net/starlark"
 
 	"perf/internal/guest"
-	"perf/internal/limits"
 	"perf/internal/result"
+	"perf/internal/sys/limits"
 )
 
 // canvas is a picture in a script. It never changes: its methods return new ones.

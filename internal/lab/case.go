@@ -7,7 +7,7 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 )
 
 // Case is one test, as plain data: setting it up and checking it need no script unless it has a dialogue or a check.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/ir"
-	"perf/internal/limits"
+	"perf/internal/core/ir"
+	"perf/internal/sys/limits"
 )
 
 // firstUnmet returns what is wrong with the first expectation that a run does not meet, or "".

@@ -6,8 +6,8 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/ir"
-	"perf/internal/limits"
+	"perf/internal/core/ir"
+	"perf/internal/sys/limits"
 )
 
 // scalar is a number, or the address of a label or buffer.

@@ -8,9 +8,9 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/cycletable"
-	"perf/internal/limits"
+	"perf/internal/core/cycletable"
 	"perf/internal/result"
+	"perf/internal/sys/limits"
 )
 
 const defaultCaseCycles = 1_000_000

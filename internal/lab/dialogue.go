@@ -7,8 +7,8 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"perf/internal/core/machine"
 	"perf/internal/lab/script"
-	"perf/internal/machine"
 )
 
 // terminal is a case's keyboard and screen. It lets the script answer whenever the program wants input.

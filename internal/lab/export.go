@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/result"
+	"perf/internal/source"
 )
 
 // Export returns the students' copy of a lab. public is its [Lab.Public], which has learnt from the reference.
@@ -31,7 +31,7 @@ func (l *Lab) Export(public *Lab) (map[string][]byte, error) {
 		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		isSolution := func(source *asm.Source) bool { return source.Name == l.pathOf(name) }
+		isSolution := func(src *source.File) bool { return src.Name == l.pathOf(name) }
 		if strings.HasPrefix(name, privateFolder+"/") || slices.ContainsFunc(l.Solution, isSolution) {
 			return nil, l.blame(fmt.Errorf("the public part of the lab uses %s, which students must not get", name))
 		}
@@ -60,11 +60,11 @@ func (l *Lab) readExported() error {
 	if !l.has(exportedName) {
 		return nil
 	}
-	source, err := l.open(exportedName)
+	src, err := l.open(exportedName)
 	if err != nil {
 		return err
 	}
-	if err = json.Unmarshal([]byte(source.Text), l.known); err == nil {
+	if err = json.Unmarshal([]byte(src.Text), l.known); err == nil {
 		err = result.CheckVersion("format", l.known.Format, format)
 	}
 	for _, figure := range l.known.Figures {
@@ -73,7 +73,7 @@ func (l *Lab) readExported() error {
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", source.Name, err)
+		return fmt.Errorf("%s: %w", src.Name, err)
 	}
 	return nil
 }

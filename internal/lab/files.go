@@ -13,7 +13,7 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 const (
@@ -36,27 +36,27 @@ func (l *Lab) addPart(file string) bool {
 	return !known
 }
 
-func (l *Lab) open(file string) (*asm.Source, error) {
-	source, err := asm.Open(l.Folder, file, l.pathOf(file))
+func (l *Lab) open(file string) (*source.File, error) {
+	src, err := source.Open(l.Folder, file, l.pathOf(file))
 	if err == nil {
 		l.addPart(file)
 	}
-	return source, err
+	return src, err
 }
 
 var includeDirective = regexp.MustCompile(`(?im)^[ \t]*[.#]?[ \t]*inc(?:lude|bin)[ \t]+["<]?([^"<>\s;]+)`)
 
 // openAssembly also counts what a source includes among the lab's parts.
-func (l *Lab) openAssembly(file string) (*asm.Source, error) {
-	source, err := l.open(file)
+func (l *Lab) openAssembly(file string) (*source.File, error) {
+	src, err := l.open(file)
 	if err == nil {
 		l.addIncluded(file)
 	}
-	return source, err
+	return src, err
 }
 
 func (l *Lab) addIncluded(file string) {
-	text, _ := asm.ReadFile(l.Folder, file) // the assembler reports what cannot be read
+	text, _ := source.ReadFile(l.Folder, file) // the assembler reports what cannot be read
 	for _, match := range includeDirective.FindAllSubmatch(text, -1) {
 		if included := path.Join(path.Dir(file), string(match[1])); l.has(included) && l.addPart(included) {
 			l.addIncluded(included)
@@ -88,7 +88,7 @@ func (l *Lab) filesWith(folders ...string) (files map[string][]byte, err error) 
 	}
 	files = map[string][]byte{}
 	for name := range names {
-		if files[name], err = asm.ReadFile(l.Folder, name); err != nil {
+		if files[name], err = source.ReadFile(l.Folder, name); err != nil {
 			return nil, fmt.Errorf("cannot read %s: %w", l.pathOf(name), err)
 		}
 	}
@@ -113,9 +113,9 @@ func (l *Lab) read(c call) (starlark.Value, error) {
 	if err := c.unpack("file", &file); err != nil {
 		return nil, err
 	}
-	source, err := l.open(file)
+	src, err := l.open(file)
 	if err != nil {
 		return nil, err
 	}
-	return starlark.String(source.Text), nil
+	return starlark.String(src.Text), nil
 }

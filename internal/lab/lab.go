@@ -11,11 +11,11 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/asm"
-	"perf/internal/cycletable"
-	"perf/internal/ir"
+	"perf/internal/core/cycletable"
+	"perf/internal/core/ir"
 	"perf/internal/lab/script"
 	"perf/internal/result"
+	"perf/internal/source"
 )
 
 const (
@@ -40,7 +40,7 @@ type Lab struct {
 	Check bool
 
 	// Library is the lab's own code and data, to be assembled with a submission.
-	Library []*asm.Source
+	Library []*source.File
 
 	// Submit lists what a student may hand in: any one of these sets of files.
 	Submit [][]string
@@ -56,7 +56,7 @@ type Lab struct {
 	CycleTable  *cycletable.Table
 
 	// Solution is the staff's reference, and Samples are wrong ones. A student's copy has neither.
-	Solution []*asm.Source
+	Solution []*source.File
 	Samples  []Sample
 
 	declaredAt   string
@@ -167,7 +167,7 @@ func (l *Lab) Find(text string) (*Case, error) {
 			reason = "; " + why
 		}
 	}
-	if closest := asm.Closest(text, slices.Values(names)); closest != "" {
+	if closest := source.Closest(text, slices.Values(names)); closest != "" {
 		reason = "; did you mean " + closest + "?"
 	}
 	return nil, fmt.Errorf("the lab %s has no case %q%s", l.Name, text, reason)

@@ -7,8 +7,8 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/cycletable"
-	"perf/internal/ir"
+	"perf/internal/core/cycletable"
+	"perf/internal/core/ir"
 	"perf/internal/result"
 )
 

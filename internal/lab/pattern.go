@@ -7,7 +7,7 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 var compiled sync.Map // of *regexp.Regexp, by pattern

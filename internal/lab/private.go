@@ -9,7 +9,7 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 
 // Sample is a wrong solution, and the items on which it should lose points.
 type Sample struct {
-	Source *asm.Source
+	Source *source.File
 	Loses  []string
 }
 
@@ -37,7 +37,7 @@ func (l *Lab) declareStaff(c call) (starlark.Value, error) {
 		return nil, err
 	}
 	l.declared = append(l.declared, c.values()...)
-	open := func(v starlark.Value) (*asm.Source, error) {
+	open := func(v starlark.Value) (*source.File, error) {
 		file, err := asText(v)
 		if err != nil {
 			return nil, err

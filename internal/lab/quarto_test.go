@@ -12,15 +12,15 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"perf/internal/asm"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/m68k"
 	"perf/internal/result"
-	"perf/internal/testenv"
+	"perf/internal/source"
+	"perf/internal/testkit"
+	"perf/internal/testkit/guesttest"
 )
 
-func bind(t testing.TB, l *Lab, engine string, sources ...*asm.Source) *Session {
+func bind(t testing.TB, l *Lab, engine string, sources ...*source.File) *Session {
 	t.Helper()
 	options := guest.Options{UsualABI: l.ABI}
 	system := guesttest.Boot(t, m68k.Guest{}, guesttest.Assemble(t, m68k.Guest{}, options, slices.Concat(sources, l.Library)...), options, engine)
@@ -64,7 +64,7 @@ type boardFigures struct {
 }
 
 func TestRecordedQuartoFigures(t *testing.T) {
-	folder := testenv.Shared(t, "conformance", "m68k", "quarto")
+	folder := testkit.Shared(t, "conformance", "m68k", "quarto")
 	text, err := os.ReadFile(filepath.Join(folder, "expected.json"))
 	if err != nil {
 		t.Fatal(err)
@@ -175,7 +175,7 @@ func TestQuartoBoards(t *testing.T) {
 
 func TestQuartoCatchesMistakes(t *testing.T) {
 	l, cases := quarto(t)
-	right := guesttest.Open(t, testenv.Root("benchmarks", "m68k", "win"), "mask.s")[0].Text
+	right := guesttest.Open(t, testkit.Root("benchmarks", "m68k", "win"), "mask.s")[0].Text
 	for _, mistake := range []struct{ name, old, new, want string }{
 		{"none", "", "", ""},
 		{"keeps a value in a scratch register", "%d5", "%d2", "win returned"},
@@ -191,7 +191,7 @@ func TestQuartoCatchesMistakes(t *testing.T) {
 	} {
 		t.Run(mistake.name, func(t *testing.T) {
 			guesttest.OnEachEngine(t, func(t *testing.T, engine string) {
-				s := bind(t, l, engine, asm.NewSource("win.s", strings.ReplaceAll(right, mistake.old, mistake.new)))
+				s := bind(t, l, engine, source.New("win.s", strings.ReplaceAll(right, mistake.old, mistake.new)))
 				failures := filter(runAll(t, s, cases...), func(c *result.Case) bool { return !c.Passed })
 				if mistake.want == "" != (len(failures) == 0) {
 					t.Fatalf("%d cases fail", len(failures))
@@ -210,9 +210,9 @@ func TestQuartoCatchesMistakes(t *testing.T) {
 // BenchmarkQuarto is a whole lab on a warm machine. "Empty" returns at once, so it shows what resetting and checking cost.
 func BenchmarkQuarto(b *testing.B) {
 	l, cases := quarto(b)
-	sources := map[string]*asm.Source{"empty": asm.NewSource("win.s", "win: moveq #0,%d0; rts")}
+	sources := map[string]*source.File{"empty": source.New("win.s", "win: moveq #0,%d0; rts")}
 	for _, name := range []string{"divide", "mask", "fast"} {
-		sources[name] = guesttest.Open(b, testenv.Root("benchmarks", "m68k", "win"), name+".s")[0]
+		sources[name] = guesttest.Open(b, testkit.Root("benchmarks", "m68k", "win"), name+".s")[0]
 	}
 	noWins := slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return c.expect.returns[0].value != 0 })
 	for _, name := range []string{"divide", "mask", "fast", "empty"} {
@@ -234,7 +234,7 @@ func BenchmarkQuarto(b *testing.B) {
 func BenchmarkColdQuarto(b *testing.B) {
 	l, cases := quarto(b)
 	for _, name := range []string{"s_divu.s", "c_mod.palm-O0.s", "c_mod.gcc-O2.s"} {
-		sources := slices.Concat(guesttest.Open(b, testenv.Shared(b, "conformance", "m68k", "quarto"), name), l.Library)
+		sources := slices.Concat(guesttest.Open(b, testkit.Shared(b, "conformance", "m68k", "quarto"), name), l.Library)
 		for _, engine := range append(guesttest.Engines(), "auto") {
 			b.Run(name+"/"+engine, func(b *testing.B) {
 				for b.Loop() {

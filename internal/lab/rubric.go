@@ -8,7 +8,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"perf/internal/result"
-	"perf/internal/sheet"
+	"perf/internal/sys/sheet"
 )
 
 // item is one line of a rubric. At most one of the fields after the blank line is set.

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 	"perf/internal/result"
 )
 

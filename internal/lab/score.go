@@ -9,7 +9,7 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 	"perf/internal/result"
 )
 

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"perf/internal/asm"
-	"perf/internal/guest/guesttest"
 	"perf/internal/result"
+	"perf/internal/source"
+	"perf/internal/testkit/guesttest"
 )
 
 func load(script string) (*Lab, []*Case, error) {
@@ -86,7 +86,7 @@ func TestExpectations(t *testing.T) {
 		}
 		guesttest.OnEachEngine(t, func(t *testing.T, engine string) {
 			// The second run shows that a reset leaves nothing behind.
-			for _, got := range runAll(t, bind(t, l, engine, asm.NewSource("d.s", double)), cases[0], cases[0]) {
+			for _, got := range runAll(t, bind(t, l, engine, source.New("d.s", double)), cases[0], cases[0]) {
 				if got.Passed != (want == "") || !strings.HasPrefix(got.Message, want) {
 					t.Errorf("%s\n got: %q\nwant: %q", arguments, got.Message, want)
 				}
@@ -112,7 +112,7 @@ lab(name = "a", isa = "m68k", call = "double",
 	if err != nil {
 		t.Fatal(err)
 	}
-	session := bind(t, l, guesttest.SlowPath, asm.NewSource("d.s", double))
+	session := bind(t, l, guesttest.SlowPath, source.New("d.s", double))
 	r := &result.Result{Files: []string{"in/d.s"}, Cases: runAll(t, session, cases...)}
 	err = l.Score(r, session, false)
 	var marks [][]any

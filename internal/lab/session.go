@@ -8,9 +8,9 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/ir"
-	"perf/internal/machine"
 	"perf/internal/result"
 )
 

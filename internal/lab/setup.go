@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/ir"
-	"perf/internal/machine"
 )
 
 type label struct {

@@ -8,8 +8,8 @@ import (
 	"go.starlark.net/starlark"
 
 	"perf/internal/asm"
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 )
 
 // stub is a subroutine of the lab's library that the student calls. It is ordinary guest code and costs what that does.

@@ -1,7 +1,7 @@
 package lab
 
 import (
-	"perf/internal/ir"
+	"perf/internal/core/ir"
 )
 
 // StubUse is how a stub that answers a question has been called.

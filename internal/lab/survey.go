@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"perf/internal/asm"
-	"perf/internal/cycletable"
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/cycletable"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
+	"perf/internal/source"
 )
 
 // survey is what a program is made of, as far as a rubric asks: from its text, its machine code and what it ran.
@@ -20,7 +21,7 @@ type survey struct {
 
 type use struct {
 	feature
-	at asm.Pos
+	at source.Pos
 }
 
 func (u use) cite() string {
@@ -114,9 +115,9 @@ func (s *Session) endSurvey(cases []*Case) {
 		s.noteRegisters(site, used)
 	}
 	s.survey.registers = uint64(len(used))
-	for _, source := range program.Sources {
-		if program.Compiler != "" && !source.Library {
-			s.survey.readC(source, asked)
+	for _, src := range program.Sources {
+		if program.Compiler != "" && !src.Library {
+			s.survey.readC(src, asked)
 		}
 	}
 }

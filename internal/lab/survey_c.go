@@ -5,20 +5,20 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // cToken matches a comment, a literal, a directive's start, a word or one other character.
 var cToken = regexp.MustCompile(`(?s)/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*'|#\s*\w+(?:[ \t]+\w+\([^)]*\))?|\w+|\S`)
 
 // readC finds what compiling hides: helpers that were inlined, and which instructions were written by hand.
-func (v *survey) readC(source *asm.Source, asked map[string]bool) {
+func (v *survey) readC(src *source.File, asked map[string]bool) {
 	var function use
 	depth, line, counted, previous := 0, 1, 0, ""
-	for _, match := range cToken.FindAllStringIndex(source.Text, -1) {
-		token := source.Text[match[0]:match[1]]
-		line, counted = line+strings.Count(source.Text[counted:match[0]], "\n"), match[0]
-		here := asm.Pos{Source: source, Line: line}
+	for _, match := range cToken.FindAllStringIndex(src.Text, -1) {
+		token := src.Text[match[0]:match[1]]
+		line, counted = line+strings.Count(src.Text[counted:match[0]], "\n"), match[0]
+		here := source.Pos{Source: src, Line: line}
 		switch {
 		case strings.HasPrefix(token, "/*"), strings.HasPrefix(token, "//"):
 			continue

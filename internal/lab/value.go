@@ -7,7 +7,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // opaque is a Go value that a script makes and passes on, but cannot look into.

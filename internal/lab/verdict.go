@@ -6,7 +6,7 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/ir"
+	"perf/internal/core/ir"
 	"perf/internal/result"
 )
 

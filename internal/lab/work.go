@@ -3,8 +3,8 @@ package lab
 import (
 	"slices"
 
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/result"
 	"perf/profile"
 )

@@ -1,6 +1,6 @@
 package result
 
-import "perf/internal/machine"
+import "perf/internal/core/machine"
 
 // Telling is how much of the advice a lab lets students see.
 type Telling string

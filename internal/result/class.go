@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 )
 
 // Class is a graded class: the part of grades.json that reports show. docs/grading.md describes it to users.

@@ -3,10 +3,10 @@ package result
 import (
 	"slices"
 
-	"perf/internal/asm"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/source"
 	"perf/profile"
 )
 
@@ -118,7 +118,7 @@ func blame(system *guest.System, address uint32, message string) *Problem {
 			places = append(places, At(span.Pos))
 		}
 	}
-	problem := &Problem{Message: asm.Printable(message)}
+	problem := &Problem{Message: source.Printable(message)}
 	if len(places) > 0 {
 		problem.Place, problem.Callers = places[0], places[1:]
 	}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 	"perf/profile"
 )
 

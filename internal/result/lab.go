@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 	"perf/profile"
 )
 

@@ -7,9 +7,9 @@ import (
 	"image"
 	"slices"
 
-	"perf/internal/asm"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/machine"
+	"perf/internal/source"
 	"perf/profile"
 )
 
@@ -81,7 +81,7 @@ func (r *Result) Failures() []*Case {
 // Details is what reports show beyond the stored format.
 type Details struct {
 	Title      string // the guest's
-	Log        asm.Log
+	Log        source.Log
 	Profile    *profile.Profile // empty if nothing ran
 	Output     string           // the start of what the program printed
 	Screen     *Screen
@@ -113,9 +113,9 @@ type Place struct {
 }
 
 // At returns the place of a position.
-func At(pos asm.Pos) Place {
+func At(pos source.Pos) Place {
 	const longest = 1000 // each of a thousand failing cases may cite a line of megabytes
-	return Place{pos.File(), pos.Line, asm.Printable(fmt.Sprintf("%.*s", longest, pos.Text()))}
+	return Place{pos.File(), pos.Line, source.Printable(fmt.Sprintf("%.*s", longest, pos.Text()))}
 }
 
 // Screen is the guest's display at the end of a run.

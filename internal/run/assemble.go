@@ -8,12 +8,13 @@ import (
 	"slices"
 
 	"perf/internal/asm"
-	"perf/internal/cycletable"
+	"perf/internal/core/cycletable"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/lab"
-	"perf/internal/limits"
-	"perf/internal/machine"
 	"perf/internal/result"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // Assembly is a program with all that is known before it runs.
@@ -73,7 +74,7 @@ func (j *job) assembleForLab() (*Assembly, error) {
 
 func (j *job) mentions(name string) bool {
 	word := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`)
-	return slices.ContainsFunc(j.Sources, func(s *asm.Source) bool { return word.MatchString(s.Text) })
+	return slices.ContainsFunc(j.Sources, func(s *source.File) bool { return word.MatchString(s.Text) })
 }
 
 func (j *job) newResult() *result.Result { return result.New(j.guest.Info(), j.options().Model) }
@@ -82,9 +83,9 @@ func (j *job) assemble() (*Assembly, error) {
 	a := &Assembly{Guest: j.guest, Options: j.options(), table: j.CycleTable}
 	r := j.newResult()
 	a.Result = r
-	for _, source := range j.Sources {
-		r.Files = append(r.Files, source.Name)
-		r.Log.WarnOfRepair(source)
+	for _, src := range j.Sources {
+		r.Files = append(r.Files, src.Name)
+		r.Log.WarnOfRepair(src)
 	}
 	sources := j.Sources
 	if j.Lab != nil {
@@ -95,7 +96,7 @@ func (j *job) assemble() (*Assembly, error) {
 		return nil, err
 	}
 	for _, warning := range r.Log.Warnings {
-		r.Warnings = append(r.Warnings, result.Problem{Place: result.At(warning.Pos), Message: asm.Printable(warning.Message)})
+		r.Warnings = append(r.Warnings, result.Problem{Place: result.At(warning.Pos), Message: source.Printable(warning.Message)})
 	}
 	if a.Program == nil || !fits(a.Program, &r.Log) {
 		a.reject()
@@ -121,11 +122,11 @@ func hashCode(program *asm.Program) string {
 func (a *Assembly) reject() {
 	first := a.Result.Log.Errors[0]
 	a.Program, a.Result.Status = nil, machine.AsmError
-	a.Result.Error = &result.Problem{Place: result.At(first.Pos), Message: asm.Printable(first.Message)}
+	a.Result.Error = &result.Problem{Place: result.At(first.Pos), Message: source.Printable(first.Message)}
 }
 
 // fits refuses a program whose profile would fill the memory, if all of it ran.
-func fits(program *asm.Program, log *asm.Log) bool {
+func fits(program *asm.Program, log *source.Log) bool {
 	instructions := 0
 	for _, span := range program.Spans {
 		if !span.Code {

@@ -8,6 +8,7 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest"
+	"perf/internal/source"
 )
 
 func (j *job) enter(s *guest.System) error {
@@ -43,7 +44,7 @@ func suggestLabel(program *asm.Program, name string) string {
 			labels = append(labels, symbol.Name)
 		}
 	}
-	if closest := asm.Closest(name, slices.Values(labels)); closest != "" {
+	if closest := source.Closest(name, slices.Values(labels)); closest != "" {
 		return "; did you mean " + closest + "?"
 	}
 	return ""

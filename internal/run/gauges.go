@@ -3,10 +3,10 @@ package run
 import (
 	"slices"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest"
-	"perf/internal/ir"
-	"perf/internal/limits"
 	"perf/internal/result"
+	"perf/internal/sys/limits"
 )
 
 // gauges measure what is not a count of instructions: the stack's depth, and the screen.

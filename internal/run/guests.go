@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/guest"
 	"perf/internal/guest/all"
 	"perf/internal/result"
+	"perf/internal/source"
 )
 
 // ISAs lists the guests' names.
@@ -45,16 +45,16 @@ func guestOfObject(name string) guest.Guest {
 }
 
 // Recognize tells the guest from the text, since .asm and .s say nothing.
-func Recognize(sources []*asm.Source) (guest.Guest, error) {
+func Recognize(sources []*source.File) (guest.Guest, error) {
 	var best guest.Guest
 	most, tied := 0, false
 	for _, g := range all.Guests {
 		score := 0
-		for _, source := range sources {
-			if source.Object {
-				return guestOfObject(source.Name), nil
+		for _, src := range sources {
+			if src.Object {
+				return guestOfObject(src.Name), nil
 			}
-			score += g.Recognize(source)
+			score += g.Recognize(src)
 		}
 		if score >= most {
 			best, most, tied = g, score, score == most
@@ -63,7 +63,7 @@ func Recognize(sources []*asm.Source) (guest.Guest, error) {
 	if !tied {
 		return best, nil
 	}
-	pos := asm.Pos{Source: sources[0]}
+	pos := source.Pos{Source: sources[0]}
 	pos.Line = 1 + slices.IndexFunc(pos.Source.Lines(), func(line string) bool { return strings.TrimSpace(line) != "" })
 	if pos.Line == 0 {
 		return nil, fmt.Errorf("%s is empty", pos)

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 	"perf/internal/result"
 )
 

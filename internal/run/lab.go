@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"perf/internal/asm"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/lab"
-	"perf/internal/machine"
 	"perf/internal/result"
+	"perf/internal/source"
 )
 
 // Prepare makes a lab's cases, and runs its reference if they or its rubric depend on that.
@@ -27,7 +27,7 @@ func Unreadable(l *lab.Lab, files []string, reason string) (*result.Result, erro
 	}
 	a := &Assembly{Result: j.newResult()}
 	a.Result.Files = files
-	a.Result.Log.Errorf(asm.Pos{}, "%s", reason)
+	a.Result.Log.Errorf(source.Pos{}, "%s", reason)
 	a.reject()
 	return a.Result, j.runLab(context.Background(), a)
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"perf/internal/ir"
+	"perf/internal/core/ir"
 	"perf/internal/result"
 )
 

@@ -7,11 +7,11 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"perf/internal/asm"
+	"perf/internal/core/ir"
 	"perf/internal/guest"
 	"perf/internal/guest/all"
-	"perf/internal/guest/guesttest"
-	"perf/internal/ir"
+	"perf/internal/source"
+	"perf/internal/testkit/guesttest"
 )
 
 // fingerprints are not right or wrong: other tests hold the counts to the manuals. These notice that counts have changed.
@@ -28,12 +28,12 @@ var fingerprints = map[string]string{
 
 // fingerprint hashes the cycles of random instructions, alone and after another, with random registers.
 func fingerprint(t *testing.T, g guest.Guest, model string) string {
-	source := map[string]string{
+	src := map[string]string{
 		"m68k": "main: .space 64", "lc3": ".ORIG x3000\n.BLKW 32\n.END", "mips": "nop\nnop\nnop\nnop\nnop\nnop\nnop\nnop",
 		"x86": ".386\n.model flat\n.code\nmain PROC\nBYTE 64 DUP(90h)\nmain ENDP\nEND main",
 	}[g.Info().Name]
 	options := guest.Options{Model: model}
-	s := guesttest.Boot(t, g, guesttest.Assemble(t, g, options, asm.NewSource("t.asm", source)), options, guesttest.SlowPath)
+	s := guesttest.Boot(t, g, guesttest.Assemble(t, g, options, source.New("t.asm", src)), options, guesttest.SlowPath)
 	defer guesttest.Close(t, s)
 	hash, random, entry, code := sha256.New(), rand.NewPCG(1, 2), s.Config().Program.Entry, make([]byte, 32)
 	for range 20_000 {

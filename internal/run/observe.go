@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"perf/internal/check"
+	"perf/internal/analysis/check"
+	"perf/internal/analysis/trace"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/limits"
-	"perf/internal/machine"
 	"perf/internal/result"
-	"perf/internal/trace"
+	"perf/internal/sys/limits"
 )
 
 // observers are the checker and the tracer, either of which may be absent.

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/limits"
-	"perf/internal/machine"
 	"perf/internal/result"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // runProgram runs the whole program, or one subroutine, once.
@@ -65,7 +65,7 @@ func (j *job) saveFiles(files map[string][]byte, r *result.Result) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if err := j.Folder.WriteFile(name, files[name], 0o666); err != nil {
-			r.Log.Warnf(asm.Pos{}, "the program wrote a file that could not be saved: %v", err)
+			r.Log.Warnf(source.Pos{}, "the program wrote a file that could not be saved: %v", err)
 		}
 	}
 }

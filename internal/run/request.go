@@ -10,17 +10,17 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
-	"perf/internal/cycletable"
-	"perf/internal/engine"
+	"perf/internal/core/cycletable"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/lab"
-	"perf/internal/machine"
+	"perf/internal/run/engine"
+	"perf/internal/source"
 )
 
 // Request is what to run and how. Only Sources is required.
 type Request struct {
-	Sources   []*asm.Source
+	Sources   []*source.File
 	ISA       string
 	Options   guest.Options
 	Engine    string

@@ -6,12 +6,12 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"perf/internal/asm"
-	"perf/internal/guest/guesttest"
 	"perf/internal/lab"
 	"perf/internal/result"
 	"perf/internal/run"
-	"perf/internal/testenv"
+	"perf/internal/source"
+	"perf/internal/testkit"
+	"perf/internal/testkit/guesttest"
 )
 
 func load(t *testing.T, files map[string]string) *lab.Lab {
@@ -29,7 +29,7 @@ func load(t *testing.T, files map[string]string) *lab.Lab {
 
 func execute(t *testing.T, request run.Request, name, text string) *result.Result {
 	t.Helper()
-	request.Sources = []*asm.Source{asm.NewSource(name, text)}
+	request.Sources = []*source.File{source.New(name, text)}
 	r, err := run.Execute(t.Context(), request)
 	if err != nil {
 		t.Fatal(err)
@@ -125,7 +125,7 @@ func TestDemands(t *testing.T) {
 	} {
 		t.Run(d.code, func(t *testing.T) {
 			if d.source == c {
-				testenv.Program(t, "m68k-linux-gnu-gcc")
+				testkit.Program(t, "m68k-linux-gnu-gcc")
 			}
 			l := load(t, map[string]string{"lab.star": fmt.Sprintf(`lab(name = "a", isa = %q, cases = [case("c")], rubric = [item("i", 1, code = [%s])])`, d.isa, d.code)})
 			for _, engine := range guesttest.Engines() {

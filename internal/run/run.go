@@ -5,10 +5,10 @@ import (
 	"errors"
 	"sync"
 
-	"perf/internal/asm"
-	"perf/internal/engine"
 	"perf/internal/guest"
 	"perf/internal/result"
+	"perf/internal/run/engine"
+	"perf/internal/source"
 	"perf/profile"
 )
 
@@ -28,7 +28,7 @@ func Execute(ctx context.Context, request Request) (*result.Result, error) {
 	case j.Lab == nil && j.Case != "" && a.Program != nil:
 		return nil, errors.New("--case needs a lab: name one with --lab")
 	case j.Lab == nil && j.Call == "" && a.Program != nil && !a.Program.HasEntry:
-		a.Result.Log.Errorf(asm.Pos{Source: j.Sources[0]}, "the program has no entry point").
+		a.Result.Log.Errorf(source.Pos{Source: j.Sources[0]}, "the program has no entry point").
 			WithHint("label its first instruction main, run one subroutine with --call NAME, or name a lab with --lab")
 		a.reject()
 	}

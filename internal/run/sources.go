@@ -7,33 +7,33 @@ import (
 	"os"
 	"path/filepath"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // OpenFiles reads the files that a user named. Their includes may reach what lies under the current folder,
 // if they do themselves, and otherwise what lies under their own.
-func OpenFiles(paths []string) ([]*asm.Source, error) {
-	var sources []*asm.Source
+func OpenFiles(paths []string) ([]*source.File, error) {
+	var sources []*source.File
 	for _, path := range paths {
 		folder, file, err := confine(path)
 		if err != nil {
 			return nil, fmt.Errorf("cannot read %s: %w", path, err)
 		}
-		source, err := OpenSource(folder, file, filepath.ToSlash(path))
+		src, err := OpenSource(folder, file, filepath.ToSlash(path))
 		if err != nil {
 			return nil, err
 		}
-		sources = append(sources, source)
+		sources = append(sources, src)
 	}
 	return sources, nil
 }
 
 // OpenSource reads text, or machine code if the name says so.
-func OpenSource(folder fs.FS, file, name string) (*asm.Source, error) {
+func OpenSource(folder fs.FS, file, name string) (*source.File, error) {
 	if guestOfObject(name) != nil {
-		return asm.OpenObject(folder, file, name)
+		return source.OpenObject(folder, file, name)
 	}
-	return asm.Open(folder, file, name)
+	return source.Open(folder, file, name)
 }
 
 func confine(path string) (folder fs.FS, file string, err error) {

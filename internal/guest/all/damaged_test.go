@@ -9,18 +9,18 @@ import (
 	"strings"
 	"testing"
 
-	"perf/internal/asm"
 	"perf/internal/result"
 	"perf/internal/run"
-	"perf/internal/testenv"
+	"perf/internal/source"
+	"perf/internal/testkit"
 	"perf/reports"
 )
 
 // runAnything takes a file all the way, under the checker and the tracer. It may be refused, but nothing may panic.
-func runAnything(t *testing.T, isa string, source *asm.Source) (ran bool) {
+func runAnything(t *testing.T, isa string, src *source.File) (ran bool) {
 	t.Helper()
 	r, err := run.Execute(t.Context(), run.Request{
-		ISA: isa, Sources: []*asm.Source{source}, MaxCycles: new(uint64(3000)), Check: true, Trace: io.Discard, TraceLines: 40,
+		ISA: isa, Sources: []*source.File{src}, MaxCycles: new(uint64(3000)), Check: true, Trace: io.Discard, TraceLines: 40,
 	})
 	if err == nil {
 		err = reports.Summary(reports.Terminal{Writer: io.Discard}, r)
@@ -29,7 +29,7 @@ func runAnything(t *testing.T, isa string, source *asm.Source) (ran bool) {
 		err = result.WriteJSON(io.Discard, r)
 	}
 	if err != nil {
-		t.Fatalf("%v for\n%s", err, source.Text)
+		t.Fatalf("%v for\n%s", err, src.Text)
 	}
 	return r.Instructions > 0
 }
@@ -43,7 +43,7 @@ func TestDamagedPrograms(t *testing.T) {
 	for isa, file := range map[string]string{
 		"m68k": "m68k/remainder/divu.s", "lc3": "lc3/clear/pointer.asm", "mips": "mips/kernels/fib.asm", "x86": "x86/board-offset/idiv.asm",
 	} {
-		text, err := os.ReadFile(testenv.Root("benchmarks", file))
+		text, err := os.ReadFile(testkit.Root("benchmarks", file))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -58,7 +58,7 @@ func TestDamagedPrograms(t *testing.T) {
 				at, from := random.IntN(len(words)), random.IntN(len(clean))
 				words = slices.Replace(words, at, at+random.IntN(2), clean[from:from+random.IntN(2)]...)
 			}
-			if runAnything(t, isa, asm.NewSource("a.s", strings.Join(words, ""))) {
+			if runAnything(t, isa, source.New("a.s", strings.Join(words, ""))) {
 				ran++
 			}
 		}
@@ -77,7 +77,7 @@ func TestRandomObjects(t *testing.T) {
 		if size%4 == 0 {
 			copy(data, "\x30\x00")
 		}
-		if runAnything(t, "lc3", &asm.Source{Name: "a.obj", Text: string(data), Object: true}) {
+		if runAnything(t, "lc3", &source.File{Name: "a.obj", Text: string(data), Object: true}) {
 			ran++
 		}
 	}

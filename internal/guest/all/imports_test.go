@@ -6,22 +6,22 @@ import (
 	"strings"
 	"testing"
 
-	"perf/internal/testenv"
+	"perf/internal/testkit"
 )
 
 func TestImportsPointOneWay(t *testing.T) {
 	const (
 		guests  = `internal/guest/(m68k|lc3|mips|x86|all)`
-		engines = `interp|jit|internal/(engine|opt)`
-		drivers = `internal/(run|grade|advise|search|lab/author)`
+		engines = `interp|jit|internal/core/opt`
+		drivers = `internal/(run|tool)`
 	)
 	forbidden := map[string]string{
-		engines + `|internal/(machine|ir|asm)`:  `internal/guest|` + drivers + `|internal/lab|profile|reports`,
+		engines + `|internal/(core|asm|source)`:  `internal/guest|` + drivers + `|internal/lab|profile|reports`,
 		guests:                                  engines + `|` + drivers + `|internal/lab|profile|reports`,
 		`profile|reports|internal/(result|lab)`: guests + `|` + engines + `|` + drivers,
 	}
-	list := exec.CommandContext(t.Context(), testenv.Program(t, "go"), "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
-	list.Dir = testenv.Root()
+	list := exec.CommandContext(t.Context(), testkit.Program(t, "go"), "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")
+	list.Dir = testkit.Root()
 	output, err := list.Output()
 	if err != nil || len(output) == 0 {
 		t.Fatal("no packages: ", err)
@@ -31,7 +31,7 @@ func TestImportsPointOneWay(t *testing.T) {
 	}
 	for line := range strings.Lines(string(output)) {
 		paths := strings.Fields(line)
-		if among(drivers, paths[0]) { // they stand above the rest, even the one in the lab's folder
+		if among(drivers+`|internal/testkit`, paths[0]) { // they stand above the rest, even the one in the lab's folder
 			continue
 		}
 		for importers, imported := range forbidden {

@@ -6,13 +6,13 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"perf/internal/asm"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/lc3"
 	"perf/internal/guest/m68k"
-	"perf/internal/limits"
-	"perf/internal/machine"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
+	"perf/internal/testkit/guesttest"
 )
 
 func TestRefusalsNameTheirLimit(t *testing.T) {
@@ -44,7 +44,7 @@ func TestRefusalsNameTheirLimit(t *testing.T) {
 }
 
 func TestDataRunAsCodeHasALimit(t *testing.T) {
-	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, asm.NewSource("a.s", "main: .fill 400000,2,0x4e71\nrts"))
+	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, source.New("a.s", "main: .fill 400000,2,0x4e71\nrts"))
 	guesttest.OnEachEngine(t, func(t *testing.T, engine string) {
 		system := guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, engine)
 		defer guesttest.Close(t, system)
@@ -59,15 +59,15 @@ func TestDataRunAsCodeHasALimit(t *testing.T) {
 func TestASourceHasALimitOfLines(t *testing.T) {
 	const want = "cannot read a.s: it is over the limit of 500000 lines for a source file"
 	folder := fstest.MapFS{"a.s": {Data: []byte(strings.Repeat("\n", limits.SourceLines+1))}}
-	if _, err := asm.Open(folder, "a.s", "a.s"); err == nil || err.Error() != want {
+	if _, err := source.Open(folder, "a.s", "a.s"); err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }
 
 func TestPollingADeviceCountsAsACall(t *testing.T) {
 	const calls = 2000
-	source := asm.NewSource("a.asm", ".ORIG x3000\nL LDI R0, DSR\nBR L\nDSR .FILL xFE04\n.END")
-	program := guesttest.Assemble(t, lc3.Guest{}, guest.Options{}, source)
+	src := source.New("a.asm", ".ORIG x3000\nL LDI R0, DSR\nBR L\nDSR .FILL xFE04\n.END")
+	program := guesttest.Assemble(t, lc3.Guest{}, guest.Options{}, src)
 	guesttest.OnEachEngine(t, func(t *testing.T, engine string) {
 		system := guesttest.Boot(t, lc3.Guest{}, program, guest.Options{}, engine)
 		defer guesttest.Close(t, system)

@@ -10,11 +10,11 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"perf/internal/asm"
+	"perf/internal/core/machine"
 	"perf/internal/lab"
-	"perf/internal/machine"
 	"perf/internal/result"
 	"perf/internal/run"
+	"perf/internal/source"
 )
 
 // Each sample has one comment, which says "note", and one -1. The file that it includes holds part.
@@ -60,11 +60,11 @@ var savings = []struct {
 func runSaved(t *testing.T, text, part string) *result.Result {
 	t.Helper()
 	const name = "My Lab (1).ASM.txt"
-	source, err := run.OpenSource(fstest.MapFS{name: {Data: []byte(text)}, "lib/part.inc": {Data: []byte(part)}}, name, name)
+	src, err := run.OpenSource(fstest.MapFS{name: {Data: []byte(text)}, "lib/part.inc": {Data: []byte(part)}}, name, name)
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := run.Execute(t.Context(), run.Request{Sources: []*asm.Source{source}})
+	r, err := run.Execute(t.Context(), run.Request{Sources: []*source.File{src}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"perf/internal/asm"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
-	"perf/internal/machine"
+	"perf/internal/source"
+	"perf/internal/testkit/guesttest"
 )
 
 type recorded struct {
@@ -40,7 +40,7 @@ func TestRecordedCases(t *testing.T) {
 // PennSim's own counters show 235 instructions and 245 cycles for this program, which makes no traps.
 func TestPennSimCounter(t *testing.T) {
 	options := guest.Options{Model: pennSimModel}
-	program := guesttest.Assemble(t, Guest{}, options, asm.NewSource("polling.asm", guesttest.ReadRecorded(t, Guest{}, "polling.asm")))
+	program := guesttest.Assemble(t, Guest{}, options, source.New("polling.asm", guesttest.ReadRecorded(t, Guest{}, "polling.asm")))
 	outcome := guesttest.AgreeOn(t, Guest{}, program, options, guesttest.ReadRecorded(t, Guest{}, "polling.stdin"), 0)
 	if want := (machine.Totals{Own: machine.Work{Instructions: 235, Cycles: 245}}); outcome.Totals != want {
 		t.Errorf("got %+v, want %+v", outcome.Totals, want)

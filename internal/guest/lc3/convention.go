@@ -3,8 +3,8 @@ package lc3
 import (
 	"fmt"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest"
-	"perf/internal/ir"
 )
 
 // convention asks nothing of a subroutine but to return: courses differ on which registers it must keep.

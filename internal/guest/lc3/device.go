@@ -5,9 +5,9 @@ import (
 	"image/color"
 	"time"
 
+	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/guest/lc3/isa"
-	"perf/internal/machine"
 )
 
 // The device registers. The timer and the MPR are PennSim's alone, and the PSR is the third edition's.

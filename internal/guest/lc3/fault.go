@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"perf/internal/asm"
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 )
 
 var errUserRTI = errors.New("RTI works only in privileged mode: a subroutine ends with RET")

@@ -8,13 +8,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"perf/internal/asm"
-	"perf/internal/guest/guesttest"
+	"perf/internal/core/machine"
 	"perf/internal/lab"
-	"perf/internal/machine"
 	"perf/internal/result"
 	"perf/internal/run"
-	"perf/internal/testenv"
+	"perf/internal/source"
+	"perf/internal/testkit"
+	"perf/internal/testkit/guesttest"
 )
 
 // edited returns the right solution after some edits.
@@ -34,7 +34,7 @@ func openLab(t *testing.T) *lab.Lab {
 
 func grade(t *testing.T, l *lab.Lab, engine, name, text string) *result.Result {
 	t.Helper()
-	r, err := run.Execute(t.Context(), run.Request{Sources: []*asm.Source{asm.NewSource(name, text)}, Lab: l, Engine: engine})
+	r, err := run.Execute(t.Context(), run.Request{Sources: []*source.File{source.New(name, text)}, Lab: l, Engine: engine})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -239,7 +239,7 @@ func TestTolerances(t *testing.T) {
 	} {
 		folder := fstest.MapFS{}
 		for _, name := range []string{"lab.star", "settings.star", "screen.star", "subroutines.star", "games.star"} {
-			text, err := os.ReadFile(testenv.Root("labs", "lc3-tic", name))
+			text, err := os.ReadFile(testkit.Root("labs", "lc3-tic", name))
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -9,10 +9,11 @@ import (
 	"slices"
 
 	"perf/internal/asm"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/guest/lc3/assembler"
 	"perf/internal/guest/lc3/isa"
-	"perf/internal/machine"
+	"perf/internal/source"
 )
 
 // Guest is the LC-3.
@@ -39,26 +40,26 @@ var info = guest.Info{
 func (Guest) Info() *guest.Info { return &info }
 
 // Recognize counts the lines that can only be LC-3 code.
-func (Guest) Recognize(source *asm.Source) int { return assembler.Recognize(source) }
+func (Guest) Recognize(src *source.File) int { return assembler.Recognize(src) }
 
 // Assemble assembles each source alone, and loads them in order: the operating system, the library's, the user's.
-func (Guest) Assemble(sources []*asm.Source, options guest.Options, log *asm.Log) (*asm.Program, error) {
+func (Guest) Assemble(sources []*source.File, options guest.Options, log *source.Log) (*asm.Program, error) {
 	dialect := assembler.Named(options.Dialect)
-	var course *asm.Source
+	var course *source.File
 	if path := options.Settings[osSetting]; path != "" {
 		var err error
 		if course, err = openSystem(path); err != nil {
 			return nil, err
 		}
-		sources = append([]*asm.Source{course}, sources...)
+		sources = append([]*source.File{course}, sources...)
 	}
 	var library, own []*assembler.Unit
-	for _, source := range sources {
-		switch unit := dialect.Assemble(source, log); {
+	for _, src := range sources {
+		switch unit := dialect.Assemble(src, log); {
 		case unit == nil:
-		case source == course && !isSystem(unit):
+		case src == course && !isSystem(unit):
 			return nil, fmt.Errorf("--%s: %s is not an operating system: it must hold the trap vectors, and code at x0200", osSetting, course.Name)
-		case source.Library:
+		case src.Library:
 			library = append(library, unit)
 		default:
 			own = append(own, unit)

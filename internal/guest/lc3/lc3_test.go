@@ -7,22 +7,23 @@ import (
 	"testing"
 
 	"perf/internal/asm"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
-	"perf/internal/machine"
+	"perf/internal/source"
+	"perf/internal/testkit/guesttest"
 )
 
 // source makes a file of lines that are written with | between them.
-func source(lines string) *asm.Source {
+func newSource(lines string) *source.File {
 	if !strings.HasPrefix(lines, ".ORIG") {
 		lines = ".ORIG x3000|" + lines + "|.END"
 	}
-	return asm.NewSource("a.asm", strings.ReplaceAll(lines, "|", "\n"))
+	return source.New("a.asm", strings.ReplaceAll(lines, "|", "\n"))
 }
 
 func runEverywhere(t *testing.T, lines, input string, options guest.Options) (guesttest.Outcome, *asm.Program) {
 	t.Helper()
-	program := guesttest.Assemble(t, Guest{}, options, source(lines))
+	program := guesttest.Assemble(t, Guest{}, options, newSource(lines))
 	return guesttest.AgreeOn(t, Guest{}, program, options, input, 10_000_000), program
 }
 
@@ -118,7 +119,7 @@ func TestTimerFollowsTheCycles(t *testing.T) {
 
 func TestCourseSystem(t *testing.T) {
 	// Its reset leaves a letter in R0, and its HALT prints that.
-	system := source(".ORIG x0|.BLKW x25|.FILL STOP|.BLKW x1DA|LD R0, C|NOT R2, R2|STI R2, P|LD R7, U|RTT|STOP STI R0, D|STI R1, M|" +
+	system := newSource(".ORIG x0|.BLKW x25|.FILL STOP|.BLKW x1DA|LD R0, C|NOT R2, R2|STI R2, P|LD R7, U|RTT|STOP STI R0, D|STI R1, M|" +
 		"C .FILL x41|U .FILL x3000|D .FILL xFE06|P .FILL xFE12|M .FILL xFFFE")
 	image := Guest{}.WriteObject(guesttest.Assemble(t, Guest{}, guest.Options{}, system))[".obj"]
 	for name, data := range map[string][]byte{"os.asm": []byte(system.Text), "os.obj": image} {
@@ -143,7 +144,7 @@ func TestBadSettings(t *testing.T) {
 			Settings: map[string]string{osSetting: filepath.Join("testdata", "tic.asm")},
 		},
 	} {
-		program, err := Guest{}.Assemble([]*asm.Source{source("HALT")}, options, &asm.Log{})
+		program, err := Guest{}.Assemble([]*source.File{newSource("HALT")}, options, &source.Log{})
 		if err == nil {
 			_, err = Guest{}.Boot(program, options)
 		}

@@ -1,8 +1,8 @@
 package lc3
 
 import (
+	"perf/internal/core/ir"
 	"perf/internal/guest/lc3/isa"
-	"perf/internal/ir"
 )
 
 // lifter writes one instruction's IR.

@@ -1,8 +1,8 @@
 package lc3
 
 import (
+	"perf/internal/core/ir"
 	"perf/internal/guest/lc3/isa"
-	"perf/internal/ir"
 )
 
 // This file lifts what differs most between the editions: protection, and the ways into and out of privileged mode.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"sync"
 
-	"perf/internal/asm"
 	"perf/internal/guest/lc3/assembler"
 	"perf/internal/guest/lc3/isa"
+	"perf/internal/source"
 )
 
 var (
@@ -45,8 +45,8 @@ func ownSystem(dialect *assembler.Dialect, routines, otherwise string, traps map
 		}
 		fmt.Fprintf(&table, "        .BLKW x%X", isa.ResetAddress-vectors)
 
-		var log asm.Log
-		unit := dialect.Assemble(asm.NewLibrary("lc3-os.asm", strings.Replace(routines, ".ORIG x0200", table.String(), 1)), &log)
+		var log source.Log
+		unit := dialect.Assemble(source.NewLibrary("lc3-os.asm", strings.Replace(routines, ".ORIG x0200", table.String(), 1)), &log)
 		if unit == nil {
 			panic("BUG: " + log.String())
 		}
@@ -61,16 +61,16 @@ func isSystem(unit *assembler.Unit) bool {
 }
 
 // openSystem reads a course's operating system, as source or as an object file.
-func openSystem(path string) (*asm.Source, error) {
-	open := asm.Open
+func openSystem(path string) (*source.File, error) {
+	open := source.Open
 	if strings.EqualFold(filepath.Ext(path), assembler.ObjectFile) {
-		open = asm.OpenObject
+		open = source.OpenObject
 	}
 	name := filepath.Base(path)
-	source, err := open(os.DirFS(filepath.Dir(path)), name, name)
+	src, err := open(os.DirFS(filepath.Dir(path)), name, name)
 	if err != nil {
 		return nil, fmt.Errorf("--%s: %w", osSetting, err)
 	}
-	source.Library = true
-	return source, nil
+	src.Library = true
+	return src, nil
 }

@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"perf/internal/asm"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest/lc3/isa"
-	"perf/internal/ir"
-	"perf/internal/machine"
 )
 
 // The modes of a key. Nearly all programs may touch all of memory, and pay nothing for protection.

@@ -7,12 +7,13 @@ import (
 	"testing"
 
 	"perf/internal/asm"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/lc3/assembler"
 	"perf/internal/guest/lc3/isa"
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/source"
+	"perf/internal/testkit/guesttest"
 )
 
 var variants = []guest.Options{
@@ -137,8 +138,8 @@ func FuzzEngines(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, code []byte, variant uint8) {
 		options := variants[int(variant)%len(variants)]
-		source := &asm.Source{Name: "a.obj", Object: true, Text: "\x30\x00" + string(code[:min(len(code), 4096)&^1])}
-		program := guesttest.Assemble(t, Guest{}, options, source)
+		src := &source.File{Name: "a.obj", Object: true, Text: "\x30\x00" + string(code[:min(len(code), 4096)&^1])}
+		program := guesttest.Assemble(t, Guest{}, options, src)
 		guesttest.AgreeOn(t, Guest{}, program, options, "some keys\n", 20_000)
 	})
 }

@@ -3,7 +3,7 @@ package lc3
 import (
 	"fmt"
 
-	"perf/internal/ir"
+	"perf/internal/core/ir"
 )
 
 const (

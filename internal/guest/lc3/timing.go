@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest"
 	"perf/internal/guest/lc3/isa"
-	"perf/internal/ir"
 )
 
 // model charges for an instruction that has just been lifted.

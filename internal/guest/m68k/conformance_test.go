@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
-	"perf/internal/machine"
+	"perf/internal/testkit/guesttest"
 )
 
 type figures struct {

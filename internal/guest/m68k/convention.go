@@ -3,9 +3,9 @@ package m68k
 import (
 	"slices"
 
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/ir"
-	"perf/internal/machine"
 )
 
 // The calling conventions. Both push arguments right to left and leave them for the caller to pop.

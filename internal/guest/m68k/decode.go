@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"strings"
 
-	"perf/internal/ir"
+	"perf/internal/core/ir"
 )
 
 // instruction is a decoded instruction.

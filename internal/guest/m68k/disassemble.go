@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest/m68k/encode"
-	"perf/internal/ir"
 )
 
 // Disassemble uses GNU's Motorola syntax, with every size spelt out, since sizes decide cycles.

@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"perf/internal/asm"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/guest/m68k/easy"
 	"perf/internal/guest/m68k/gnu"
 	"perf/internal/guest/m68k/tasks"
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/source"
 )
 
 // EASy68K's machine is all memory, filled with $FF. A lab's library lies far from where programs put their code or stack.
@@ -21,16 +22,16 @@ const (
 	easyLibraryBase     = easyLibraryEnd - (gnu.Origin - libraryBase)
 )
 
-func isEasy(sources []*asm.Source, dialect string) bool {
+func isEasy(sources []*source.File, dialect string) bool {
 	return dialect == easy.Dialect ||
-		dialect == "" && slices.ContainsFunc(sources, func(s *asm.Source) bool { return !s.Library && easy.Recognize(s) > 0 })
+		dialect == "" && slices.ContainsFunc(sources, func(s *source.File) bool { return !s.Library && easy.Recognize(s) > 0 })
 }
 
 // assembleEasy takes a lab's library in GNU syntax, so that one lab serves both dialects.
-func assembleEasy(sources []*asm.Source, options guest.Options, log *asm.Log) *asm.Program {
+func assembleEasy(sources []*source.File, options guest.Options, log *source.Log) *asm.Program {
 	abi := cmp.Or(options.ABI, options.UsualABI, abiPalm)
-	own := slices.DeleteFunc(slices.Clone(sources), func(s *asm.Source) bool { return s.Library })
-	supplied := slices.DeleteFunc(slices.Clone(sources), func(s *asm.Source) bool { return !s.Library || !s.LinksUnder(abi) })
+	own := slices.DeleteFunc(slices.Clone(sources), func(s *source.File) bool { return s.Library })
+	supplied := slices.DeleteFunc(slices.Clone(sources), func(s *source.File) bool { return !s.Library || !s.LinksUnder(abi) })
 	var library *asm.Program
 	if len(supplied) > 0 {
 		if library = gnu.Assemble(supplied, gnu.Options{LibraryEnd: easyLibraryEnd}, log); library == nil {

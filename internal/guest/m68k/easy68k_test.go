@@ -7,10 +7,11 @@ import (
 	"testing"
 
 	"perf/internal/asm"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/m68k"
-	"perf/internal/machine"
+	"perf/internal/source"
+	"perf/internal/testkit/guesttest"
 )
 
 // easyProgram takes statements parted by "; ". "task N" calls one, "show" prints D1, and "status" D0.W.
@@ -48,8 +49,8 @@ text dc.b 'hello',0
 buffer ds.b 100
  org $1000
 start: `
-	source := asm.NewSource("t.X68", prelude+strings.ReplaceAll(statements, "; ", "\n ")+"\n end start")
-	return guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, source)
+	src := source.New("t.X68", prelude+strings.ReplaceAll(statements, "; ", "\n ")+"\n end start")
+	return guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, src)
 }
 
 func runEasy(t *testing.T, statements, input string) guesttest.Outcome {
@@ -144,7 +145,7 @@ func TestBothDialectsGiveTheSameBytesAndCycles(t *testing.T) {
 	var code [][]byte
 	var work []machine.Work
 	for _, text := range []string{strings.ReplaceAll(body, "R", "%"), " org $1000\n" + strings.ReplaceAll(body, "R", "") + " end main"} {
-		program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, asm.NewSource("t.s", text))
+		program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, source.New("t.s", text))
 		system := guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, guesttest.Engines()[0])
 		const size = 20
 		code, work = append(code, bytes.Clone(system.Peek(program.Entry, size))), append(work, guesttest.Run(t, system.Machine, "", 0).Own)

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 )
 
 // exception is one of the processor's exceptions. Unless the program has installed a handler, it ends the run.

@@ -1,8 +1,8 @@
 package m68k
 
 import (
+	"perf/internal/core/ir"
 	"perf/internal/guest/m68k/encode"
-	"perf/internal/ir"
 )
 
 // setFlags sets N, Z, V and C as for x-y. With y = 0 that is what moves and logic do.

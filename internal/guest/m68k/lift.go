@@ -1,6 +1,6 @@
 package m68k
 
-import "perf/internal/ir"
+import "perf/internal/core/ir"
 
 // lifter writes one instruction's IR.
 type lifter struct {

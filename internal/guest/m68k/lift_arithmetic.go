@@ -1,6 +1,6 @@
 package m68k
 
-import "perf/internal/ir"
+import "perf/internal/core/ir"
 
 func (l *lifter) add() {
 	to, x, y := l.operands()

@@ -1,6 +1,6 @@
 package m68k
 
-import "perf/internal/ir"
+import "perf/internal/core/ir"
 
 func (l *lifter) jump()   { l.Jump(l.addressOf(l.source)) }
 func (l *lifter) branch() { l.BranchIf(l.holds(), l.source.value) }

@@ -3,8 +3,8 @@ package m68k
 import (
 	"fmt"
 
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 )
 
 // raise pushes a frame on the supervisor's stack and calls the handler. A vector that was never set is odd.

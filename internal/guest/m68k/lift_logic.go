@@ -1,6 +1,6 @@
 package m68k
 
-import "perf/internal/ir"
+import "perf/internal/core/ir"
 
 func (l *lifter) and()         { l.combine(l.And) }
 func (l *lifter) or()          { l.combine(l.Or) }

@@ -1,6 +1,6 @@
 package m68k
 
-import "perf/internal/ir"
+import "perf/internal/core/ir"
 
 func (l *lifter) multiplyUnsigned() {
 	to, x, y := l.operands()

@@ -1,6 +1,6 @@
 package m68k
 
-import "perf/internal/ir"
+import "perf/internal/core/ir"
 
 // shifter moves x by n places, up to 63, and sets the flags in its own way.
 type shifter func(l *lifter, to place, x, n ir.Value)

@@ -8,12 +8,13 @@ import (
 	"cmp"
 
 	"perf/internal/asm"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/guest/m68k/cc"
 	"perf/internal/guest/m68k/easy"
 	"perf/internal/guest/m68k/gnu"
-	"perf/internal/limits"
-	"perf/internal/machine"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // Guest is the 68000.
@@ -35,15 +36,15 @@ var info = guest.Info{
 func (Guest) Info() *guest.Info { return &info }
 
 // Recognize claims C too, since no other guest takes it.
-func (Guest) Recognize(source *asm.Source) int {
-	if cc.IsC(source) {
-		return len(source.Lines())
+func (Guest) Recognize(src *source.File) int {
+	if cc.IsC(src) {
+		return len(src.Lines())
 	}
-	return max(gnu.Recognize(source), easy.Recognize(source))
+	return max(gnu.Recognize(src), easy.Recognize(src))
 }
 
 // Assemble compiles any C, and links it with the assembly.
-func (Guest) Assemble(sources []*asm.Source, options guest.Options, log *asm.Log) (*asm.Program, error) {
+func (Guest) Assemble(sources []*source.File, options guest.Options, log *source.Log) (*asm.Program, error) {
 	if isEasy(sources, options.Dialect) {
 		return assembleEasy(sources, options, log), nil
 	}

@@ -1,6 +1,6 @@
 package m68k
 
-import "perf/internal/ir"
+import "perf/internal/core/ir"
 
 // opcode is one row of the instruction set: how it is encoded, what it does and what it costs.
 type opcode struct {

@@ -1,6 +1,6 @@
 package m68k
 
-import "perf/internal/ir"
+import "perf/internal/core/ir"
 
 // mode is the kind of an operand. The first twelve are the addressing modes, in the order of their encodings.
 type mode uint8

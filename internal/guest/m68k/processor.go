@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"perf/internal/asm"
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 )
 
 type processor struct {

@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"perf/internal/asm"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/m68k/gnu"
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/testkit/guesttest"
 )
 
 // randomCode makes valid instructions of every kind, whose branches land on one another.

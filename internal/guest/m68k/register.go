@@ -1,6 +1,6 @@
 package m68k
 
-import "perf/internal/ir"
+import "perf/internal/core/ir"
 
 // The registers, in the order of their numbers in an instruction.
 const (

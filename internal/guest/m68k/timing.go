@@ -3,7 +3,7 @@ package m68k
 import (
 	"math/bits"
 
-	"perf/internal/ir"
+	"perf/internal/core/ir"
 )
 
 // The 68000's clock periods with no wait states. The figures for each instruction are in its row of opcodes;

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"perf/internal/guest/guesttest"
-	"perf/internal/ir"
-	"perf/internal/machine"
-	"perf/internal/testenv"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
+	"perf/internal/testkit"
+	"perf/internal/testkit/guesttest"
 )
 
 // vector is one case of the SingleStepTests/m68000 set.
@@ -45,7 +45,7 @@ func (p oneInstruction) Lift(b *ir.Builder, at ir.Key) error {
 }
 
 func TestSingleStepVectors(t *testing.T) {
-	files, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "vectors", "m68000"), "*.jsonl.gz"))
+	files, _ := filepath.Glob(filepath.Join(testkit.Shared(t, "vectors", "m68000"), "*.jsonl.gz"))
 	if len(files) != 127 {
 		t.Fatalf("found %d files of vectors, want 127", len(files))
 	}

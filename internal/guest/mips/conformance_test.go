@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
+	"perf/internal/testkit/guesttest"
 )
 
 func TestRecordedCases(t *testing.T) {

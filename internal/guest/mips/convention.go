@@ -3,9 +3,9 @@ package mips
 import (
 	"fmt"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/ir"
 )
 
 // hostReturn is where a subroutine that the host called goes back to. No code can lie there.

@@ -1,8 +1,8 @@
 package mips
 
 import (
+	"perf/internal/core/ir"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/ir"
 )
 
 // The registers of MARS's keyboard and display, from isa.DeviceBase.

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/ir"
-	"perf/internal/machine"
 )
 
 // exception is a fault that a handler in .ktext may take.

@@ -3,9 +3,9 @@ package mips
 import (
 	"math"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest/mips/isa"
 	"perf/internal/guest/mips/java"
-	"perf/internal/ir"
 )
 
 // floatOperation works on doubles. For a single, rounding its result again gives what IEEE 754 asks for,

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"perf/internal/asm"
-	"perf/internal/guest/guesttest"
 	"perf/internal/lab"
 	"perf/internal/run"
+	"perf/internal/source"
+	"perf/internal/testkit/guesttest"
 )
 
 // items are short names for the rubric's, in its order.
@@ -118,14 +118,14 @@ var faultySolutions = []solution{
 	{name: "reads moves as numbers", file: "plain", left: "turns choice board marking", edits: []string{readKey, "say(ask)|li $v0, 5|syscall|lb $v0, names($v0)"}, faults: "board"},
 }
 
-func (s solution) source(t *testing.T) *asm.Source {
+func (s solution) source(t *testing.T) *source.File {
 	t.Helper()
 	edits := slices.Clone(s.edits)
 	for edit := range slices.Chunk(edits, 2) {
 		edit[1] = breakLines(edit[1])
 	}
 	original := guesttest.Open(t, "testdata/dots", s.file+".asm")[0]
-	return asm.NewSource(original.Name, guesttest.Edit(t, original.Text, edits...))
+	return source.New(original.Name, guesttest.Edit(t, original.Text, edits...))
 }
 
 // breakLines turns each "|" outside a string into the end of a line.
@@ -139,7 +139,7 @@ func breakLines(text string) string {
 
 func (s solution) grade(t *testing.T, dots *lab.Lab, engine string) {
 	t.Helper()
-	result, err := run.Execute(t.Context(), run.Request{Sources: []*asm.Source{s.source(t)}, Lab: dots, Engine: engine})
+	result, err := run.Execute(t.Context(), run.Request{Sources: []*source.File{s.source(t)}, Lab: dots, Engine: engine})
 	if err != nil || len(result.Rubric) != len(items) || len(result.Cases) == 0 {
 		t.Fatalf("it was not graded: %v", err)
 	}
@@ -190,8 +190,8 @@ func TestDotsLabOnDamagedSolutions(t *testing.T) {
 		for range 1 + seed%2 {
 			lines[chance.IntN(len(lines))] = lines[chance.IntN(len(lines))]
 		}
-		source := asm.NewSource("damaged.asm", strings.Join(lines, "\n"))
-		result, err := run.Execute(t.Context(), run.Request{Sources: []*asm.Source{source}, Lab: dots, Engine: guesttest.Engines()[seed%2]})
+		src := source.New("damaged.asm", strings.Join(lines, "\n"))
+		result, err := run.Execute(t.Context(), run.Request{Sources: []*source.File{src}, Lab: dots, Engine: guesttest.Engines()[seed%2]})
 		if err != nil || len(result.Rubric) != len(items) {
 			t.Errorf("seed %d was not graded: %v", seed, err)
 		}

@@ -1,8 +1,8 @@
 package mips
 
 import (
+	"perf/internal/core/ir"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/ir"
 )
 
 // lifter writes one instruction.

@@ -3,8 +3,8 @@ package mips
 import (
 	"fmt"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/ir"
 )
 
 type operation func(b *ir.Builder, x, y ir.Value) ir.Value

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/ir"
 )
 
 func floatMeanings() map[string]meaning {

@@ -1,6 +1,6 @@
 package mips
 
-import "perf/internal/ir"
+import "perf/internal/core/ir"
 
 var memoryMeanings = map[string]meaning{
 	"lb":   {ir.Memory, loadSigned(1)},

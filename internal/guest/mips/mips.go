@@ -8,12 +8,13 @@ import (
 	"fmt"
 
 	"perf/internal/asm"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/guest/mips/isa"
 	"perf/internal/guest/mips/java"
 	"perf/internal/guest/mips/mars"
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/source"
 )
 
 // Guest is the MIPS.
@@ -33,10 +34,10 @@ var info = guest.Info{
 func (Guest) Info() *guest.Info { return &info }
 
 // Recognize counts the lines that can only be MIPS code.
-func (Guest) Recognize(source *asm.Source) int { return mars.Recognize(source) }
+func (Guest) Recognize(src *source.File) int { return mars.Recognize(src) }
 
 // Assemble lays the sources out in the order given, and the library after them.
-func (Guest) Assemble(sources []*asm.Source, options guest.Options, log *asm.Log) (*asm.Program, error) {
+func (Guest) Assemble(sources []*source.File, options guest.Options, log *source.Log) (*asm.Program, error) {
 	s := guest.SettingReader{Values: options.Settings}
 	chosen := mars.Options{SPIM: options.Dialect == spimDialect, DelayedBranch: s.IsOn("delayed-branching"), StartAtMain: s.IsOn("start-at-main")}
 	if s.Err != nil {

@@ -6,8 +6,9 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/mips/isa"
+	"perf/internal/source"
+	"perf/internal/testkit/guesttest"
 )
 
 const testBudget = 50_000_000
@@ -30,7 +31,7 @@ func configure(words string) guest.Options {
 // assemble takes a program with "|" between its lines.
 func assemble(t testing.TB, text string, options guest.Options) *asm.Program {
 	t.Helper()
-	return guesttest.Assemble(t, Guest{}, options, asm.NewSource("t.asm", strings.ReplaceAll(text, "|", "\n")))
+	return guesttest.Assemble(t, Guest{}, options, source.New("t.asm", strings.ReplaceAll(text, "|", "\n")))
 }
 
 func boot(t testing.TB, program *asm.Program, options guest.Options, engine string) *guest.System {
@@ -56,7 +57,7 @@ func TestRecognize(t *testing.T) {
 		"li $v0, 10": 1, "loop: addi $8, $8, 1": 1, "\tsyscall # exit": 1, `s: .ASCIIZ "hi"`: 1, "jal f": 1,
 		"\tmove.l #$a0,d0": 0, "\tmove.b $a1,d0": 0, "ADD R1, R1, #1 ; like $t0": 0, "mov eax, 4": 0, ".data": 0, "\tbeq $1000": 0,
 	} {
-		if got := (Guest{}).Recognize(asm.NewSource("t", line)); got != want {
+		if got := (Guest{}).Recognize(source.New("t", line)); got != want {
 			t.Errorf("%q: got %d, want %d", line, got, want)
 		}
 	}

@@ -3,8 +3,8 @@ package mips
 import (
 	"fmt"
 
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 )
 
 // mode is what an instruction inherits from those before it. A key holds its number.

@@ -3,8 +3,8 @@ package mips
 import (
 	"slices"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/ir"
 )
 
 // scoreboard is all that the five-stage pipeline remembers between two instructions.

@@ -4,10 +4,10 @@ import (
 	"maps"
 
 	"perf/internal/asm"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest/mips/isa"
 	"perf/internal/guest/mips/java"
-	"perf/internal/ir"
-	"perf/internal/machine"
 )
 
 // processor is MARS's machine: the lifter's surroundings and the services' state.

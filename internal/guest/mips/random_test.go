@@ -9,8 +9,8 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/mips/isa"
+	"perf/internal/testkit/guesttest"
 )
 
 // template is an instruction with holes. R, F and D are general, single and double registers that it reads,

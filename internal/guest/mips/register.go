@@ -3,8 +3,8 @@ package mips
 import (
 	"strconv"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/ir"
 )
 
 // The machine's registers are those of package isa, and then these.

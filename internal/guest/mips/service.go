@@ -3,9 +3,9 @@ package mips
 import (
 	"fmt"
 
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/ir"
-	"perf/internal/machine"
 )
 
 // service is what a syscall does. It gets $a0, $a1 and $a2.

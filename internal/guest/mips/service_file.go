@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
+	"perf/internal/core/machine"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/machine"
 )
 
 // descriptor is an open file. As in MARS, a name keeps its descriptor even if opening it failed.

@@ -3,10 +3,10 @@ package mips
 import (
 	"fmt"
 
+	"perf/internal/core/machine"
 	"perf/internal/guest/mips/isa"
 	"perf/internal/guest/mips/java"
-	"perf/internal/limits"
-	"perf/internal/machine"
+	"perf/internal/sys/limits"
 )
 
 var errGenerators = &machine.Stop{Status: machine.Limit, Message: fmt.Sprintf(

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
-	"perf/internal/machine"
+	"perf/internal/testkit/guesttest"
 )
 
 const (

@@ -6,10 +6,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"perf/internal/guest/guesttest"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/testkit/guesttest"
 )
 
 func eachCount(m *machine.Machine, visit func(site *ir.Site, count *machine.Count)) {

@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
-	"perf/internal/testenv"
+	"perf/internal/testkit"
+	"perf/internal/testkit/guesttest"
 )
 
 func TestRecordedCases(t *testing.T) {
@@ -17,7 +17,7 @@ func TestRecordedCases(t *testing.T) {
 }
 
 func TestHandoutTakesTheCyclesWorkedByHand(t *testing.T) {
-	folder := testenv.Shared(t, "conformance", "x86")
+	folder := testkit.Shared(t, "conformance", "x86")
 	program := guesttest.Assemble(t, Guest{}, guest.Options{}, guesttest.Open(t, folder, "handout-markboard.asm")...)
 	if got := agree(t, program, "80486", "5\n").Own; got.Cycles != 114 || got.Instructions != 27 {
 		t.Errorf("got %+v, want 114 cycles for 27 instructions", got)

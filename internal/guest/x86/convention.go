@@ -3,10 +3,10 @@ package x86
 import (
 	"slices"
 
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
-	"perf/internal/machine"
 )
 
 // convention is stdcall, which the Irvine32 include file selects. Students pass most arguments in registers and

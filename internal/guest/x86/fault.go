@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest/x86/irvine"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
-	"perf/internal/machine"
 )
 
 var errPastTheEnd = errors.New("the program ran past its last instruction: end main with exit, and every other procedure with ret")

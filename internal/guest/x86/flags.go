@@ -1,9 +1,9 @@
 package x86
 
 import (
+	"perf/internal/core/ir"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
 )
 
 // parity is 1 if the low byte has an even number of ones.

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"perf/internal/asm"
-	"perf/internal/guest/guesttest"
+	"perf/internal/core/machine"
 	"perf/internal/lab"
-	"perf/internal/machine"
 	"perf/internal/run"
+	"perf/internal/source"
+	"perf/internal/testkit/guesttest"
 )
 
 // The rubric's items.
@@ -106,7 +106,7 @@ func (s submission) check(t *testing.T, engine string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := run.Execute(t.Context(), run.Request{Sources: []*asm.Source{asm.NewSource("game.asm", text)}, Lab: tictactoe, Engine: engine})
+	r, err := run.Execute(t.Context(), run.Request{Sources: []*source.File{source.New("game.asm", text)}, Lab: tictactoe, Engine: engine})
 	if err != nil || r.Status == machine.AsmError {
 		t.Fatal(err, r)
 	}

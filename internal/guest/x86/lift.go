@@ -1,10 +1,10 @@
 package x86
 
 import (
+	"perf/internal/core/ir"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/reg"
 	"perf/internal/guest/x86/x87"
-	"perf/internal/ir"
 )
 
 // lifter writes one instruction.

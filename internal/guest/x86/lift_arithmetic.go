@@ -3,9 +3,9 @@ package x86
 import (
 	"errors"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
 )
 
 // operation computes a result from two operands, and sets the flags.

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
 )
 
 // target reads where a jump or a call goes.

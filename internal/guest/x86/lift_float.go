@@ -1,10 +1,10 @@
 package x86
 
 import (
+	"perf/internal/core/ir"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/reg"
 	"perf/internal/guest/x86/x87"
-	"perf/internal/ir"
 )
 
 // float hands the instruction to the x87. Its operand travels through the IR, in up to three words,

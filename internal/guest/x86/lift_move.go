@@ -1,9 +1,9 @@
 package x86
 
 import (
+	"perf/internal/core/ir"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
 )
 
 func (l *lifter) move() { l.write(l.Args[0], l.read(l.Args[1])) }

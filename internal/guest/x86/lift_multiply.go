@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
 )
 
 func (l *lifter) signed() bool { return l.Op[0] == 'i' }

@@ -1,9 +1,9 @@
 package x86
 
 import (
+	"perf/internal/core/ir"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
 )
 
 // A shift moves x by a count from 1 to 31. Intel defines OF only for a count of 1; here it is that of the last step.

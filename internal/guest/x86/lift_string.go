@@ -1,9 +1,9 @@
 package x86
 
 import (
+	"perf/internal/core/ir"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
 )
 
 // repeatable lifts one round of a string instruction. Under REP it jumps to itself for the next.

@@ -1,7 +1,7 @@
 package x86
 
 import (
-	"perf/internal/ir"
+	"perf/internal/core/ir"
 )
 
 // mode is what an instruction's cost or effect depends on besides its bytes.

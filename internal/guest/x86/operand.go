@@ -4,8 +4,8 @@ import (
 	"errors"
 	"math/bits"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest/x86/isa"
-	"perf/internal/ir"
 )
 
 // The selectors that Windows gives a 32-bit program.

@@ -4,11 +4,11 @@ import (
 	"fmt"
 
 	"perf/internal/asm"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest/x86/irvine"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/x87"
-	"perf/internal/ir"
-	"perf/internal/machine"
 )
 
 type processor struct {

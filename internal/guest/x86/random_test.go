@@ -11,11 +11,11 @@ import (
 	"testing"
 
 	"perf/internal/asm"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/x86test"
-	"perf/internal/machine"
+	"perf/internal/testkit/guesttest"
 )
 
 var seeds = flag.Uint64("seeds", 2, "how many programs of random instruction sequences to try")

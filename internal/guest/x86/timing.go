@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"perf/internal/asm"
+	"perf/internal/core/ir"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
 )
 
 func (l *lifter) chargeBase() {

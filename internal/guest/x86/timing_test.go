@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"perf/internal/guest/guesttest"
+	"perf/internal/core/machine"
 	"perf/internal/guest/x86/isa"
-	"perf/internal/machine"
-	"perf/internal/testenv"
+	"perf/internal/testkit"
+	"perf/internal/testkit/guesttest"
 )
 
 // cyclesOf gives what a body adds to the cycles of its set-up.
@@ -87,7 +87,7 @@ var firstNumbers = regexp.MustCompile(`^(\d*)(?:\+(\d+)\*n)?`)
 
 func TestTablesMatchTheRecordedClocks(t *testing.T) {
 	compared := 0
-	for _, line := range guesttest.Open(t, testenv.Shared(t, "vectors"), "x86-clocks.tsv")[0].Lines() {
+	for _, line := range guesttest.Open(t, testkit.Shared(t, "vectors"), "x86-clocks.tsv")[0].Lines() {
 		fields := strings.Split(line, "\t")
 		if line[0] == '#' || fields[0] == "mnemonics" {
 			continue

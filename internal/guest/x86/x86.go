@@ -6,13 +6,14 @@ package x86
 
 import (
 	"perf/internal/asm"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/guest/x86/irvine"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/masm"
 	"perf/internal/guest/x86/reg"
 	"perf/internal/guest/x86/x87"
-	"perf/internal/machine"
+	"perf/internal/source"
 )
 
 // Guest is the x86.
@@ -29,10 +30,10 @@ var info = guest.Info{
 func (Guest) Info() *guest.Info { return &info }
 
 // Recognize counts the lines that can only be x86 code for MASM.
-func (Guest) Recognize(source *asm.Source) int { return masm.Recognize(source) }
+func (Guest) Recognize(src *source.File) int { return masm.Recognize(src) }
 
 // Assemble links the sources with the Irvine32 library.
-func (Guest) Assemble(sources []*asm.Source, _ guest.Options, log *asm.Log) (*asm.Program, error) {
+func (Guest) Assemble(sources []*source.File, _ guest.Options, log *source.Log) (*asm.Program, error) {
 	return masm.Assemble(sources, irvine.Library(), log), nil
 }
 

@@ -5,13 +5,14 @@ import (
 	"testing"
 
 	"perf/internal/asm"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/x86/irvine"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/source"
+	"perf/internal/testkit/guesttest"
 )
 
 const variables = `INCLUDE Irvine32.inc
@@ -31,7 +32,7 @@ main PROC
 func build(t testing.TB, body string) *asm.Program {
 	t.Helper()
 	text := variables + strings.ReplaceAll(body, " | ", "\n") + "\nmain ENDP\nEND main\n"
-	return guesttest.Assemble(t, Guest{}, guest.Options{}, asm.NewSource("t.asm", text))
+	return guesttest.Assemble(t, Guest{}, guest.Options{}, source.New("t.asm", text))
 }
 
 // agree runs a program on the slow path and on every engine.
@@ -90,7 +91,7 @@ func TestRecognize(t *testing.T) {
 		".data\n.text\nmain: add $t0,$t1,$t2\n.include \"a.asm\"": 0,
 		".ORIG x3000\nADD R1,R1,#1\nmove.l %d0,%a1\nadd a1,d0":    0,
 	} {
-		if got := (Guest{}).Recognize(asm.NewSource("t", text)); got != want {
+		if got := (Guest{}).Recognize(source.New("t", text)); got != want {
 			t.Errorf("%q: got %d, want %d", text, got, want)
 		}
 	}

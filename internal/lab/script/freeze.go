@@ -5,7 +5,7 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // Holder is a value of Go's that has a script's values inside it, which freezing it freezes. Some may be nil.

@@ -8,7 +8,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // A guard stands before an operand. It refuses it, lets it through, or hands on a stand-in that sizes up the operation.

@@ -8,7 +8,7 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // A check sizes up a call of one of Starlark's own functions, or of a method, which has a receiver.

@@ -16,8 +16,8 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
-	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 var language = &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true}
@@ -33,11 +33,11 @@ func NewThread() *starlark.Thread {
 }
 
 // Run executes a file, and returns its globals, frozen.
-func Run(thread *starlark.Thread, source *asm.Source, builtins starlark.StringDict) (starlark.StringDict, error) {
-	if len(source.Text) > limits.ScriptSourceBytes {
-		return nil, fmt.Errorf("%s: it is longer than the limit of %d MiB for a script: keep data in a file of its own", source.Name, limits.ScriptSourceBytes>>20)
+func Run(thread *starlark.Thread, src *source.File, builtins starlark.StringDict) (starlark.StringDict, error) {
+	if len(src.Text) > limits.ScriptSourceBytes {
+		return nil, fmt.Errorf("%s: it is longer than the limit of %d MiB for a script: keep data in a file of its own", src.Name, limits.ScriptSourceBytes>>20)
 	}
-	file, err := language.Parse(source.Name, plainText(source), 0)
+	file, err := language.Parse(src.Name, plainText(src), 0)
 	if err != nil {
 		return nil, nameLookalike(err)
 	}
@@ -51,7 +51,7 @@ func Run(thread *starlark.Thread, source *asm.Source, builtins starlark.StringDi
 		return nil, err
 	}
 	var globals starlark.StringDict
-	if err := supervise(thread, source.Name, func() (err error) {
+	if err := supervise(thread, src.Name, func() (err error) {
 		globals, err = program.Init(thread, predeclared)
 		return err
 	}); err != nil {

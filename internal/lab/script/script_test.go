@@ -9,8 +9,8 @@ import (
 	"go.starlark.net/starlarkstruct"
 	"go.starlark.net/syntax"
 
-	"perf/internal/asm"
 	"perf/internal/lab/script"
+	"perf/internal/source"
 )
 
 var builtins = starlark.StringDict{"struct": script.Builtin("struct", func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
@@ -77,7 +77,7 @@ func TestRunawaysAreRefusedAtTheirLine(t *testing.T) {
 		"the script took more than the limit of 256 MiB of memory": {"x = []\nwhile True: x.append('a' * (1 << 16))"},
 	} {
 		for _, text := range scripts {
-			_, err := script.Run(script.NewThread(), asm.NewSource("a.star", text), builtins)
+			_, err := script.Run(script.NewThread(), source.New("a.star", text), builtins)
 			if got := fmt.Sprint(err); !strings.HasPrefix(got, "a.star:2: ") || !strings.HasSuffix(got, want) {
 				t.Errorf("%.200s\n got: %.200s\nwant: %s", text, got, want)
 			}
@@ -89,7 +89,7 @@ func TestAnEndlessScriptRunsOutOfSteps(t *testing.T) {
 	thread := script.NewThread()
 	thread.Steps = 99_999_000
 	const want = "a.star:2: the script ran past the limit of 100000000 steps"
-	if _, err := script.Run(thread, asm.NewSource("a.star", "x = 0\nwhile True: pass"), nil); fmt.Sprint(err) != want {
+	if _, err := script.Run(thread, source.New("a.star", "x = 0\nwhile True: pass"), nil); fmt.Sprint(err) != want {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }
@@ -108,7 +108,7 @@ func TestGuardsChangeNoMeaning(t *testing.T) {
 		"x = 'a' * 'b'", "x = None * 2", "x = '%(a)s' % 1", "x = [].join", "x = {}['k']", "x = 'a'.replace(1)", "x = range()", "x = ''.join(1)",
 	} {
 		want, wantErr := starlark.ExecFileOptions(&syntax.FileOptions{GlobalReassign: true}, &starlark.Thread{}, "a.star", text, builtins)
-		got, err := script.Run(script.NewThread(), asm.NewSource("a.star", text), builtins)
+		got, err := script.Run(script.NewThread(), source.New("a.star", text), builtins)
 		if fmt.Sprint(got["x"]) != fmt.Sprint(want["x"]) || strings.TrimPrefix(fmt.Sprint(err), "a.star:1: ") != fmt.Sprint(wantErr) {
 			t.Errorf("%s\n got: %v, %v\nwant: %v, %v", text, got["x"], err, want["x"], wantErr)
 		}

@@ -8,7 +8,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/starlarkstruct"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // Sizes are in bytes, and are the same on every host.

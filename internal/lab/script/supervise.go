@@ -8,7 +8,7 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // timeLimit is a variable for a test's sake.

@@ -8,15 +8,15 @@ import (
 
 	"go.starlark.net/syntax"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // textOrOddSpace matches a script's strings and comments, and a no-break space outside them.
 var textOrOddSpace = regexp.MustCompile(`(?s)"""(?:\\.|.)*?"""|'''(?:\\.|.)*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#[^\n]*|\x{a0}`)
 
 // plainText is a script as Starlark can read it, even if it was pasted from a document.
-func plainText(source *asm.Source) string {
-	text := asm.Printable(source.Text)
+func plainText(src *source.File) string {
+	text := source.Printable(src.Text)
 	if !strings.Contains(text, "\u00a0") {
 		return text
 	}
@@ -32,7 +32,7 @@ func plainText(source *asm.Source) string {
 func nameLookalike(err error) error {
 	if failure, ok := errors.AsType[syntax.Error](err); ok {
 		for _, r := range failure.Msg {
-			if message, hint := asm.Lookalike(r); message != "" {
+			if message, hint := source.Lookalike(r); message != "" {
 				return fmt.Errorf("%s: %s: %s", failure.Pos, message, hint)
 			}
 		}

@@ -1,7 +1,7 @@
 package amd64
 
 import (
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 	"perf/jit/internal/codegen"
 )
 

@@ -4,9 +4,9 @@ import (
 	"github.com/twitchyliquid64/golang-asm/obj"
 	"github.com/twitchyliquid64/golang-asm/obj/x86"
 
-	"perf/internal/ir"
-	"perf/internal/limits"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
+	"perf/internal/sys/limits"
 	"perf/jit/internal/codegen"
 )
 

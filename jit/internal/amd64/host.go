@@ -5,8 +5,8 @@ import (
 	"github.com/twitchyliquid64/golang-asm/obj"
 	"github.com/twitchyliquid64/golang-asm/obj/x86"
 
-	"perf/internal/debug"
-	"perf/internal/machine"
+	"perf/internal/core/machine"
+	"perf/internal/core/switches"
 	"perf/jit/internal/codegen"
 	"perf/jit/internal/goasm"
 )
@@ -29,7 +29,7 @@ type extensions struct{ movbe, lzcnt bool }
 
 var (
 	has            extensions
-	extensionsPass = debug.NewPass("extensions")
+	extensionsPass = switches.NewPass("extensions")
 )
 
 var newAssembler = goasm.For(&x86.Linkamd64)

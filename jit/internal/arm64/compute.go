@@ -4,7 +4,7 @@ import (
 	"github.com/twitchyliquid64/golang-asm/obj"
 	"github.com/twitchyliquid64/golang-asm/obj/arm64"
 
-	"perf/internal/ir"
+	"perf/internal/core/ir"
 	"perf/jit/internal/codegen"
 	"perf/jit/internal/goasm"
 )

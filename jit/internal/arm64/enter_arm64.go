@@ -3,7 +3,7 @@ package arm64
 import (
 	"unsafe"
 
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 	"perf/jit/internal/codegen"
 )
 

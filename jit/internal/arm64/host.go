@@ -4,7 +4,7 @@ package arm64
 import (
 	"github.com/twitchyliquid64/golang-asm/obj/arm64"
 
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 	"perf/jit/internal/codegen"
 	"perf/jit/internal/goasm"
 )

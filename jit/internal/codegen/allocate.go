@@ -3,7 +3,7 @@ package codegen
 import (
 	"slices"
 
-	"perf/internal/ir"
+	"perf/internal/core/ir"
 )
 
 // allocator places one block's values, in a single pass. Hosts take operands from anywhere,

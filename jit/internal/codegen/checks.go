@@ -3,12 +3,12 @@ package codegen
 import (
 	"slices"
 
-	"perf/internal/debug"
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
+	"perf/internal/core/switches"
 )
 
-var checksPass = debug.NewPass("checks")
+var checksPass = switches.NewPass("checks")
 
 // neighbours are accesses at small offsets from one base, such as a frame's or a record's.
 type neighbours struct {

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"perf/internal/ir"
+	"perf/internal/core/ir"
 )
 
 // simulated is a host that carries out moves.

@@ -3,8 +3,8 @@ package codegen
 import (
 	"slices"
 
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 )
 
 // Departure is what Go must know when native code leaves by an exit.

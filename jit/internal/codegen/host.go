@@ -3,8 +3,8 @@
 package codegen
 
 import (
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 )
 
 // Place is the kind of a Location.

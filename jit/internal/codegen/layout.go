@@ -4,8 +4,8 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 )
 
 // The layout of the machine's State, in bytes, as the Go compiler has it.

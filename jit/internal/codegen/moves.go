@@ -3,7 +3,7 @@ package codegen
 import (
 	"slices"
 
-	"perf/internal/ir"
+	"perf/internal/core/ir"
 )
 
 type move struct {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"perf/internal/ir"
+	"perf/internal/core/ir"
 )
 
 // pins are the guest's registers that live in the host's at the start of every block of a region.

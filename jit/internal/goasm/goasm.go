@@ -11,7 +11,7 @@ import (
 	"github.com/twitchyliquid64/golang-asm/obj"
 	"github.com/twitchyliquid64/golang-asm/objabi"
 
-	"perf/internal/debug"
+	"perf/internal/core/switches"
 	"perf/jit/internal/codegen"
 )
 
@@ -120,7 +120,7 @@ func (a *Assembler) Finish() ([]byte, error) {
 	}
 	symbol := &obj.LSym{Func: &obj.FuncInfo{Text: a.first}}
 	a.link.Arch.Assemble(a.link, symbol, a.newProg)
-	for p := a.first; p != nil && debug.ShowNative; p = p.Link {
+	for p := a.first; p != nil && switches.ShowNative; p = p.Link {
 		if p.As != obj.ANOP && p.As != obj.APCDATA {
 			fmt.Fprintf(os.Stderr, "%6d  %s\n", p.Pc, p.InstructionString())
 		}

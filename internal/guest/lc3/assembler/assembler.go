@@ -5,18 +5,18 @@
 package assembler
 
 import (
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // Assemble assembles a source, or reads an object or symbol file. It returns nil if it logged an error.
-func (d *Dialect) Assemble(source *asm.Source, log *asm.Log) *Unit {
-	if source.Object {
-		return readObject(source, log)
+func (d *Dialect) Assemble(src *source.File, log *source.Log) *Unit {
+	if src.Object {
+		return readObject(src, log)
 	}
 	first := len(log.Errors)
-	unit := d.assemble(source, log)
-	if unit == nil && first < len(log.Errors) && d.other().assemble(source, &asm.Log{}) != nil {
-		log.Errors[first].WithNote(asm.Pos{}, "%s accepts this file: if that is your course's tool, use --dialect %s", d.other().tool, d.other().Name)
+	unit := d.assemble(src, log)
+	if unit == nil && first < len(log.Errors) && d.other().assemble(src, &source.Log{}) != nil {
+		log.Errors[first].WithNote(source.Pos{}, "%s accepts this file: if that is your course's tool, use --dialect %s", d.other().tool, d.other().Name)
 	}
 	return unit
 }
@@ -25,15 +25,15 @@ func (d *Dialect) Assemble(source *asm.Source, log *asm.Log) *Unit {
 type assembly struct {
 	*Dialect
 	unit       *Unit
-	log        *asm.Log
+	log        *source.Log
 	failed     bool
 	statements []*statement
 	labels     map[string]*label
 	doubtful   map[string]bool // first words of lines that did not parse, which may have been labels
 }
 
-func (d *Dialect) assemble(source *asm.Source, log *asm.Log) *Unit {
-	a := &assembly{Dialect: d, unit: &Unit{Source: source}, log: log, labels: map[string]*label{}, doubtful: map[string]bool{}}
+func (d *Dialect) assemble(src *source.File, log *source.Log) *Unit {
+	a := &assembly{Dialect: d, unit: &Unit{Source: src}, log: log, labels: map[string]*label{}, doubtful: map[string]bool{}}
 	a.parse()
 	if a.layOut() {
 		a.encode()
@@ -45,15 +45,15 @@ func (d *Dialect) assemble(source *asm.Source, log *asm.Log) *Unit {
 	return a.unit
 }
 
-func (a *assembly) pos(s *statement, t token) asm.Pos {
-	return asm.Pos{Source: a.unit.Source, Line: s.line, Column: t.column}
+func (a *assembly) pos(s *statement, t token) source.Pos {
+	return source.Pos{Source: a.unit.Source, Line: s.line, Column: t.column}
 }
 
-func (a *assembly) errorf(s *statement, t token, format string, args ...any) *asm.Diagnostic {
+func (a *assembly) errorf(s *statement, t token, format string, args ...any) *source.Diagnostic {
 	a.failed = true
 	return a.log.Errorf(a.pos(s, t), format, args...)
 }
 
-func (a *assembly) warnf(s *statement, t token, format string, args ...any) *asm.Diagnostic {
+func (a *assembly) warnf(s *statement, t token, format string, args ...any) *source.Diagnostic {
 	return a.log.Warnf(a.pos(s, t), format, args...)
 }

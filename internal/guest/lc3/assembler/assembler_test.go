@@ -6,13 +6,13 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"perf/internal/asm"
-	"perf/internal/asm/asmtest"
+	"perf/internal/source"
+	"perf/internal/testkit/asmtest"
 )
 
 // source makes a file of lines that are written with | between them.
-func source(lines string) *asm.Source {
-	return asm.NewSource("a.asm", strings.ReplaceAll(lines, "|", "\n"))
+func newSource(lines string) *source.File {
+	return source.New("a.asm", strings.ReplaceAll(lines, "|", "\n"))
 }
 
 func inBlock(lines string) string { return ".ORIG x3000|" + lines + "|.END" }
@@ -38,9 +38,9 @@ func TestWords(t *testing.T) {
 		{".FILL 'a'", "", ""},
 	} {
 		for dialect, want := range map[*Dialect]string{PennSim: c.pennSim, LC3Tools: c.lc3Tools} {
-			var log asm.Log
+			var log source.Log
 			got := ""
-			if unit := dialect.Assemble(source(inBlock(c.lines)), &log); unit != nil {
+			if unit := dialect.Assemble(newSource(inBlock(c.lines)), &log); unit != nil {
 				got = strings.Trim(fmt.Sprintf("%04X", unit.image()[1:]), "[]")
 			}
 			if got != want {
@@ -97,8 +97,8 @@ func TestErrors(t *testing.T) {
 		// All of a file's errors come at once, in PennSim's order.
 		"BR NOWHERE|L|L|JMP": "5:1 wrong operands for JMP / write JMP R1\n4:1 the label L is defined twice\n2:4 there is no label NOWHERE",
 	} {
-		var log asm.Log
-		if unit := PennSim.Assemble(source(inBlock(lines)), &log); unit != nil || asmtest.Brief(log.Errors) != want {
+		var log source.Log
+		if unit := PennSim.Assemble(newSource(inBlock(lines)), &log); unit != nil || asmtest.Brief(log.Errors) != want {
 			t.Errorf("%s:\n got %s\nwant %s", lines, asmtest.Brief(log.Errors), want)
 		}
 	}
@@ -113,16 +113,16 @@ func TestErrorsOfLC3Tools(t *testing.T) {
 		".ORIG x3000|SUB R0, R0, R1|.END":   "2:1 SUB is not an instruction / to subtract, negate with NOT and ADD #1, then ADD",
 		".ORIG x3000|1st ADD R0 R0 R1|.END": "2:1 1st cannot be a label: it starts with a digit / choose another name",
 	} {
-		var log asm.Log
-		if unit := LC3Tools.Assemble(source(lines), &log); unit != nil || asmtest.Brief(log.Errors) != want {
+		var log source.Log
+		if unit := LC3Tools.Assemble(newSource(lines), &log); unit != nil || asmtest.Brief(log.Errors) != want {
 			t.Errorf("%s:\n got %s\nwant %s", lines, asmtest.Brief(log.Errors), want)
 		}
 	}
 }
 
 func TestErrorNamesTheOtherDialect(t *testing.T) {
-	var log asm.Log
-	PennSim.Assemble(source(inBlock("BR #1")), &log)
+	var log source.Log
+	PennSim.Assemble(newSource(inBlock("BR #1")), &log)
 	want := `a.asm:2: error: BR needs a label here, and #1 is a number
     2 | BR #1
       |    ^
@@ -150,16 +150,16 @@ func TestWarnings(t *testing.T) {
 		".ORIG xFDFF|.BLKW 2":                  "2:1 this reaches the device registers: nothing is loaded at xFE00 or above",
 		"RET|RET":                              "1:1 there is no .ORIG, so PennSim takes this line's word, xC1C0, as the address to load the rest at / start the file with .ORIG x3000",
 	} {
-		var log asm.Log
-		if unit := PennSim.Assemble(source(lines), &log); unit == nil || asmtest.Brief(log.Warnings) != want {
+		var log source.Log
+		if unit := PennSim.Assemble(newSource(lines), &log); unit == nil || asmtest.Brief(log.Warnings) != want {
 			t.Errorf("%s:\n got %s%s\nwant %s", lines, asmtest.Brief(log.Errors), asmtest.Brief(log.Warnings), want)
 		}
 	}
 }
 
 func TestObjectFiles(t *testing.T) {
-	var log asm.Log
-	files := Write(Link([]*Unit{PennSim.Assemble(source(inBlock("Loop BR loop|.FILL 7")), &log)}))
+	var log source.Log
+	files := Write(Link([]*Unit{PennSim.Assemble(newSource(inBlock("Loop BR loop|.FILL 7")), &log)}))
 	want := symbolHeader + "//\tLOOP              3000\n//\t$               3000\n\n"
 	if string(files[ObjectFile]) != "\x30\x00\x0f\xff\x00\x07" || string(files[SymbolFile]) != want {
 		t.Fatalf("got %q", files)
@@ -169,7 +169,7 @@ func TestObjectFiles(t *testing.T) {
 		"b.obj": {Data: []byte(lc3ToolsHeader + "\x00\x30\x01\x02\x00\x00\x00hi\xff\x0f\x00\x00\x00\x00\x00\x07\x00\x00\x00\x00\x00\x00")},
 	}
 	for name, labels := range map[string]int{"a.obj": 1, "b.obj": 0} {
-		object, err := asm.OpenObject(folder, name, name)
+		object, err := source.OpenObject(folder, name, name)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -182,8 +182,8 @@ func TestObjectFiles(t *testing.T) {
 		"": "it is empty", "\x30\x00\x01": "it ends in half a word", lc3ToolsHeader + "\x00": "it is cut short",
 		"\xff\xff\x00\x00\x00\x00": "its words go past xFFFF, the end of memory",
 	} {
-		var log asm.Log
-		PennSim.Assemble(&asm.Source{Name: "a.obj", Text: data, Object: true}, &log)
+		var log source.Log
+		PennSim.Assemble(&source.File{Name: "a.obj", Text: data, Object: true}, &log)
 		if got := asmtest.Brief(log.Errors); got != "0:0 this is not an LC-3 object file: "+want {
 			t.Errorf("%q: %s", data, got)
 		}
@@ -196,7 +196,7 @@ func TestRecognize(t *testing.T) {
 		"jsr f|ret|add %d0,%d1|.fill 4,2,0|.end|out dx, al|trap #15|not eax": 0,
 		"add $t0, $t1, $t2|mul $t0, $t0, 4|sub eax, 1|jmp done":              0,
 	} {
-		if got := Recognize(source(lines)); got != want {
+		if got := Recognize(newSource(lines)); got != want {
 			t.Errorf("%s: %d lines, want %d", lines, got, want)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest/lc3/isa"
+	"perf/internal/source"
 )
 
 func (a *assembly) encode() {
@@ -112,8 +113,8 @@ func (a *assembly) resolve(s *statement, operand token) (int, bool) {
 			WithHint("define it on a line after the .ORIG").WithNote(a.pos(target.statement, target.label), "it is defined here")
 	default:
 		d := a.errorf(s, operand, "there is no label %s", operand.shown())
-		if near := a.labels[asm.Closest(operand.name, maps.Keys(a.labels))]; near != nil {
-			d.Hint = asm.DidYouMean(strings.TrimSuffix(near.label.text, ":"))
+		if near := a.labels[source.Closest(operand.name, maps.Keys(a.labels))]; near != nil {
+			d.Hint = source.DidYouMean(strings.TrimSuffix(near.label.text, ":"))
 		} else {
 			d.Hint = a.respell(operand)
 		}

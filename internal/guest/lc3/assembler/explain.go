@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"perf/internal/asm"
 	"perf/internal/guest/lc3/isa"
+	"perf/internal/source"
 )
 
 // This file finds the words for a line that the tool would refuse. It never decides whether it would.
@@ -52,7 +52,7 @@ func (a *assembly) explainToken(s *statement, tokens []token, i int) {
 	} else {
 		s.label = token{}
 	}
-	text := asm.Printable(t.text)
+	text := source.Printable(t.text)
 	switch foreign := strings.IndexFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }); {
 	case t.kind == tooLarge:
 		a.errorf(s, t, "the number %s is too large: a word has 16 bits", t.shown())
@@ -64,7 +64,7 @@ func (a *assembly) explainToken(s *statement, tokens []token, i int) {
 	case foreign >= 0:
 		r, _ := utf8.DecodeRuneInString(text[foreign:])
 		t.column += foreign
-		if message, hint := asm.Lookalike(r); message != "" {
+		if message, hint := source.Lookalike(r); message != "" {
 			a.errorf(s, t, "%s", message).Hint = hint
 		} else {
 			if control := strings.IndexFunc(t.text, func(c rune) bool { return c < ' ' }); r == utf8.RuneError && control >= 0 {
@@ -74,7 +74,7 @@ func (a *assembly) explainToken(s *statement, tokens []token, i int) {
 		}
 	case t.name[0] == '.':
 		a.errorf(s, t, "there is no directive %s", t.shown()).Hint = cmp.Or(
-			asm.DidYouMean(asm.Closest(t.name, maps.Keys(directives))), "the directives are .ORIG, .FILL, .BLKW, .STRINGZ and .END")
+			source.DidYouMean(source.Closest(t.name, maps.Keys(directives))), "the directives are .ORIG, .FILL, .BLKW, .STRINGZ and .END")
 	default:
 		a.errorf(s, t, "%s is not a number, a register or a label", t.shown()).Hint = cmp.Or(a.respell(t), a.afterEnd())
 	}
@@ -149,7 +149,7 @@ var missing = map[string]string{
 // advise says what to write in place of a word that is no instruction, or returns "".
 func (a *assembly) advise(t token) string {
 	if _, directive := directives["."+t.name]; directive {
-		return asm.DidYouMean("." + t.name)
+		return source.DidYouMean("." + t.name)
 	}
 	if codes, ok := strings.CutPrefix(t.name, "BR"); ok && strings.Trim(codes, "NZP") == "" {
 		ordered := strings.Map(func(r rune) rune {
@@ -162,9 +162,9 @@ func (a *assembly) advise(t token) string {
 	}
 	// LRD is as near to LD as to LDR, but a swap is the likelier slip.
 	sameLength := slices.DeleteFunc(slices.Collect(maps.Keys(a.forms)), func(name string) bool { return len(name) != len(t.name) })
-	nearest := cmp.Or(asm.Closest(t.name, slices.Values(sameLength)), asm.Closest(t.name, maps.Keys(a.forms)))
+	nearest := cmp.Or(source.Closest(t.name, slices.Values(sameLength)), source.Closest(t.name, maps.Keys(a.forms)))
 	if near := a.forms[nearest]; near != nil && missing[t.name] == "" {
-		return asm.DidYouMean(near[0].Name)
+		return source.DidYouMean(near[0].Name)
 	}
 	return missing[t.name]
 }

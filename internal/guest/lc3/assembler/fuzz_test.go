@@ -6,17 +6,18 @@ import (
 	"testing"
 
 	"perf/internal/asm"
-	"perf/internal/asm/asmtest"
 	"perf/internal/guest/lc3/isa"
+	"perf/internal/source"
+	"perf/internal/testkit/asmtest"
 )
 
 // checkSound fails unless a source gives errors, or a program that lies within memory.
-func checkSound(t *testing.T, dialect *Dialect, source *asm.Source) {
+func checkSound(t *testing.T, dialect *Dialect, src *source.File) {
 	t.Helper()
-	var log asm.Log
+	var log source.Log
 	var program *asm.Program
-	Recognize(source)
-	if unit := dialect.Assemble(source, &log); unit != nil {
+	Recognize(src)
+	if unit := dialect.Assemble(src, &log); unit != nil {
 		program = Link([]*Unit{unit})
 		Write(program)
 		if n := len(program.Spans); n > 0 && program.Spans[n-1].End() > isa.DeviceBase {
@@ -32,11 +33,11 @@ func FuzzAssemble(f *testing.F) {
 		inBlock("HALT: RET|HLAT|A:B|'a' x-1 “|JSR #1|.END|.ORIG xFDFF|.BLKW -2|NOP"),
 		`RET|"|L .ORIG 70000|.FILL L`,
 	} {
-		f.Add(source(lines).Text)
+		f.Add(newSource(lines).Text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		checkSound(t, PennSim, asm.NewSource("a.asm", text))
-		checkSound(t, LC3Tools, asm.NewSource("a.asm", text))
+		checkSound(t, PennSim, source.New("a.asm", text))
+		checkSound(t, LC3Tools, source.New("a.asm", text))
 	})
 }
 
@@ -46,7 +47,7 @@ func FuzzObject(f *testing.F) {
 	f.Add(symbolHeader + "//\tLOOP 3000\n")
 	f.Fuzz(func(t *testing.T, data string) {
 		for _, name := range []string{"a.obj", "a.sym"} {
-			checkSound(t, PennSim, &asm.Source{Name: name, Text: data, Object: true})
+			checkSound(t, PennSim, &source.File{Name: name, Text: data, Object: true})
 		}
 	})
 }
@@ -57,7 +58,7 @@ func BenchmarkAssemble(b *testing.B) {
 		for i := range lines / 4 {
 			fmt.Fprintf(&text, "L%d|LDR R0, R1, #3 ; a comment|M%[1]d:|BRnz L%[1]d|", i)
 		}
-		asmtest.Benchmark(b, fmt.Sprint(lines), source(inBlock(text.String())).Text, func(file *asm.Source, log *asm.Log) {
+		asmtest.Benchmark(b, fmt.Sprint(lines), newSource(inBlock(text.String())).Text, func(file *source.File, log *source.Log) {
 			PennSim.Assemble(file, log)
 		})
 	}

@@ -6,11 +6,12 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest/lc3/isa"
+	"perf/internal/source"
 )
 
 // Unit is what one file loads. Units share no labels, and nothing changes one once it is made.
 type Unit struct {
-	Source  *asm.Source
+	Source  *source.File
 	blocks  []block
 	symbols []asm.Symbol
 }

@@ -13,6 +13,7 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest/lc3/isa"
+	"perf/internal/source"
 )
 
 // The extensions of object and symbol files.
@@ -24,28 +25,28 @@ const (
 const lc3ToolsHeader = "\x1c\x30\x15\xc0\x01\x01\x01"
 
 // readObject reads a symbol file, or an object file together with the symbol file beside it.
-func readObject(source *asm.Source, log *asm.Log) *Unit {
-	unit := &Unit{Source: source}
-	name := filepath.Base(source.Name)
+func readObject(src *source.File, log *source.Log) *Unit {
+	unit := &Unit{Source: src}
+	name := filepath.Base(src.Name)
 	extension := path.Ext(name)
 	if strings.EqualFold(extension, SymbolFile) {
-		unit.symbols = readSymbols(source.Text)
+		unit.symbols = readSymbols(src.Text)
 		return unit
 	}
 	var err error
-	if entries, ok := strings.CutPrefix(source.Text, lc3ToolsHeader); ok {
+	if entries, ok := strings.CutPrefix(src.Text, lc3ToolsHeader); ok {
 		unit.blocks, err = readLC3ToolsBlocks([]byte(entries))
 	} else {
-		unit.blocks, err = readPennSimBlock([]byte(source.Text))
+		unit.blocks, err = readPennSimBlock([]byte(src.Text))
 	}
 	if err == nil && slices.ContainsFunc(unit.blocks, func(b block) bool { return b.end() > isa.MemoryWords }) {
 		err = errors.New("its words go past xFFFF, the end of memory")
 	}
 	if err != nil {
-		log.Errorf(asm.Pos{Source: source}, "this is not an LC-3 object file: %v", err)
+		log.Errorf(source.Pos{Source: src}, "this is not an LC-3 object file: %v", err)
 		return nil
 	}
-	if text, err := source.ReadBeside(strings.TrimSuffix(name, extension) + SymbolFile); err == nil {
+	if text, err := src.ReadBeside(strings.TrimSuffix(name, extension) + SymbolFile); err == nil {
 		unit.symbols = readSymbols(string(text))
 	}
 	return unit

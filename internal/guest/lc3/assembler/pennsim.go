@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // scanPennSim cuts the comment off before it looks for a string, and counts that string as the last operand
@@ -69,5 +69,5 @@ var pennSimEscapes = strings.NewReplacer(`\"`, `"`, `\n`, "\n", `\t`, "\t", `\0`
 
 // javaString gives a word for each character, as Java counts them.
 func javaString(text string) []uint16 {
-	return utf16.Encode([]rune(pennSimEscapes.Replace(asm.Unicode(text))))
+	return utf16.Encode([]rune(pennSimEscapes.Replace(source.Unicode(text))))
 }

@@ -3,17 +3,17 @@ package assembler
 import (
 	"slices"
 
-	"perf/internal/asm"
 	"perf/internal/guest/lc3/isa"
+	"perf/internal/source"
 )
 
 // Recognize counts the lines that can only be LC-3 code.
-func Recognize(source *asm.Source) int {
-	if source.Object {
+func Recognize(src *source.File) int {
+	if src.Object {
 		return 1
 	}
 	count := 0
-	for _, line := range source.Lines() {
+	for _, line := range src.Lines() {
 		tokens := scanPennSim(line)
 		if len(tokens) > 0 && !PennSim.isMnemonic(tokens[0]) {
 			tokens = tokens[1:]

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 type kind uint8
@@ -54,7 +54,7 @@ func newToken(line string, from, to int) token {
 // A no-break space is one, in UTF-8 or Windows-1252, though neither tool thinks so.
 func gapAt(text, separators string) int {
 	r, width := utf8.DecodeRuneInString(text)
-	if r == asm.NoBreakSpace || text[0] == asm.NoBreakSpace || strings.IndexByte(separators, text[0]) >= 0 {
+	if r == source.NoBreakSpace || text[0] == source.NoBreakSpace || strings.IndexByte(separators, text[0]) >= 0 {
 		return width
 	}
 	return 0

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/guest/lc3/isa"
+	"perf/internal/source"
 )
 
 // warn points out what assembles in silence, but is hardly what was meant.
@@ -39,7 +39,7 @@ func (a *assembly) strayWord(s *statement) string {
 	if name == "NOP" || name == "PUTC" || name == "RTS" {
 		return missing[name]
 	}
-	return asm.DidYouMean(asm.Closest(name, slices.Values(bareMnemonics)))
+	return source.DidYouMean(source.Closest(name, slices.Values(bareMnemonics)))
 }
 
 var otherEscape = regexp.MustCompile(`\\[abefrv\\]`)
@@ -63,7 +63,7 @@ func (a *assembly) warnOfOperand(s *statement, operand token) {
 // warnOfNoBreakSpace reports whether it did.
 func (a *assembly) warnOfNoBreakSpace(s *statement, line string) bool {
 	code := line[:strings.IndexAny(line+";", `;"`)]
-	column := strings.IndexRune(asm.Printable(code), asm.NoBreakSpace) + 1
+	column := strings.IndexRune(source.Printable(code), source.NoBreakSpace) + 1
 	if column > 0 {
 		a.warnf(s, token{column: column}, "this is a no-break space, which %s would refuse", a.tool).
 			WithHint("pasted text often has them: type the line again")

@@ -8,6 +8,7 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest/m68k/gnu"
+	"perf/internal/source"
 )
 
 // Options says how to compile and assemble.
@@ -25,26 +26,26 @@ const defaultOptimize = "2"
 
 // Build turns any mix of C and assembly into a program, with the helpers that compiled code calls.
 // A fault in a source goes to the log and gives a nil program. The error is for all else, such as a missing compiler.
-func Build(sources []*asm.Source, options Options, log *asm.Log) (*asm.Program, error) {
-	assembling := gnu.Options{Dialect: options.Dialect, FromC: map[*asm.Source]gnu.LineMap{}}
-	var assembly []*asm.Source
+func Build(sources []*source.File, options Options, log *source.Log) (*asm.Program, error) {
+	assembling := gnu.Options{Dialect: options.Dialect, FromC: map[*source.File]gnu.LineMap{}}
+	var assembly []*source.File
 	var marks, compiler string
-	for _, source := range sources {
-		if IsC(source) {
-			output, err := Compile(source, options, log)
+	for _, src := range sources {
+		if IsC(src) {
+			output, err := Compile(src, options, log)
 			if err != nil {
 				return nil, err
 			}
 			if output == nil {
 				continue // the other files' errors are worth seeing too
 			}
-			source, assembling.FromC[output.Assembly] = output.Assembly, output.Lines
+			src, assembling.FromC[output.Assembly] = output.Assembly, output.Lines
 			compiler = output.Version + " -O" + cmp.Or(options.Optimize, defaultOptimize)
 		}
-		if !source.Library && marks == "" {
-			marks = gnu.Marks(source)
+		if !src.Library && marks == "" {
+			marks = gnu.Marks(src)
 		}
-		assembly = append(assembly, source)
+		assembly = append(assembly, src)
 	}
 	if log.Failed() {
 		return nil, nil
@@ -53,7 +54,7 @@ func Build(sources []*asm.Source, options Options, log *asm.Log) (*asm.Program, 
 	if marks == "palm" {
 		helpers = palmHelpers
 	}
-	assembly = slices.DeleteFunc(assembly, func(s *asm.Source) bool { return !s.LinksUnder(abi) })
+	assembly = slices.DeleteFunc(assembly, func(s *source.File) bool { return !s.LinksUnder(abi) })
 	program := gnu.Assemble(append(assembly, helpers), assembling, log)
 	if program != nil {
 		program.ABI, program.Compiler = abi, compiler
@@ -67,6 +68,6 @@ var helpersText string
 // The helpers are the routines that gcc calls: 32-bit multiplication and division, and memcpy and its kin.
 // A size_t has 16 bits, or 32 for the Palm compiler.
 var (
-	linuxHelpers = asm.NewLibrary("<compiler helpers>", helpersText)
-	palmHelpers  = asm.NewLibrary("<compiler helpers>", ".set LONG_SIZES,1; "+helpersText)
+	linuxHelpers = source.NewLibrary("<compiler helpers>", helpersText)
+	palmHelpers  = source.NewLibrary("<compiler helpers>", ".set LONG_SIZES,1; "+helpersText)
 )

@@ -14,24 +14,25 @@ import (
 	"perf/internal/asm"
 	"perf/internal/guest/m68k/cc"
 	"perf/internal/guest/m68k/gnu"
-	"perf/internal/testenv"
+	"perf/internal/source"
+	"perf/internal/testkit"
 )
 
 const compiler = "m68k-linux-gnu-gcc"
 
 // build compiles the first of the files, which are given as names and texts in turn.
-func build(t *testing.T, optimize string, files ...string) (*asm.Program, *asm.Log) {
+func build(t *testing.T, optimize string, files ...string) (*asm.Program, *source.Log) {
 	t.Helper()
 	folder := fstest.MapFS{}
 	for i := 0; i+1 < len(files); i += 2 {
 		folder[files[i]] = &fstest.MapFile{Data: []byte(files[i+1])}
 	}
-	source, err := asm.Open(folder, files[0], files[0])
+	src, err := source.Open(folder, files[0], files[0])
 	if err != nil {
 		t.Fatal(err)
 	}
-	log := &asm.Log{}
-	program, err := cc.Build([]*asm.Source{source}, cc.Options{Compiler: testenv.Program(t, compiler), Optimize: optimize}, log)
+	log := &source.Log{}
+	program, err := cc.Build([]*source.File{src}, cc.Options{Compiler: testkit.Program(t, compiler), Optimize: optimize}, log)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,13 +83,13 @@ UInt32 scale(UInt32 n)
 }
 
 func TestLineInformationChangesNoCode(t *testing.T) {
-	path := testenv.Shared(t, "conformance", "m68k", "mixed.c")
+	path := testkit.Shared(t, "conformance", "m68k", "mixed.c")
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, level := range []string{"0", "1", "2", "3", "s"} {
-		plain, err := exec.Command(testenv.Program(t, compiler), "-m68000", "-mshort", "-mstrict-align", "-fno-ivopts",
+		plain, err := exec.Command(testkit.Program(t, compiler), "-m68000", "-mshort", "-mstrict-align", "-fno-ivopts",
 			"-fno-store-merging", "-fno-tree-loop-distribute-patterns", "-O"+level, "-S", "-o", "-", path).Output()
 		if err != nil {
 			t.Fatal(err)
@@ -152,15 +153,15 @@ func TestNoBreakSpaces(t *testing.T) {
 
 func TestWithoutACompiler(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	_, err := cc.Build([]*asm.Source{asm.NewSource("a.c", "int x;")}, cc.Options{}, &asm.Log{})
+	_, err := cc.Build([]*source.File{source.New("a.c", "int x;")}, cc.Options{}, &source.Log{})
 	const want = "compiling C needs a gcc for the 68000, and there is none on PATH: install one (Debian, Ubuntu or WSL: sudo apt install gcc-m68k-linux-gnu; " +
 		"macOS: brew install m68k-elf-gcc; Windows: SysGCC's m68k-elf) or name one with --cc; assembly needs no compiler"
 	if !errors.Is(err, cc.ErrNoCompiler) || err.Error() != want {
 		t.Errorf("got %v", err)
 	}
 	for _, marks := range []string{"", "gcc2_compiled.:\n"} {
-		log := &asm.Log{}
-		if program, err := cc.Build([]*asm.Source{asm.NewSource("a.s", marks+"jbsr memcpy")}, cc.Options{}, log); program == nil {
+		log := &source.Log{}
+		if program, err := cc.Build([]*source.File{source.New("a.s", marks+"jbsr memcpy")}, cc.Options{}, log); program == nil {
 			t.Errorf("assembly needs no compiler, but: %v %s", err, log)
 		}
 	}
@@ -178,7 +179,7 @@ func TestIsC(t *testing.T) {
 		{"win.s", "# int main() {\nmain: li $v0, 10", false},
 		{"win.c", "gcc2_compiled.:\nwin: rts", false},
 	} {
-		if got := cc.IsC(asm.NewSource(c.name, c.text)); got != c.want {
+		if got := cc.IsC(source.New(c.name, c.text)); got != c.want {
 			t.Errorf("%s %q: got %t", c.name, c.text, got)
 		}
 	}

@@ -8,14 +8,14 @@ import (
 	"os/exec"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/guest/m68k/gnu"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // Output is what the compiler made of a source.
 type Output struct {
-	Assembly *asm.Source
+	Assembly *source.File
 	Lines    gnu.LineMap // for gnu.Options.FromC
 	Version  string      // of the compiler
 }
@@ -23,7 +23,7 @@ type Output struct {
 var errTooSlow = fmt.Errorf("the compiler did not finish within the limit of %v", limits.CompilerTime)
 
 // Compile turns C into assembly. A fault in the source goes to the log and gives a nil output.
-func Compile(source *asm.Source, options Options, log *asm.Log) (*Output, error) {
+func Compile(src *source.File, options Options, log *source.Log) (*Output, error) {
 	c, err := findCompiler(options.Compiler)
 	if err != nil {
 		return nil, err
@@ -32,7 +32,7 @@ func Compile(source *asm.Source, options Options, log *asm.Log) (*Output, error)
 	if err != nil {
 		return nil, err
 	}
-	w, err := newWorkspace(source, log)
+	w, err := newWorkspace(src, log)
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a folder to compile in: %w", err)
 	}
@@ -64,14 +64,14 @@ func Compile(source *asm.Source, options Options, log *asm.Log) (*Output, error)
 	}
 	if reported := w.report(messages); err != nil {
 		if !reported && (strings.Contains(messages, "memory exhausted") || strings.Contains(messages, "out of memory")) {
-			log.Errorf(asm.Pos{Source: source}, "the compiler needed more than the limit of %d MB of memory", limits.CompilerKiB/1000)
+			log.Errorf(source.Pos{Source: src}, "the compiler needed more than the limit of %d MB of memory", limits.CompilerKiB/1000)
 		} else if !reported {
 			first, _, _ := strings.Cut(strings.TrimSpace(messages), "\n")
-			log.Errorf(asm.Pos{Source: source}, "the compiler failed: %s", cmp.Or(first, err.Error()))
+			log.Errorf(source.Pos{Source: src}, "the compiler failed: %s", cmp.Or(first, err.Error()))
 		}
 		return nil, nil
 	}
-	assembly := asm.NewSource(source.Name, strings.ReplaceAll(text, "\r\n", "\n"))
-	assembly.Library = source.Library
+	assembly := source.New(src.Name, strings.ReplaceAll(text, "\r\n", "\n"))
+	assembly.Library = src.Library
 	return &Output{assembly, w.lineMap(), c.version}, nil
 }

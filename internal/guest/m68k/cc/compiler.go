@@ -15,7 +15,7 @@ import (
 	"sync"
 	"time"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // ErrNoCompiler is wrapped by the error for a compiler that cannot be found.

@@ -11,8 +11,8 @@ import (
 	"regexp"
 	"strings"
 
-	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 //go:embed include
@@ -34,10 +34,10 @@ func (w *workspace) gatherHeaders(run func(...string) (string, string, error)) e
 		}
 		names, ok := dependencies(rule)
 		if !ok {
-			return &sourceError{asm.Pos{Source: w.main}, "the compiler could not work out what this file includes: does a file include itself?"}
+			return &sourceError{source.Pos{Source: w.main}, "the compiler could not work out what this file includes: does a file include itself?"}
 		}
 		if len(names) > limits.CompilerFiles {
-			return &sourceError{asm.Pos{Source: w.main}, fmt.Sprintf("this file includes more than the limit of %d others", limits.CompilerFiles)}
+			return &sourceError{source.Pos{Source: w.main}, fmt.Sprintf("this file includes more than the limit of %d others", limits.CompilerFiles)}
 		}
 		before := len(w.files)
 		for _, name := range names {
@@ -52,7 +52,7 @@ func (w *workspace) gatherHeaders(run func(...string) (string, string, error)) e
 			return nil
 		}
 	}
-	return &sourceError{asm.Pos{Source: w.main}, fmt.Sprintf("includes are nested deeper than the limit of %d", limits.IncludeDepth)}
+	return &sourceError{source.Pos{Source: w.main}, fmt.Sprintf("includes are nested deeper than the limit of %d", limits.IncludeDepth)}
 }
 
 var (
@@ -82,8 +82,8 @@ func (w *workspace) fetch(name string) error {
 		if w.find(target) != nil || !inside(target) {
 			continue
 		}
-		if source, err := includer.source.Include(name); err == nil {
-			return w.add(&file{name: target, source: source})
+		if src, err := includer.source.Include(name); err == nil {
+			return w.add(&file{name: target, source: src})
 		}
 	}
 	for _, own := range headerNames() {
@@ -92,7 +92,7 @@ func (w *workspace) fetch(name string) error {
 			if err != nil {
 				return err
 			}
-			return w.add(&file{name: name, source: asm.NewSource("<"+own+">", string(text)), ours: true})
+			return w.add(&file{name: name, source: source.New("<"+own+">", string(text)), ours: true})
 		}
 	}
 	return nil

@@ -7,10 +7,11 @@ import (
 	"testing"
 
 	"perf/internal/asm"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/guest/guesttest"
 	"perf/internal/guest/m68k"
-	"perf/internal/machine"
+	"perf/internal/source"
+	"perf/internal/testkit/guesttest"
 )
 
 // caller calls the helpers on a machine.
@@ -27,7 +28,7 @@ func newCaller(t *testing.T, engine, text string) caller {
 		text += fmt.Sprintf("\n.text; call%s: jmp %[1]s", name)
 	}
 	options := guest.Options{ABI: "gcc"} // the convention that preserves more
-	program := guesttest.Assemble(t, m68k.Guest{}, options, asm.NewSource("a.s", text))
+	program := guesttest.Assemble(t, m68k.Guest{}, options, source.New("a.s", text))
 	system := guesttest.Boot(t, m68k.Guest{}, program, options, engine)
 	t.Cleanup(func() { guesttest.Close(t, system) })
 	return caller{t, program, system}

@@ -7,12 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // sourceError is a failure that the source is to blame for.
 type sourceError struct {
-	pos     asm.Pos
+	pos     source.Pos
 	message string
 }
 
@@ -25,7 +25,7 @@ func (w *workspace) blame(err error) error {
 		return nil
 	}
 	if errors.Is(err, errTooSlow) || errors.Is(err, errTooMuchOutput) {
-		w.log.Errorf(asm.Pos{Source: w.main}, "%v", err)
+		w.log.Errorf(source.Pos{Source: w.main}, "%v", err)
 		return nil
 	}
 	return fmt.Errorf("cannot run the compiler: %w", err)
@@ -36,13 +36,13 @@ var message = regexp.MustCompile(`^([^:]+):(\d+):(?:(\d+):)? (?:((?:fatal |inter
 
 // report turns the compiler's messages into diagnostics, and says whether one was an error.
 func (w *workspace) report(messages string) (failed bool) {
-	var last *asm.Diagnostic
+	var last *source.Diagnostic
 	for line := range strings.Lines(messages) {
 		parts := message.FindStringSubmatch(strings.TrimRight(line, "\r\n"))
 		if parts == nil || strings.HasPrefix(line, " ") || strings.HasPrefix(line, "In file included") {
 			continue
 		}
-		pos := asm.Pos{Source: w.main} // a #line can name any file
+		pos := source.Pos{Source: w.main} // a #line can name any file
 		if file := w.find(parts[1]); file != nil {
 			pos.Source = file.source
 			pos.Line, _ = strconv.Atoi(parts[2])

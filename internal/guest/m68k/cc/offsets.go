@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // With -mshort, Linux gcc keeps a constant offset from a pointer in 16 bits and extends it without its sign,
@@ -24,14 +24,14 @@ const (
 var constantOffset = regexp.MustCompile(`(?m)^\s*\[([^:\]]+):(\d+):\d+[^\]]*\] [^#].*MEM.*? \+ (\d{5})B\]`)
 
 // wrongOffsets returns the lines that the last compilation got wrong.
-func (w *workspace) wrongOffsets() []asm.Pos {
+func (w *workspace) wrongOffsets() []source.Pos {
 	dump, _ := os.ReadFile(filepath.Join(w.folder, dumpFile)) // an old compiler writes none, and has no such bug
-	var places []asm.Pos
+	var places []source.Pos
 	for _, match := range constantOffset.FindAllStringSubmatch(string(dump), -1) {
 		offset, _ := strconv.Atoi(match[3])
 		line, _ := strconv.Atoi(match[2])
 		if file := w.find(match[1]); file != nil && offset >= 1<<15 && offset < 1<<16 {
-			if pos := (asm.Pos{Source: file.source, Line: line}); len(places) == 0 || places[len(places)-1] != pos {
+			if pos := (source.Pos{Source: file.source, Line: line}); len(places) == 0 || places[len(places)-1] != pos {
 				places = append(places, pos)
 			}
 		}

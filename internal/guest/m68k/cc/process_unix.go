@@ -7,7 +7,7 @@ import (
 	"os/exec"
 	"syscall"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // runLimited runs the compiler in a process group of its own: gcc is only a driver, and its child must stop too.

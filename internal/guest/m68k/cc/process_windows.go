@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // runLimited runs the compiler in a job, which bounds its memory and ends with us: gcc is only a driver, and its child must stop too.

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/guest/m68k/gnu"
+	"perf/internal/source"
 )
 
 var (
@@ -17,15 +17,15 @@ var (
 )
 
 // IsC reports whether a source is C, by its name or else by its text.
-func IsC(source *asm.Source) bool {
-	if path.Ext(strings.TrimSuffix(strings.ToLower(source.Name), ".txt")) == ".c" {
-		return gnu.Marks(source) == ""
+func IsC(src *source.File) bool {
+	if path.Ext(strings.TrimSuffix(strings.ToLower(src.Name), ".txt")) == ".c" {
+		return gnu.Marks(src) == ""
 	}
-	return strings.Contains(source.Text, "{") && definition.MatchString(comments.ReplaceAllString(source.Text, " ")) &&
-		!looksLikeAssembly(source)
+	return strings.Contains(src.Text, "{") && definition.MatchString(comments.ReplaceAllString(src.Text, " ")) &&
+		!looksLikeAssembly(src)
 }
 
 // looksLikeAssembly tells C that is quoted in an assembly file, as under ".if 0", from C itself.
-func looksLikeAssembly(source *asm.Source) bool {
-	return gnu.Recognize(source) > strings.Count(source.Text, ";")/2
+func looksLikeAssembly(src *source.File) bool {
+	return gnu.Recognize(src) > strings.Count(src.Text, ";")/2
 }

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/guest/m68k/gnu"
-	"perf/internal/limits"
-	"perf/internal/safefile"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
+	"perf/internal/sys/safefile"
 )
 
 const (
@@ -24,25 +24,25 @@ const (
 // workspace is a temporary folder with a copy of everything that the compiler may read.
 type workspace struct {
 	root, folder string
-	main         *asm.Source
+	main         *source.File
 	files        []*file
 	bytes        int
-	log          *asm.Log
+	log          *source.Log
 }
 
 type file struct {
 	name   string // from the folder, as the compiler knows it
-	source *asm.Source
+	source *source.File
 	ours   bool
 }
 
-func newWorkspace(source *asm.Source, log *asm.Log) (*workspace, error) {
+func newWorkspace(src *source.File, log *source.Log) (*workspace, error) {
 	root, err := os.MkdirTemp("", "perf-cc-")
 	if err != nil {
 		return nil, err
 	}
-	w := &workspace{root: root, folder: filepath.Join(root, nesting), main: source, log: log}
-	if err := w.add(&file{name: mainFile, source: source}); err != nil {
+	w := &workspace{root: root, folder: filepath.Join(root, nesting), main: src, log: log}
+	if err := w.add(&file{name: mainFile, source: src}); err != nil {
 		w.remove()
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (w *workspace) remove() { _ = safefile.RemoveAll(w.root) } // a leftover in
 func (w *workspace) add(f *file) error {
 	w.files, w.bytes = append(w.files, f), w.bytes+len(f.source.Text)
 	if w.bytes > limits.ExpandedBytes {
-		return &sourceError{asm.Pos{Source: w.main}, fmt.Sprintf("the headers are over the limit of %d MiB", limits.ExpandedBytes>>20)}
+		return &sourceError{source.Pos{Source: w.main}, fmt.Sprintf("the headers are over the limit of %d MiB", limits.ExpandedBytes>>20)}
 	}
 	target := filepath.Join(w.folder, f.name)
 	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
@@ -74,19 +74,19 @@ func (w *workspace) find(name string) *file {
 }
 
 // mention finds the line that names a file.
-func (w *workspace) mention(name string) asm.Pos {
+func (w *workspace) mention(name string) source.Pos {
 	for _, f := range w.files {
 		for i, line := range f.source.Lines() {
 			if column := strings.Index(line, name); column >= 0 {
-				return asm.Pos{Source: f.source, Line: i + 1, Column: column + 1}
+				return source.Pos{Source: f.source, Line: i + 1, Column: column + 1}
 			}
 		}
 	}
-	return asm.Pos{Source: w.main}
+	return source.Pos{Source: w.main}
 }
 
 func (w *workspace) lineMap() gnu.LineMap {
-	lines := gnu.LineMap{Main: w.main, Files: map[string]*asm.Source{}}
+	lines := gnu.LineMap{Main: w.main, Files: map[string]*source.File{}}
 	for _, f := range w.files {
 		if !f.ours {
 			lines.Files[f.name], lines.Files["./"+f.name] = f.source, f.source

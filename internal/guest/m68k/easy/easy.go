@@ -6,6 +6,7 @@ package easy
 
 import (
 	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // Dialect is the name that --dialect takes.
@@ -14,7 +15,7 @@ const Dialect = "easy68k"
 const memorySize = 1 << 24
 
 type assembler struct {
-	log     *asm.Log
+	log     *source.Log
 	final   bool
 	symbols map[string]*symbol
 	pass
@@ -22,7 +23,7 @@ type assembler struct {
 
 // pass is what starts afresh each time through.
 type pass struct {
-	pos      asm.Pos // of the statement, or of the outermost use of its macro
+	pos      source.Pos // of the statement, or of the outermost use of its macro
 	location uint32
 	scope    string // the last global label
 	ended    bool
@@ -45,8 +46,8 @@ type pass struct {
 }
 
 // Assemble joins the user's sources, each up to its END. They may use the library's global symbols, if there is one.
-func Assemble(sources []*asm.Source, library *asm.Program, log *asm.Log) *asm.Program {
-	a := &assembler{log: &asm.Log{}, symbols: map[string]*symbol{}}
+func Assemble(sources []*source.File, library *asm.Program, log *source.Log) *asm.Program {
+	a := &assembler{log: &source.Log{}, symbols: map[string]*symbol{}}
 	sources = withoutIncluded(sources)
 	a.read(sources)
 	a.borrow(library)
@@ -58,26 +59,26 @@ func Assemble(sources []*asm.Source, library *asm.Program, log *asm.Log) *asm.Pr
 	return a.finish(sources[0], library)
 }
 
-func (a *assembler) read(sources []*asm.Source) {
+func (a *assembler) read(sources []*source.File) {
 	a.pass = pass{macros: map[string]*macro{}}
 	for _, s := range a.symbols {
 		s.above = false
 	}
-	for _, source := range sources {
+	for _, src := range sources {
 		a.ended = false
-		a.readSource(source)
+		a.readSource(src)
 		a.checkClosed()
 	}
 }
 
-func (a *assembler) readSource(source *asm.Source) {
-	a.program.Sources = append(a.program.Sources, source)
-	a.log.WarnOfRepair(source)
-	for i, line := range source.Lines() {
+func (a *assembler) readSource(src *source.File) {
+	a.program.Sources = append(a.program.Sources, src)
+	a.log.WarnOfRepair(src)
+	for i, line := range src.Lines() {
 		if a.ended || a.stopped || a.log.Full() {
 			return
 		}
-		a.pos = asm.Pos{Source: source, Line: i + 1}
+		a.pos = source.Pos{Source: src, Line: i + 1}
 		plain := withPlainSpaces(line)
 		if plain != line {
 			a.warnOfSpace(line, plain)

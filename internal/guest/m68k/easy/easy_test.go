@@ -8,20 +8,21 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest/m68k/easy"
+	"perf/internal/source"
 )
 
 // assemble takes lines parted by " / ", between a label above them and one below.
-func assemble(t *testing.T, lines string) (*asm.Program, *asm.Log) {
+func assemble(t *testing.T, lines string) (*asm.Program, *source.Log) {
 	t.Helper()
 	text := "K equ 3\n org $1000\nback\n" + strings.ReplaceAll(lines, " / ", "\n") + "\nfwd\nLATE equ 2\n end back\n"
-	source, err := asm.Open(fstest.MapFS{
+	src, err := source.Open(fstest.MapFS{
 		"t.X68": {Data: []byte(text)}, "Part.x68": {Data: []byte(" nop\r\n")}, "a.bin": {Data: []byte{1, 2}},
 	}, "t.X68", "t.X68")
 	if err != nil {
 		t.Fatal(err)
 	}
-	var log asm.Log
-	return easy.Assemble([]*asm.Source{source}, nil, &log), &log
+	var log source.Log
+	return easy.Assemble([]*source.File{src}, nil, &log), &log
 }
 
 // The bytes are those of EASy68K 5.15.4, but for SIMHALT, which 5.16 lengthened.
@@ -119,7 +120,7 @@ func TestRecognize(t *testing.T) {
 		" .ORIG x3000\n ADD R0,R0,#1\n TRAP x25\n .END":                false,
 		" .text\nmain: add.s $f0,$f1,$f2\n move $a0,$t0\nend: j end\n": false,
 	} {
-		if got := easy.Recognize(asm.NewSource("t.asm", text)) > 0; got != want {
+		if got := easy.Recognize(source.New("t.asm", text)) > 0; got != want {
 			t.Errorf("%q: got %t", text, got)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 func (a *assembler) align() { a.location += a.location & 1 }
@@ -32,12 +33,12 @@ func (a *assembler) emit(bytes []byte, code bool) {
 	p.Spans = append(p.Spans, asm.Span{Address: address, Size: uint32(len(bytes)), Pos: a.pos, Code: code})
 }
 
-func (a *assembler) finish(first *asm.Source, library *asm.Program) *asm.Program {
+func (a *assembler) finish(first *source.File, library *asm.Program) *asm.Program {
 	p := a.program
 	p.Dialect, p.FoldCase = Dialect, true
 	if start := slices.IndexFunc(p.Spans, func(s asm.Span) bool { return s.Code }); !p.HasEntry && start >= 0 && library == nil {
 		p.Entry, p.HasEntry = p.Spans[start].Address, true
-		a.log.Warnf(asm.Pos{Source: first}, "no END names the start, so the program starts at its first instruction")
+		a.log.Warnf(source.Pos{Source: first}, "no END names the start, so the program starts at its first instruction")
 	}
 	for _, key := range slices.Sorted(maps.Keys(a.symbols)) {
 		if s := a.symbols[key]; s.kind == label {

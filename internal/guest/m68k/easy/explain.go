@@ -8,14 +8,15 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest/m68k/encode"
+	"perf/internal/source"
 )
 
-func (a *assembler) errorf(format string, args ...any) *asm.Diagnostic {
+func (a *assembler) errorf(format string, args ...any) *source.Diagnostic {
 	return a.errorAt("", format, args...)
 }
 
 // errorAt points at some text of the operands or, if the line does not have it, at the operation.
-func (a *assembler) errorAt(operand, format string, args ...any) *asm.Diagnostic {
+func (a *assembler) errorAt(operand, format string, args ...any) *source.Diagnostic {
 	pos := a.pos
 	text := withPlainSpaces(pos.Text())
 	l := parseLine(text)
@@ -48,15 +49,15 @@ func (a *assembler) goesOn(passed asm.Limit) bool {
 
 func (a *assembler) unknown(l line) {
 	a.defineLabel(l.label)
-	for _, r := range asm.Unicode(l.operation) {
-		if message, hint := asm.Lookalike(r); message != "" {
+	for _, r := range source.Unicode(l.operation) {
+		if message, hint := source.Lookalike(r); message != "" {
 			a.errorf("%s", message).WithHint("%s", hint)
 			return
 		}
 	}
 	d := a.errorf("%s is no instruction, directive or macro", strings.ToUpper(l.operation))
 	known := slices.Concat(slices.Collect(maps.Keys(mnemonics)), slices.Collect(maps.Keys(directives)), slices.Collect(maps.Keys(a.macros)))
-	switch near := asm.Closest(l.operation, slices.Values(known)); {
+	switch near := source.Closest(l.operation, slices.Values(known)); {
 	case slices.Contains(known, strings.ToLower(l.label)):
 		d.WithHint("whatever starts in column 1 is a label: indent %s", l.label)
 	case l.label == "" && (isComment(l.rest) || slices.Contains(known, parseLine(" "+l.rest).operation)):
@@ -68,7 +69,7 @@ func (a *assembler) unknown(l line) {
 
 func (a *assembler) undefined(name string) {
 	d := a.errorAt(name, "%s is not defined", name)
-	near := asm.Closest(a.qualified(name), func(yield func(string) bool) {
+	near := source.Closest(a.qualified(name), func(yield func(string) bool) {
 		for _, s := range a.symbols {
 			if !isGenerated(s.name) && !yield(s.name) {
 				return

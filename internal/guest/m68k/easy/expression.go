@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // value is the result of an expression.
@@ -56,8 +56,8 @@ func (e *expression) fail(hint, format string, args ...any) {
 }
 
 func (e *expression) unexpected() {
-	r, _ := asm.FirstRune(e.text)
-	switch message, hint := asm.Lookalike(r); {
+	r, _ := source.FirstRune(e.text)
+	switch message, hint := source.Lookalike(r); {
 	case message != "":
 		e.fail(hint, "%s", message)
 	case e.text == "":

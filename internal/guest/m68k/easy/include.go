@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // fileName is in either kind of quotes, or ends at a blank.
@@ -24,17 +24,17 @@ func (a *assembler) include(l line) {
 		a.giveUp("includes are nested more than %d deep: does a file include itself?", limits.IncludeDepth)
 		return
 	}
-	source, err := a.pos.Source.Include(fileName(l.rest))
+	src, err := a.pos.Source.Include(fileName(l.rest))
 	if err != nil {
 		a.giveUp("%v", err)
 		return
 	}
-	if !a.goesOn(a.budget.Include(source)) {
+	if !a.goesOn(a.budget.Include(src)) {
 		return
 	}
 	from := a.pos
 	a.includeDepth++
-	a.readSource(source)
+	a.readSource(src)
 	a.includeDepth--
 	a.pos = from
 }
@@ -45,23 +45,23 @@ func (a *assembler) includeBytes(l line) {
 	if err != nil {
 		a.errorf("%v", err)
 	}
-	if a.goesOn(a.budget.Include(&asm.Source{})) { // its bytes count as data
+	if a.goesOn(a.budget.Include(&source.File{})) { // its bytes count as data
 		a.emit(data, false)
 	}
 }
 
 // withoutIncluded drops the sources that another includes, since a student hands in those too.
-func withoutIncluded(sources []*asm.Source) []*asm.Source {
+func withoutIncluded(sources []*source.File) []*source.File {
 	base := func(name string) string { return strings.ToLower(path.Base(strings.ReplaceAll(name, `\`, "/"))) }
 	included := map[string]bool{}
-	for _, source := range sources {
-		for _, text := range source.Lines() {
+	for _, src := range sources {
+		for _, text := range src.Lines() {
 			if l := parseLine(withPlainSpaces(text)); l.operation == "include" {
 				included[base(fileName(l.rest))] = true
 			}
 		}
 	}
-	if kept := slices.DeleteFunc(slices.Clone(sources), func(s *asm.Source) bool { return included[base(s.Name)] }); len(kept) > 0 {
+	if kept := slices.DeleteFunc(slices.Clone(sources), func(s *source.File) bool { return included[base(s.Name)] }); len(kept) > 0 {
 		return kept
 	}
 	return sources

@@ -3,7 +3,7 @@ package easy
 import (
 	"strings"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 const blanks = " \t\f\v\r"
@@ -47,13 +47,13 @@ func lengthBefore(text, characters string) int {
 
 // withPlainSpaces replaces the no-break spaces outside quotes, each by as many blanks as it has bytes.
 func withPlainSpaces(text string) string {
-	if strings.IndexByte(text, asm.NoBreakSpace) < 0 { // its last byte in either encoding
+	if strings.IndexByte(text, source.NoBreakSpace) < 0 { // its last byte in either encoding
 		return text
 	}
 	plain, quoted := []byte(text), false
 	for i := 0; i < len(text); {
-		r, size := asm.FirstRune(text[i:])
-		if quoted = quoted != (r == '\''); r == asm.NoBreakSpace && !quoted {
+		r, size := source.FirstRune(text[i:])
+		if quoted = quoted != (r == '\''); r == source.NoBreakSpace && !quoted {
 			copy(plain[i:i+size], "  ")
 		}
 		i += size

@@ -5,12 +5,12 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 type macro struct {
-	pos  asm.Pos
+	pos  source.Pos
 	body []string
 }
 
@@ -18,7 +18,7 @@ type macro struct {
 type expansion struct {
 	name, size, unique string
 	arguments          []string
-	at                 asm.Pos // in the macro's body
+	at                 source.Pos // in the macro's body
 	left               bool
 }
 

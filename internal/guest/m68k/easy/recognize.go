@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 var (
@@ -15,12 +15,12 @@ var (
 
 // Recognize counts the lines of 68000 code in a source that was written for EASy68K, and is 0 for any other.
 // One habit, such as a SIMHALT in a file whose registers have %, does not make it so.
-func Recognize(source *asm.Source) int {
+func Recognize(src *source.File) int {
 	code, own, foreign := 0, 0, 0
-	if strings.EqualFold(path.Ext(source.Name), ".x68") {
+	if strings.EqualFold(path.Ext(src.Name), ".x68") {
 		code, own = 1, decisive
 	}
-	for _, text := range source.Lines() {
+	for _, text := range src.Lines() {
 		if weight := habit(parseLine(withPlainSpaces(text))); weight > 0 && !gnuMark.MatchString(text) {
 			own += weight
 		}
@@ -28,7 +28,7 @@ func Recognize(source *asm.Source) int {
 	if own < decisive {
 		return 0 // every source comes here, and only EASy68K's should pay for the patterns below
 	}
-	for _, text := range source.Lines() {
+	for _, text := range src.Lines() {
 		switch l := parseLine(withPlainSpaces(text)); {
 		case isComment(trim(text)):
 		case gnuMark.MatchString(text):

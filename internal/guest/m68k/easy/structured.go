@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/guest/m68k/encode"
+	"perf/internal/source"
 )
 
 // The structured statements are rewritten as plain ones, whose cycles go to the line that they came from.
@@ -16,7 +16,7 @@ var closers = map[string]string{"IF": "ENDI", "WHILE": "ENDW", "REPEAT": "UNTIL"
 // block is a structured statement that is still open.
 type block struct {
 	opener   string
-	pos      asm.Pos
+	pos      source.Pos
 	top, out string   // labels
 	closing  []string // the statements at its end
 	counter  string   // of a DBLOOP

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 type kind uint8
@@ -19,7 +20,7 @@ type symbol struct {
 	name  string
 	kind  kind
 	value int32
-	pos   asm.Pos
+	pos   source.Pos
 	above bool // this pass has met its definition
 }
 

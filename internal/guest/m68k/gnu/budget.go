@@ -1,13 +1,16 @@
 package gnu
 
-import "perf/internal/asm"
+import (
+	"perf/internal/asm"
+	"perf/internal/source"
+)
 
 // budget turns a limit that is passed into a problem that ends the assembly.
 type budget struct{ spent asm.Budget }
 
 func (b *budget) expand(lines, text int) error { return tooLong(b.spent.Expand(lines, text)) }
 
-func (b *budget) include(source *asm.Source) error { return tooLong(b.spent.Include(source)) }
+func (b *budget) include(src *source.File) error { return tooLong(b.spent.Include(src)) }
 
 func (b *budget) grow(bytes int64) error {
 	if !b.spent.Emit(bytes) {

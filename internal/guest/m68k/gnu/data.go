@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"perf/internal/guest/m68k/encode"
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // dataDirectives lists the directives that take up space.

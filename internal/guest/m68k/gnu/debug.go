@@ -6,23 +6,23 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // LineMap leads from a compiler's output back to the C that it was given.
 type LineMap struct {
-	Main *asm.Source
+	Main *source.File
 
 	// Files is keyed by the names in .file directives. Code from any other file counts under the line before it.
-	Files map[string]*asm.Source
+	Files map[string]*source.File
 }
 
 // debugLines follows a compiler's line directives: .loc in ELF, .ln in the Palm's COFF.
 type debugLines struct {
-	files    map[string]*asm.Source // by number
-	pos      asm.Pos                // of the code being read
-	dataPos  asm.Pos                // of the variable being read
-	awaiting *symbol                // the function whose first line is still to come
+	files    map[string]*source.File // by number
+	pos      source.Pos              // of the code being read
+	dataPos  source.Pos              // of the variable being read
+	awaiting *symbol                 // the function whose first line is still to come
 
 	definition   string // the open .def
 	functionLine int    // what .ln counts from
@@ -30,12 +30,12 @@ type debugLines struct {
 	mentions map[string]int // the first line of Main that has each word
 }
 
-func (u *unit) lineOfC() asm.Pos {
+func (u *unit) lineOfC() source.Pos {
 	pos := u.debug.pos
 	if u.current.section.class != text {
 		pos = cmp.Or(u.debug.dataPos, pos)
 	}
-	return cmp.Or(pos, asm.Pos{Source: u.lines.Main, Line: 1})
+	return cmp.Or(pos, source.Pos{Source: u.lines.Main, Line: 1})
 }
 
 // noteLabelOfC finds a label's C line. Line directives cover only code, so a variable gets its first mention.
@@ -45,7 +45,7 @@ func (u *unit) noteLabelOfC(s *symbol) {
 	}
 	name, _, _ := strings.Cut(s.name, ".") // a static local is count.0
 	if line := u.firstMention(name); line != 0 {
-		s.pos = asm.Pos{Source: u.lines.Main, Line: line}
+		s.pos = source.Pos{Source: u.lines.Main, Line: line}
 		u.debug.dataPos = s.pos
 	}
 	if s.kind == label && s.fragment.section.class == text {
@@ -69,11 +69,11 @@ func (u *unit) firstMention(name string) int {
 	return u.debug.mentions[name]
 }
 
-func (u *unit) moveTo(source *asm.Source, line int) {
-	if source == nil || line < 1 || line > len(source.Lines()) {
+func (u *unit) moveTo(src *source.File, line int) {
+	if src == nil || line < 1 || line > len(src.Lines()) {
 		return
 	}
-	u.debug.pos = asm.Pos{Source: source, Line: line}
+	u.debug.pos = source.Pos{Source: src, Line: line}
 	if s := u.debug.awaiting; s != nil {
 		s.pos = u.debug.pos
 	}
@@ -89,7 +89,7 @@ func (u *unit) debugFile(arguments phrase) error {
 			break
 		}
 		if u.debug.files == nil {
-			u.debug.files = map[string]*asm.Source{}
+			u.debug.files = map[string]*source.File{}
 		}
 		u.debug.files[number.text], rest = u.lines.Files[name], after
 	}

@@ -7,8 +7,9 @@ import (
 	"testing/fstest"
 
 	"perf/internal/asm"
-	"perf/internal/asm/asmtest"
 	"perf/internal/guest/m68k/gnu"
+	"perf/internal/source"
+	"perf/internal/testkit/asmtest"
 )
 
 func TestErrors(t *testing.T) {
@@ -126,13 +127,13 @@ func TestIncludes(t *testing.T) {
 		"sub/bytes": {Data: []byte{1, 2, 3, 4}},
 		"self.s":    {Data: []byte(`.include "self.s"`)},
 	}
-	build := func(name string) (*asm.Program, *asm.Log) {
-		source, err := asm.Open(folder, name, name)
+	build := func(name string) (*asm.Program, *source.Log) {
+		src, err := source.Open(folder, name, name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		log := &asm.Log{}
-		return gnu.Assemble([]*asm.Source{source}, gnu.Options{}, log), log
+		log := &source.Log{}
+		return gnu.Assemble([]*source.File{src}, gnu.Options{}, log), log
 	}
 	program, log := build("main.s")
 	if program == nil || fmt.Sprintf("%x", image(program)) != "02034e75" || len(program.Sources) != 2 {

@@ -1,6 +1,6 @@
 package gnu
 
-import "perf/internal/limits"
+import "perf/internal/sys/limits"
 
 // result is a value worked out under the present layout.
 type result struct {

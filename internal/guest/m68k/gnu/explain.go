@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/guest/m68k/encode"
+	"perf/internal/source"
 )
 
 const stringHint = `write text as .ascii "text", or .asciz "text" to end it with a zero`
@@ -93,9 +93,9 @@ func (u *unit) excuse(name phrase) {
 
 func (u *unit) closestWord(stem, name string) string {
 	if stem == "" {
-		return asm.Closest(name, maps.Keys(directives))
+		return source.Closest(name, maps.Keys(directives))
 	}
-	if closest := asm.Closest(stem, encode.Mnemonics(), maps.Keys(u.macros), strings.FieldsSeq("dbra jbsr jra")); closest != "" {
+	if closest := source.Closest(stem, encode.Mnemonics(), maps.Keys(u.macros), strings.FieldsSeq("dbra jbsr jra")); closest != "" {
 		return closest + name[len(stem):]
 	}
 	return ""
@@ -188,7 +188,7 @@ func explainOperands(err *problem, in *instruction, arguments phrase) *problem {
 }
 
 func strayCharacter(r rune) *problem {
-	if message, hint := asm.Lookalike(r); message != "" {
+	if message, hint := source.Lookalike(r); message != "" {
 		return errorf("%s", message).withHint("%s", hint)
 	}
 	return errorf("the character %c (U+%04X) has no place in code", r, r)
@@ -220,7 +220,7 @@ func (u *unit) undefined(s *symbol, program []*unit) *problem {
 		}
 	}
 	const mostCandidates = 10_000 // a hint is not worth seconds
-	if closest := asm.Closest(s.name, slices.Values(visible[:min(len(visible), mostCandidates)])); closest != "" {
+	if closest := source.Closest(s.name, slices.Values(visible[:min(len(visible), mostCandidates)])); closest != "" {
 		return err.withHint("did you mean %s?", closest)
 	}
 	return err
@@ -244,7 +244,7 @@ func unknownRegister(at phrase, name string) *problem {
 		return at.errorf("%%%s is not a number in GNU as", name).withHint("write binary as 0b%s", name)
 	}
 	err := at.errorf("the 68000 has no register %%%s", name)
-	if closest := asm.Closest(name, maps.Keys(registers)); closest != "" {
+	if closest := source.Closest(name, maps.Keys(registers)); closest != "" {
 		return err.withHint("did you mean %%%s?", closest)
 	}
 	return err.withHint("the registers are %%d0 to %%d7, %%a0 to %%a7, %%sp, %%fp, %%pc, %%sr, %%ccr and %%usp")

@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // maxImage allows for the gaps that alignment leaves between sections.
@@ -65,11 +66,11 @@ func (u *unit) exportSpans(program *asm.Program) {
 // finish orders the spans and lists the files that they point into, the user's first.
 func finish(program *asm.Program, units []*unit) {
 	asm.SortSpans(program.Spans)
-	listed := map[*asm.Source]bool{nil: true}
-	list := func(source *asm.Source) {
-		if !listed[source] {
-			listed[source] = true
-			program.Sources = append(program.Sources, source)
+	listed := map[*source.File]bool{nil: true}
+	list := func(src *source.File) {
+		if !listed[src] {
+			listed[src] = true
+			program.Sources = append(program.Sources, src)
 		}
 	}
 	for _, u := range units {

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // parser reads one expression. After an error it has no text left.

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"perf/internal/asm"
-	"perf/internal/asm/asmtest"
 	"perf/internal/guest/m68k/gnu"
+	"perf/internal/source"
+	"perf/internal/testkit/asmtest"
 )
 
 // FuzzAssemble checks that any text gives errors or a sound program.
@@ -17,13 +17,13 @@ func FuzzAssemble(f *testing.F) {
 	}
 	f.Add("gcc2_compiled.:\n.def .bf; .line 1; .endef\n.ln 1\n.file 1 \"a\"\n.loc 1 1\nlea x@END.w(%a5),%a0\n.comm x,2", true)
 	f.Fuzz(func(t *testing.T, text string, fromC bool) {
-		source, log := asm.NewSource("a.s", text), &asm.Log{}
+		src, log := source.New("a.s", text), &source.Log{}
 		var options gnu.Options
 		if fromC {
-			options.FromC = map[*asm.Source]gnu.LineMap{source: {Main: source, Files: map[string]*asm.Source{"a": source}}}
+			options.FromC = map[*source.File]gnu.LineMap{src: {Main: src, Files: map[string]*source.File{"a": src}}}
 		}
-		gnu.Recognize(source)
-		program := gnu.Assemble([]*asm.Source{source, library()}, options, log)
+		gnu.Recognize(src)
+		program := gnu.Assemble([]*source.File{src, library()}, options, log)
 		if asmtest.CheckSound(t, program, log); program == nil {
 			return
 		}
@@ -36,8 +36,8 @@ func FuzzAssemble(f *testing.F) {
 
 func BenchmarkAssemble(b *testing.B) {
 	run := func(name, text string) {
-		asmtest.Benchmark(b, name, text, func(source *asm.Source, log *asm.Log) {
-			gnu.Assemble([]*asm.Source{source, library()}, gnu.Options{}, log)
+		asmtest.Benchmark(b, name, text, func(src *source.File, log *source.Log) {
+			gnu.Assemble([]*source.File{src, library()}, gnu.Options{}, log)
 		})
 	}
 	for _, lines := range []int{300, 10_000, 100_000} {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 const (
@@ -34,25 +35,25 @@ type Options struct {
 	Dialect string
 
 	// FromC holds the sources that a C compiler just wrote. Their code is attributed to the C lines.
-	FromC map[*asm.Source]LineMap
+	FromC map[*source.File]LineMap
 
 	// LibraryEnd, if not 0, moves a library that is assembled alone, for a program in another dialect.
 	LibraryEnd int64
 }
 
 // Assemble assembles the sources and links them. It returns nil if the log has an error.
-func Assemble(sources []*asm.Source, options Options, log *asm.Log) *asm.Program {
+func Assemble(sources []*source.File, options Options, log *source.Log) *asm.Program {
 	if !slices.Contains([]string{"", dialectGNU, palm}, options.Dialect) {
-		log.Errorf(asm.Pos{}, "there is no dialect %q of GNU as", options.Dialect).WithHint("use gnu or palm")
+		log.Errorf(source.Pos{}, "there is no dialect %q of GNU as", options.Dialect).WithHint("use gnu or palm")
 		return nil
 	}
 	program := &asm.Program{Dialect: dialectGNU}
 	var spent budget
 	var units []*unit
-	for _, source := range sources {
-		settings := settings{source: source, lines: options.FromC[source]}
-		if !source.Library {
-			marks := Marks(source)
+	for _, src := range sources {
+		settings := settings{source: src, lines: options.FromC[src]}
+		if !src.Library {
+			marks := Marks(src)
 			settings.palm = options.Dialect == palm || options.Dialect == "" && marks == palm
 			if settings.palm {
 				program.Dialect = palm

@@ -3,8 +3,8 @@ package gnu
 import (
 	"strings"
 
-	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 func (u *unit) include(arguments phrase) error {
@@ -15,15 +15,15 @@ func (u *unit) include(arguments phrase) error {
 	if u.frame.includes >= limits.IncludeDepth {
 		return fatalf("includes are nested deeper than the limit of %d", limits.IncludeDepth).withHint("does a file include itself?")
 	}
-	source, err := u.includer().Include(name)
+	src, err := u.includer().Include(name)
 	if err != nil {
 		return &problem{column: arguments.column, message: err.Error(), fatal: true} // all that it defines would be errors too
 	}
-	if err := u.budget.include(source); err != nil {
+	if err := u.budget.include(src); err != nil {
 		return err
 	}
-	f := u.frame.child(split(source, u.log))
-	f.source, f.rewritten = source, false
+	f := u.frame.child(split(src, u.log))
+	f.source, f.rewritten = src, false
 	f.includes++
 	u.run(f)
 	return nil
@@ -67,7 +67,7 @@ func (u *unit) incbin(arguments phrase) error {
 }
 
 // includer is the source that file names are relative to: for a compiler's output, the C.
-func (u *unit) includer() *asm.Source {
+func (u *unit) includer() *source.File {
 	if u.lines.Main != nil && u.frame.includes == 0 {
 		return u.lines.Main
 	}

@@ -7,6 +7,7 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest/m68k/encode"
+	"perf/internal/source"
 )
 
 // side is the user's files, or the library's.
@@ -17,7 +18,7 @@ type side struct {
 }
 
 // link places the units, joins their symbols and fills in the program.
-func link(units []*unit, libraryEnd int64, program *asm.Program, log *asm.Log) {
+func link(units []*unit, libraryEnd int64, program *asm.Program, log *source.Log) {
 	user, library := &side{}, &side{library: true}
 	for _, u := range units {
 		if u.source.Library {
@@ -34,13 +35,13 @@ func link(units []*unit, libraryEnd int64, program *asm.Program, log *asm.Log) {
 
 	size, alignment := library.place(0)
 	if size > Origin-libraryFloor {
-		log.Errorf(asm.Pos{Source: library.units[0].source}, "the library's code and data take %d bytes, over the limit of %d", size, Origin-libraryFloor)
+		log.Errorf(source.Pos{Source: library.units[0].source}, "the library's code and data take %d bytes, over the limit of %d", size, Origin-libraryFloor)
 		return
 	}
 	library.place((libraryEnd - size) &^ (alignment - 1))
 	end, _ := user.place(Origin)
 	if end-Origin > maxImage {
-		log.Errorf(asm.Pos{Source: user.units[0].source}, "%v", tooLarge())
+		log.Errorf(source.Pos{Source: user.units[0].source}, "%v", tooLarge())
 		return
 	}
 	dataEnd := &symbol{name: DataEnd, kind: label, location: location{fragment: &fragment{section: &section{base: alignUp(end, sectionAlignment)}}}}

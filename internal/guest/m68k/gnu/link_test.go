@@ -8,8 +8,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"perf/internal/asm"
-	"perf/internal/asm/asmtest"
 	"perf/internal/guest/m68k/gnu"
+	"perf/internal/source"
+	"perf/internal/testkit/asmtest"
 )
 
 func TestPalmDifferences(t *testing.T) {
@@ -44,10 +45,10 @@ func describe(program *asm.Program) (lines []string) {
 }
 
 func TestLayoutWithALibrary(t *testing.T) {
-	stubs := asm.NewLibrary("lib.s", ".globl f, g\nf: bra g\ng: rts\n.data\nsecret: .word 7")
-	user := asm.NewSource("a.s", ".globl g\n.macro two\nnop\nnop\n.endm\ng: two\n.L1: 1: jne f\n.data\nx: .byte 1,2")
-	log := &asm.Log{}
-	program := gnu.Assemble([]*asm.Source{stubs, user}, gnu.Options{}, log)
+	stubs := source.NewLibrary("lib.s", ".globl f, g\nf: bra g\ng: rts\n.data\nsecret: .word 7")
+	user := source.New("a.s", ".globl g\n.macro two\nnop\nnop\n.endm\ng: two\n.L1: 1: jne f\n.data\nx: .byte 1,2")
+	log := &source.Log{}
+	program := gnu.Assemble([]*source.File{stubs, user}, gnu.Options{}, log)
 	if program == nil {
 		t.Fatal(log)
 	}
@@ -74,8 +75,8 @@ func TestLayoutWithALibrary(t *testing.T) {
 		{"bsr mine", ".globl mine; mine: rts", "1:5 mine is not defined"},
 		{".space 0x8001", "rts", "0:0 the library's code and data take 32772 bytes, over the limit of 32768"},
 	} {
-		log := &asm.Log{}
-		gnu.Assemble([]*asm.Source{asm.NewLibrary("lib.s", c[0]), asm.NewSource("a.s", c[1])}, gnu.Options{}, log)
+		log := &source.Log{}
+		gnu.Assemble([]*source.File{source.NewLibrary("lib.s", c[0]), source.New("a.s", c[1])}, gnu.Options{}, log)
 		if got := asmtest.Brief(log.Errors); got != c[2] {
 			t.Errorf("got %s, want %s", got, c[2])
 		}
@@ -83,10 +84,10 @@ func TestLayoutWithALibrary(t *testing.T) {
 }
 
 func TestLinesOfPalmC(t *testing.T) {
-	c := asm.NewSource("mixed.c", read(t, glob(t, "mixed.c")[0]))
-	compiled := asm.NewSource("mixed.s", read(t, glob(t, "palmgcc_O0_g.s")[0]))
-	log := &asm.Log{}
-	program := gnu.Assemble([]*asm.Source{compiled}, gnu.Options{FromC: map[*asm.Source]gnu.LineMap{compiled: {Main: c}}}, log)
+	c := source.New("mixed.c", read(t, glob(t, "mixed.c")[0]))
+	compiled := source.New("mixed.s", read(t, glob(t, "palmgcc_O0_g.s")[0]))
+	log := &source.Log{}
+	program := gnu.Assemble([]*source.File{compiled}, gnu.Options{FromC: map[*source.File]gnu.LineMap{compiled: {Main: c}}}, log)
 	if program == nil {
 		t.Fatal(log)
 	}
@@ -104,7 +105,7 @@ func TestRecognize(t *testing.T) {
 		"add $t0,$a0,$a1\nmove $a0,$sp\nadd.s $f0,$f1,$f2\nbeq $t0,$0,x\nsubi $a0,$a0,1\nmov.s $f0,$f1": 0,
 		"mov eax,d1\nadd sp,4\njne a1\nlea esi,a0\nmovl %eax,%ebx\nret":                                 0,
 	} {
-		if got := gnu.Recognize(asm.NewSource("x", text)); got != want {
+		if got := gnu.Recognize(source.New("x", text)); got != want {
 			t.Errorf("%q: got %d, want %d", text, got, want)
 		}
 	}

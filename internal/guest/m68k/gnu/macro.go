@@ -6,13 +6,13 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 type macro struct {
 	name       string
-	pos        asm.Pos
+	pos        source.Pos
 	parameters []parameter
 	body       []statement
 }

@@ -11,7 +11,8 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest/m68k/gnu"
-	"perf/internal/testenv"
+	"perf/internal/source"
+	"perf/internal/testkit"
 )
 
 // script has ld lay a program out as we do.
@@ -28,12 +29,12 @@ SECTIONS {
 
 var externals = []string{"external", "get", "highlight", "__mulsi3", "__divsi3", "__udivsi3", "__modsi3", "__umodsi3", "memcpy", "memset"}
 
-func library() *asm.Source {
+func library() *source.File {
 	var text strings.Builder
 	for _, name := range externals {
 		fmt.Fprintf(&text, ".globl %s\n%[1]s:\n", name)
 	}
-	return asm.NewLibrary("library.s", text.String()+"nop\nrts\n")
+	return source.NewLibrary("library.s", text.String()+"nop\nrts\n")
 }
 
 // binutils runs the real tools in a folder of their own.
@@ -52,7 +53,7 @@ func (b binutils) write(name, text string) {
 }
 
 func (b binutils) run(tool string, arguments ...string) (string, error) {
-	command := exec.Command(testenv.Program(b.t, "m68k-linux-gnu-"+tool), arguments...)
+	command := exec.Command(testkit.Program(b.t, "m68k-linux-gnu-"+tool), arguments...)
 	command.Dir = b.folder
 	output, err := command.CombinedOutput()
 	return string(output), err
@@ -92,12 +93,12 @@ func (b binutils) image(flags []string, texts ...string) []byte {
 	return image
 }
 
-func assemble(dialect string, texts ...string) (*asm.Program, *asm.Log) {
-	var sources []*asm.Source
+func assemble(dialect string, texts ...string) (*asm.Program, *source.Log) {
+	var sources []*source.File
 	for i, text := range texts {
-		sources = append(sources, asm.NewSource(string(rune('a'+i))+".s", text))
+		sources = append(sources, source.New(string(rune('a'+i))+".s", text))
 	}
-	log := &asm.Log{}
+	log := &source.Log{}
 	return gnu.Assemble(append(sources, library()), gnu.Options{Dialect: dialect}, log), log
 }
 

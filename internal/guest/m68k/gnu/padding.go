@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"errors"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // padding is filler up to a boundary, up to an offset, or for a count that was not known in time.

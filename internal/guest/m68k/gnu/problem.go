@@ -4,15 +4,15 @@ import (
 	"errors"
 	"fmt"
 
-	"perf/internal/asm"
 	"perf/internal/guest/m68k/encode"
+	"perf/internal/source"
 )
 
 // problem is an error in a statement.
 type problem struct {
 	column        int // or 0 for the statement's own
 	message, hint string
-	note          asm.Note
+	note          source.Note
 	fatal         bool // a limit was reached: reading on would only repeat it
 }
 
@@ -35,8 +35,8 @@ func (p *problem) withHint(format string, args ...any) *problem {
 	return p
 }
 
-func (p *problem) withNote(pos asm.Pos, message string) *problem {
-	p.note = asm.Note{Pos: pos, Message: message}
+func (p *problem) withNote(pos source.Pos, message string) *problem {
+	p.note = source.Note{Pos: pos, Message: message}
 	return p
 }
 
@@ -52,21 +52,21 @@ func asProblem(err error) *problem {
 
 // site is where a statement came from, as messages and profiles show it.
 type site struct {
-	pos            asm.Pos
-	order          int       // among the statements of the unit
-	inMacro        *asm.Note // the line of the macro's definition
-	verbatim       bool      // the statement's columns are those of pos's line
+	pos            source.Pos
+	order          int          // among the statements of the unit
+	inMacro        *source.Note // the line of the macro's definition
+	verbatim       bool         // the statement's columns are those of pos's line
 	afterSemicolon bool
 }
 
 func (u *unit) locate(s *statement) site {
-	written := asm.Pos{Source: s.source, Line: s.line, Column: s.column}
+	written := source.Pos{Source: s.source, Line: s.line, Column: s.column}
 	switch f := u.frame; {
 	case u.lines.Main != nil:
 		return site{pos: u.lineOfC()}
 	case f.macro != "":
 		written.Column = 0
-		return site{pos: f.use, inMacro: &asm.Note{Pos: written, Message: "in the macro " + f.macro}, afterSemicolon: s.afterSemicolon}
+		return site{pos: f.use, inMacro: &source.Note{Pos: written, Message: "in the macro " + f.macro}, afterSemicolon: s.afterSemicolon}
 	case f.rewritten:
 		written.Column = 0
 	}
@@ -95,11 +95,11 @@ func (u *unit) report(where site, err error) {
 	u.abandoned = u.abandoned || p.fatal || u.log.Full()
 }
 
-func sameLine(a, b asm.Pos) bool { return a.Source == b.Source && a.Line == b.Line }
+func sameLine(a, b source.Pos) bool { return a.Source == b.Source && a.Line == b.Line }
 
 func (u *unit) warn(where site, p *problem) { describe(u.log.Warnf, where, p) }
 
-func describe(add func(asm.Pos, string, ...any) *asm.Diagnostic, where site, p *problem) {
+func describe(add func(source.Pos, string, ...any) *source.Diagnostic, where site, p *problem) {
 	d := add(where.at(p.column).pos, "%.400s", p.message)
 	d.Hint = p.hint
 	if where.inMacro != nil {

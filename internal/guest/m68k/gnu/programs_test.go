@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"perf/internal/asm"
 	"perf/internal/guest/m68k/gnu"
-	"perf/internal/testenv"
+	"perf/internal/source"
+	"perf/internal/testkit"
 )
 
 func read(t testing.TB, path string) string {
@@ -28,7 +28,7 @@ func glob(t testing.TB, patterns ...string) []string {
 	t.Helper()
 	var paths []string
 	for _, pattern := range patterns {
-		matches, _ := filepath.Glob(filepath.Join(testenv.Shared(t, "conformance", "m68k"), pattern))
+		matches, _ := filepath.Glob(filepath.Join(testkit.Shared(t, "conformance", "m68k"), pattern))
 		if len(matches) == 0 {
 			t.Fatalf("no file matches %s", pattern)
 		}
@@ -94,7 +94,7 @@ func TestQuartoSubmissions(t *testing.T) {
 			if got := mustAssemble(t, "", text).ABI; got != want {
 				t.Errorf("the marks say %q, want %q", got, want)
 			}
-			if gnu.Recognize(asm.NewSource(path, text)) < 100 {
+			if gnu.Recognize(source.New(path, text)) < 100 {
 				t.Error("too few lines are recognised")
 			}
 			sameAsBinutils(t, nil, forELF(text))

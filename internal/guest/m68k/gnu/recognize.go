@@ -5,18 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 const palmMark = "gcc2_compiled."
 
 // Marks names the compiler that wrote a source: "palm", "gcc", or "" if none signed it.
-func Marks(source *asm.Source) string {
-	if !strings.Contains(source.Text, palmMark) && !strings.Contains(source.Text, `"GCC: `) {
+func Marks(src *source.File) string {
+	if !strings.Contains(src.Text, palmMark) && !strings.Contains(src.Text, `"GCC: `) {
 		return ""
 	}
 	marks := ""
-	for _, s := range split(source, &asm.Log{}) {
+	for _, s := range split(src, &source.Log{}) {
 		word, rest := s.cutName()
 		if word.text == palmMark && strings.HasPrefix(rest.text, ":") {
 			return palm
@@ -35,9 +35,9 @@ var (
 
 // Recognize counts the lines that can only be 68000 code for GNU as.
 // EASy68K's lines look the same where registers have no %, so that dialect must be ruled out first.
-func Recognize(source *asm.Source) int {
+func Recognize(src *source.File) int {
 	count, counted := 0, 0
-	for _, s := range split(source, &asm.Log{}) {
+	for _, s := range split(src, &source.Log{}) {
 		if s.line != counted && !s.afterSemicolon && is68000(skipLabels(s.phrase)) {
 			count, counted = count+1, s.line
 		}

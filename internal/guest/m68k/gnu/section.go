@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/guest/m68k/encode"
+	"perf/internal/source"
 )
 
 // class is the part of the program that a section goes into, in the order of their addresses.
@@ -96,7 +96,7 @@ type fixup struct {
 type span struct {
 	location
 	size int
-	pos  asm.Pos
+	pos  source.Pos
 	code bool
 }
 
@@ -148,7 +148,7 @@ func (u *unit) repeatBytes(pattern []byte, count int64) error {
 	return u.appendData(u.here().fragment, bytes.Repeat(pattern, int(count)), u.site.pos)
 }
 
-func (u *unit) appendData(f *fragment, content []byte, pos asm.Pos) error {
+func (u *unit) appendData(f *fragment, content []byte, pos source.Pos) error {
 	if f.section.class == bss && slices.ContainsFunc(content, func(b byte) bool { return b != 0 }) {
 		return notInBSS()
 	}

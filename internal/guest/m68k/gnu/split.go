@@ -6,14 +6,14 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // statement is labels and at most one instruction or directive, without comments.
 type statement struct {
 	phrase
-	source         *asm.Source
+	source         *source.File
 	line           int
 	afterSemicolon bool // so perhaps meant as a comment
 	cutByBar       bool // a | touches its end, so perhaps meant as an operator
@@ -23,24 +23,24 @@ type statement struct {
 // splitter cuts lines into statements.
 type splitter struct {
 	statements  []statement
-	openComment asm.Pos // of the /* that is still open
-	oddSpace    asm.Pos // of the first no-break space
+	openComment source.Pos // of the /* that is still open
+	oddSpace    source.Pos // of the first no-break space
 }
 
 const mostStatements = limits.ExpandedLines
 
-func split(source *asm.Source, log *asm.Log) []statement {
-	s := splitter{statements: make([]statement, 0, min(len(source.Lines()), mostStatements))}
-	for i, text := range source.Lines() {
-		if s.line(text, statement{source: source, line: i + 1}); len(s.statements) > mostStatements {
-			log.Errorf(asm.Pos{Source: source, Line: i + 1}, "the file has more than the limit of %d statements", mostStatements)
+func split(src *source.File, log *source.Log) []statement {
+	s := splitter{statements: make([]statement, 0, min(len(src.Lines()), mostStatements))}
+	for i, text := range src.Lines() {
+		if s.line(text, statement{source: src, line: i + 1}); len(s.statements) > mostStatements {
+			log.Errorf(source.Pos{Source: src, Line: i + 1}, "the file has more than the limit of %d statements", mostStatements)
 			return nil
 		}
 	}
-	log.WarnOfRepair(source)
-	log.WarnOfCtrlZ(source)
-	if source.BareCRs {
-		log.WarnOfFile(source, "the lines end in CR alone, which GNU as would refuse", "save the file with Unix or Windows line ends")
+	log.WarnOfRepair(src)
+	log.WarnOfCtrlZ(src)
+	if src.BareCRs {
+		log.WarnOfFile(src, "the lines end in CR alone, which GNU as would refuse", "save the file with Unix or Windows line ends")
 	}
 	if s.oddSpace.Line != 0 {
 		log.Warnf(s.oddSpace, "this is a no-break space, which GNU as would refuse").
@@ -115,8 +115,8 @@ func (s *splitter) add(next *statement, text phrase) {
 	}
 }
 
-func (s *statement) at(index int) asm.Pos {
-	return asm.Pos{Source: s.source, Line: s.line, Column: index + 1}
+func (s *statement) at(index int) source.Pos {
+	return source.Pos{Source: s.source, Line: s.line, Column: index + 1}
 }
 
 // commentEnd closes the open comment if this line does, and returns where the comment stops in it.
@@ -125,7 +125,7 @@ func (s *splitter) commentEnd(text string, from int) int {
 	if length < 0 {
 		return len(text)
 	}
-	s.openComment = asm.Pos{}
+	s.openComment = source.Pos{}
 	return from + length + len("*/")
 }
 
@@ -135,7 +135,7 @@ func touchesBothSides(text string, i int) bool {
 
 // beyondASCII takes a space for a blank, lets a letter be, and notes anything else. It returns the character's size.
 func (s *splitter) beyondASCII(l *scannedLine, next *statement, i int) int {
-	r, size := asm.FirstRune(l.text[i:])
+	r, size := source.FirstRune(l.text[i:])
 	if unicode.Is(unicode.Zs, r) {
 		s.oddSpace = cmp.Or(s.oddSpace, next.at(i))
 		l.blank(i, i+size)

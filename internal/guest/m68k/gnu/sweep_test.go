@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"perf/internal/asm"
 	"perf/internal/guest/m68k/gnu"
+	"perf/internal/source"
 )
 
 // mnemonics is written out from the manual, so that one missing from our table shows.
@@ -98,9 +98,9 @@ func agree(t *testing.T, lines []string) {
 	lines = slices.DeleteFunc(lines, unsound.MatchString)
 	var accepted []string
 	wrong := map[string][]string{}
-	errors, stubs := rejected(t, lines), asm.NewLibrary("library.s", ".globl external; external:")
+	errors, stubs := rejected(t, lines), source.NewLibrary("library.s", ".globl external; external:")
 	for i, line := range lines {
-		program := gnu.Assemble([]*asm.Source{asm.NewSource("a.s", line), stubs}, gnu.Options{}, &asm.Log{})
+		program := gnu.Assemble([]*source.File{source.New("a.s", line), stubs}, gnu.Options{}, &source.Log{})
 		if (program == nil) != errors[i] {
 			kind := fmt.Sprintf("GNU as rejects: %t: %s", errors[i], strings.Fields(strings.TrimPrefix(line, "1: nop; "))[0])
 			wrong[kind] = append(wrong[kind], line)

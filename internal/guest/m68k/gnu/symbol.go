@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 type symbolKind uint8
@@ -21,7 +21,7 @@ type symbol struct {
 	kind                symbolKind
 	global, local, weak bool
 	excused             bool // its definition was an error, which has been reported
-	pos                 asm.Pos
+	pos                 source.Pos
 	unit                *unit
 
 	location        // of a label

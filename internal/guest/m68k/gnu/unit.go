@@ -3,12 +3,12 @@ package gnu
 import (
 	"strings"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // settings are fixed before a file is read.
 type settings struct {
-	source *asm.Source
+	source *source.File
 	lines  LineMap
 	palm   bool
 
@@ -19,7 +19,7 @@ type settings struct {
 // unit is one file being assembled, with all that it includes.
 type unit struct {
 	settings
-	log    *asm.Log
+	log    *source.Log
 	budget *budget
 
 	symbols  map[string]*symbol
@@ -50,7 +50,7 @@ type unit struct {
 }
 
 // assembleUnit reads a file and sizes its code.
-func assembleUnit(s settings, spent *budget, log *asm.Log) *unit {
+func assembleUnit(s settings, spent *budget, log *source.Log) *unit {
 	logBefore, spentBefore := *log, *spent
 	u := readUnit(s, spent, log)
 	if clashes := u.registersDefined(); len(clashes) > 0 {
@@ -61,7 +61,7 @@ func assembleUnit(s settings, spent *budget, log *asm.Log) *unit {
 	return u
 }
 
-func readUnit(s settings, spent *budget, log *asm.Log) *unit {
+func readUnit(s settings, spent *budget, log *source.Log) *unit {
 	u := &unit{
 		settings: s, log: log, budget: spent,
 		symbols: map[string]*symbol{}, numbered: map[int64]*numeric{}, bareUsed: map[string]bool{},
@@ -106,11 +106,11 @@ func (u *unit) defines(name string) bool {
 type frame struct {
 	statements []statement
 	next       int
-	source     *asm.Source // that includes are relative to
-	macro      string      // the innermost macro being expanded
-	use        asm.Pos     // of the outermost macro
-	rewritten  bool        // columns no longer match the source
-	depth      int         // of macros and repeats
+	source     *source.File // that includes are relative to
+	macro      string       // the innermost macro being expanded
+	use        source.Pos   // of the outermost macro
+	rewritten  bool         // columns no longer match the source
+	depth      int          // of macros and repeats
 	includes   int
 	exited     bool // by .exitm
 	parent     *frame

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/ir"
+	"perf/internal/core/ir"
 )
 
 func (s *Simulator) print(text string) error {

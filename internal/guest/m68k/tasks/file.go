@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/machine"
+	"perf/internal/core/machine"
 )
 
 // outcome is what a task on files leaves in D0.W.

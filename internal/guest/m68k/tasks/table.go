@@ -3,8 +3,8 @@ package tasks
 import (
 	"image"
 
-	"perf/internal/ir"
-	"perf/internal/machine"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 )
 
 type task struct {

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"image"
 
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/ir"
-	"perf/internal/limits"
-	"perf/internal/machine"
+	"perf/internal/sys/limits"
 )
 
 // The 68000's registers that tasks use.

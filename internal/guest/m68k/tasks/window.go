@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"perf/internal/ir"
+	"perf/internal/core/ir"
 )
 
 // rgb turns Windows' $00BBGGRR into a pixel, $00RRGGBB, and back.

@@ -3,12 +3,12 @@ package mars
 import (
 	"slices"
 
-	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 type constant struct {
-	pos    asm.Pos
+	pos    source.Pos
 	tokens []token
 }
 

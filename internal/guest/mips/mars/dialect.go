@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // dialect is the language of one assembler.
@@ -35,9 +35,9 @@ func (d *dialect) fold(word string) string {
 }
 
 // pointToOtherDialect marks the first error on a line that the other dialect accepts.
-func pointToOtherDialect(sources []*asm.Source, options Options, log *asm.Log) {
+func pointToOtherDialect(sources []*source.File, options Options, log *source.Log) {
 	options.SPIM = !options.SPIM
-	var otherLog asm.Log
+	var otherLog source.Log
 	other := assemble(sources, options, &otherLog)
 	if other.stopped() {
 		return
@@ -48,7 +48,7 @@ func pointToOtherDialect(sources []*asm.Source, options Options, log *asm.Log) {
 	}
 	for _, d := range log.Errors {
 		if d.Pos.Line > 0 && !refused[d.Pos.String()] {
-			d.WithNote(asm.Pos{}, "%s accepts this line: if the program was written for it, use --dialect %s", other.tool, other.name)
+			d.WithNote(source.Pos{}, "%s accepts this line: if the program was written for it, use --dialect %s", other.tool, other.name)
 			return
 		}
 	}

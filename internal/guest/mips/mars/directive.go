@@ -3,7 +3,7 @@ package mars
 import (
 	"perf/internal/asm"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 type directive func(u *unit, l *line, name token, operands []token)

@@ -9,7 +9,8 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/testenv"
+	"perf/internal/source"
+	"perf/internal/testkit"
 )
 
 // surroundings are those in which MARS assembled each recorded statement.
@@ -27,14 +28,14 @@ fwd: nop
 
 // words returns a statement's machine words in hexadecimal, or "error".
 func words(statement string, options Options) string {
-	source := asm.NewSource("t.asm", fmt.Sprintf(surroundings, statement)+"main:\n")
-	program := Assemble([]*asm.Source{source}, options, &asm.Log{})
+	src := source.New("t.asm", fmt.Sprintf(surroundings, statement)+"main:\n")
+	program := Assemble([]*source.File{src}, options, &source.Log{})
 	if program == nil {
 		return "error"
 	}
 	var list []string
 	for _, span := range program.Spans {
-		if span.Pos.Source == source && span.Pos.Line == 8 {
+		if span.Pos.Source == src && span.Pos.Line == 8 {
 			list = append(list, fmt.Sprintf("%08x", binary.LittleEndian.Uint32(bytesAt(program, span.Address))))
 		}
 	}
@@ -51,7 +52,7 @@ func bytesAt(program *asm.Program, address uint32) []byte {
 }
 
 func TestRecordedEncodings(t *testing.T) {
-	table, err := os.ReadFile(testenv.Shared(t, "vectors", "mips-encodings.tsv"))
+	table, err := os.ReadFile(testkit.Shared(t, "vectors", "mips-encodings.tsv"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,14 +6,14 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"perf/internal/asm"
-	"perf/internal/asm/asmtest"
+	"perf/internal/source"
+	"perf/internal/testkit/asmtest"
 )
 
 // logOf assembles a source with "|" between its lines.
-func logOf(text string, options Options) *asm.Log {
-	var log asm.Log
-	Assemble([]*asm.Source{asm.NewSource("t.asm", strings.ReplaceAll(text, "|", "\n"))}, options, &log)
+func logOf(text string, options Options) *source.Log {
+	var log source.Log
+	Assemble([]*source.File{source.New("t.asm", strings.ReplaceAll(text, "|", "\n"))}, options, &log)
 	return &log
 }
 
@@ -126,12 +126,12 @@ func TestIncludes(t *testing.T) {
 		"self.asm":    `1:10 "self.asm" is already part of this file / MARS lets a file be included only once`,
 		"outside.asm": `1:10 "../m.asm" lies outside the program's folder`,
 	} {
-		source, err := asm.Open(folder, file, file)
+		src, err := source.Open(folder, file, file)
 		if err != nil {
 			t.Fatal(err)
 		}
-		var log asm.Log
-		if Assemble([]*asm.Source{source}, Options{}, &log); asmtest.BriefWithNotes(log.Errors) != want {
+		var log source.Log
+		if Assemble([]*source.File{src}, Options{}, &log); asmtest.BriefWithNotes(log.Errors) != want {
 			t.Errorf("%s:\ngot  %s\nwant %s", file, asmtest.BriefWithNotes(log.Errors), want)
 		}
 	}

@@ -7,13 +7,13 @@ import (
 
 	"golang.org/x/text/unicode/runenames"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // This file finds the words for a statement that is refused. It never decides whether one is.
 
 func (u *unit) unknownDirective(l *line, name token) {
-	var d *asm.Diagnostic
+	var d *source.Diagnostic
 	if u.spim {
 		d = u.errorf(l, name, "there is no directive %s", clip(name.text))
 	} else {
@@ -81,7 +81,7 @@ var missingInstructions = map[string]string{
 	"c.ge.d": "swap the operands and use c.le.d",
 }
 
-func (a *assembler) reportBadToken(word string, pos asm.Pos) {
+func (a *assembler) reportBadToken(word string, pos source.Pos) {
 	stray := strayCharacter(word)
 	switch {
 	case word[0] == '\'':
@@ -98,9 +98,9 @@ func (a *assembler) reportBadToken(word string, pos asm.Pos) {
 	}
 }
 
-func (a *assembler) reportStray(text string, pos asm.Pos) {
-	r, _ := utf8.DecodeRuneInString(asm.Printable(text))
-	if message, hint := asm.Lookalike(r); message != "" {
+func (a *assembler) reportStray(text string, pos source.Pos) {
+	r, _ := utf8.DecodeRuneInString(source.Printable(text))
+	if message, hint := source.Lookalike(r); message != "" {
 		a.log.Errorf(pos, "%s", message).WithHint("%s", hint)
 		return
 	}

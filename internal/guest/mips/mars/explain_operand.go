@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/guest/mips/isa"
+	"perf/internal/source"
 )
 
 func (u *unit) reportOperandToken(l *line, t token) {
@@ -46,7 +46,7 @@ func (u *unit) reportRegister(l *line, t token) bool {
 		d.WithHint("MARS calls that register $fp")
 	case generalRegisters[letterForZero] != 0:
 		d.WithHint("did you mean %s?", isa.Register(generalRegisters[letterForZero]))
-	case strings.ContainsAny(meant, "0123456789") || asm.Closest(meant, maps.Keys(generalRegisters)) == "":
+	case strings.ContainsAny(meant, "0123456789") || source.Closest(meant, maps.Keys(generalRegisters)) == "":
 		d.WithHint("there are $v0-$v1, $a0-$a3, $t0-$t9, $s0-$s7, $zero, $sp, $fp, $gp, $ra and $f0-$f31")
 	default:
 		d.Suggest(meant, maps.Keys(generalRegisters))
@@ -79,17 +79,17 @@ func (u *unit) reportOperands(l *line, mnemonic token, forms []form, operands []
 	u.errorf(l, mnemonic, "%s does not take these operands", name).WithHint("%s", hint)
 }
 
-func operandAdvice(mnemonic string, source operand) string {
+func operandAdvice(mnemonic string, src operand) string {
 	switch {
-	case mnemonic == "li" && source.hasLabel():
+	case mnemonic == "li" && src.hasLabel():
 		return "; la loads a label's address, and lw the word there"
-	case mnemonic == "move" && source.isNumber():
+	case mnemonic == "move" && src.isNumber():
 		return "; li loads a number"
-	case source.first.kind == generalToken && (mnemonic == "li" || mnemonic == "la"):
+	case src.first.kind == generalToken && (mnemonic == "li" || mnemonic == "la"):
 		return "; move copies a register"
-	case source.first.kind == generalToken && isa.Named(mnemonic) != nil && len(isa.Named(mnemonic).Fields) == 3 &&
+	case src.first.kind == generalToken && isa.Named(mnemonic) != nil && len(isa.Named(mnemonic).Fields) == 3 &&
 		isa.Named(mnemonic).Fields[2].Kind == isa.Base:
-		return "; an address in a register goes in parentheses: (" + source.first.text + ")"
+		return "; an address in a register goes in parentheses: (" + src.first.text + ")"
 	}
 	return ""
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 type label = asm.Symbol
@@ -109,7 +110,7 @@ func (r reference) resolve() (uint32, bool) {
 		return 0, false
 	}
 	if r.line.pos.Source == spimStartUp {
-		u.log.Errorf(asm.Pos{}, "SPIM starts a program at the label main, and there is none")
+		u.log.Errorf(source.Pos{}, "SPIM starts a program at the label main, and there is none")
 		return 0, false
 	}
 	d := u.errorf(r.line, r.name, "there is no label %s", clip(name))

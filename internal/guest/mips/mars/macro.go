@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 type macro struct {

@@ -7,6 +7,7 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest/mips/isa"
+	"perf/internal/source"
 )
 
 // Options are the settings that change what a source means.
@@ -21,7 +22,7 @@ type Options struct {
 type FarTargets map[uint32]uint32
 
 // Assemble lays out and links sources in the order given. It returns nil after reporting errors.
-func Assemble(sources []*asm.Source, options Options, log *asm.Log) *asm.Program {
+func Assemble(sources []*source.File, options Options, log *source.Log) *asm.Program {
 	a := assemble(sources, options, log)
 	if log.Failed() {
 		if !a.abandoned {
@@ -37,7 +38,7 @@ type assembler struct {
 	*dialect
 	options Options
 	far     FarTargets
-	log     *asm.Log
+	log     *source.Log
 	program *asm.Program
 
 	globals      map[string]*label
@@ -49,10 +50,10 @@ type assembler struct {
 
 	budget      asm.Budget
 	abandoned   bool
-	noBreakSeen *asm.Source // the last one warned of
+	noBreakSeen *source.File // the last one warned of
 }
 
-func assemble(sources []*asm.Source, options Options, log *asm.Log) *assembler {
+func assemble(sources []*source.File, options Options, log *source.Log) *assembler {
 	a := &assembler{
 		dialect:    marsDialect(),
 		options:    options,
@@ -64,18 +65,18 @@ func assemble(sources []*asm.Source, options Options, log *asm.Log) *assembler {
 	}
 	// The user's first instruction is the entry, so a lab's code comes after it.
 	sources = slices.Clone(sources)
-	slices.SortStableFunc(sources, func(x, y *asm.Source) int { return cmp.Compare(rank(x), rank(y)) })
+	slices.SortStableFunc(sources, func(x, y *source.File) int { return cmp.Compare(rank(x), rank(y)) })
 	if options.SPIM {
 		a.dialect = spimDialect()
-		sources = append([]*asm.Source{spimStartUp}, sources...)
+		sources = append([]*source.File{spimStartUp}, sources...)
 	}
 	a.program = &asm.Program{Dialect: a.name, Private: a.far}
 
 	// The phases are MARS's, so that the first error is the same; but one that fails does not hide the errors of the next.
 	units := make([]*unit, len(sources))
-	for i, source := range sources {
-		units[i] = newUnit(a, source)
-		units[i].read(source, 0)
+	for i, src := range sources {
+		units[i] = newUnit(a, src)
+		units[i].read(src, 0)
 	}
 	for i, u := range units {
 		if i > 0 && u.library && !units[i-1].library {
@@ -87,23 +88,23 @@ func assemble(sources []*asm.Source, options Options, log *asm.Log) *assembler {
 	return a
 }
 
-func rank(source *asm.Source) int {
-	if source.Library {
+func rank(src *source.File) int {
+	if src.Library {
 		return 1
 	}
 	return 0
 }
 
-func (a *assembler) errorf(l *line, t token, format string, args ...any) *asm.Diagnostic {
+func (a *assembler) errorf(l *line, t token, format string, args ...any) *source.Diagnostic {
 	return locate(a.log.Errorf(l.at(t), format, args...), l)
 }
 
-func (a *assembler) warnf(l *line, t token, format string, args ...any) *asm.Diagnostic {
+func (a *assembler) warnf(l *line, t token, format string, args ...any) *source.Diagnostic {
 	return locate(a.log.Warnf(l.at(t), format, args...), l)
 }
 
 // locate moves a diagnostic about a macro's body to the macro's use, and keeps the body as a note.
-func locate(d *asm.Diagnostic, l *line) *asm.Diagnostic {
+func locate(d *source.Diagnostic, l *line) *source.Diagnostic {
 	if l.call != nil {
 		d.WithNote(d.Pos, "in this line of the macro")
 		d.Pos = l.origin()

@@ -4,28 +4,28 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // line is one statement, as tokens.
 type line struct {
-	pos    asm.Pos
+	pos    source.Pos
 	tokens []token
 	broken bool  // it has a bad token, so only its label counts
 	call   *line // the use of the macro that it came from
 }
 
 // origin returns the place that the line's code belongs to: for a macro, its outermost use.
-func (l *line) origin() asm.Pos {
+func (l *line) origin() source.Pos {
 	for l.call != nil {
 		l = l.call
 	}
 	return l.pos
 }
 
-func (l *line) at(t token) asm.Pos {
-	return asm.Pos{Source: l.pos.Source, Line: l.pos.Line, Column: int(t.column)}
+func (l *line) at(t token) source.Pos {
+	return source.Pos{Source: l.pos.Source, Line: l.pos.Line, Column: int(t.column)}
 }
 
 // splitLabel takes "name:" off the front of a statement.
@@ -41,13 +41,13 @@ func startsWith(tokens []token, directive string) bool {
 }
 
 // read appends a source's statements to the unit, with its includes pasted in and its constants replaced.
-func (u *unit) read(source *asm.Source, depth int) {
-	u.program.Sources = append(u.program.Sources, source)
-	u.included[strings.ToLower(source.Name)] = true
-	u.log.WarnOfRepair(source)
-	u.log.WarnOfCtrlZ(source)
-	for number := 1; number <= len(source.Lines()) && !u.stopped(); number++ {
-		l := u.scan(asm.Pos{Source: source, Line: number})
+func (u *unit) read(src *source.File, depth int) {
+	u.program.Sources = append(u.program.Sources, src)
+	u.included[strings.ToLower(src.Name)] = true
+	u.log.WarnOfRepair(src)
+	u.log.WarnOfCtrlZ(src)
+	for number := 1; number <= len(src.Lines()) && !u.stopped(); number++ {
+		l := u.scan(source.Pos{Source: src, Line: number})
 		for rest := l.tokens; len(rest) > 0; {
 			end := slices.IndexFunc(rest, func(t token) bool { return t.is(";") })
 			if end < 0 {
@@ -84,15 +84,15 @@ func (u *unit) include(l *line, tokens []token, depth int) {
 		return
 	}
 	name := tokens[1]
-	source, err := l.pos.Source.Include(name.text[1 : len(name.text)-1])
+	src, err := l.pos.Source.Include(name.text[1 : len(name.text)-1])
 	switch {
 	case err != nil:
 		u.errorf(l, name, "%v", err)
-	case u.included[strings.ToLower(source.Name)]:
+	case u.included[strings.ToLower(src.Name)]:
 		u.errorf(l, name, "%s is already part of this file", clip(name.text)).WithHint("MARS lets a file be included only once")
 	case depth >= limits.IncludeDepth:
 		u.errorf(l, name, "includes are nested over the limit of %d deep", limits.IncludeDepth)
 	default:
-		u.read(source, depth+1)
+		u.read(src, depth+1)
 	}
 }

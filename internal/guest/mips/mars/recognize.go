@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // mipsLine has a register by name, or by number where no hexadecimal constant could stand, or a word that only MARS has.
@@ -12,13 +12,13 @@ var mipsLine = regexp.MustCompile(`\$(zero|v[01]|t\d|s[0-7p]|ra|gp)\b|\$\d\d?\s*
 	`(?i)^\s*([\w.]+\s*:\s*)?((li|la|lw|sw|lui|addiu?|addu|slti?|jr)\s+\$\w|jal\s|\.(asciiz|eqv|end_macro|ktext|kdata)\b|syscall\s*$)`)
 
 // Recognize counts the lines that can only be MIPS code.
-func Recognize(source *asm.Source) int {
+func Recognize(src *source.File) int {
 	count := 0
-	for _, line := range source.Lines() {
+	for _, line := range src.Lines() {
 		if end := strings.IndexAny(line, `#;|"`); end >= 0 {
 			line = line[:end]
 		}
-		if line != "" && mipsLine.MatchString(strings.ReplaceAll(asm.Printable(line), string(asm.NoBreakSpace), " ")) {
+		if line != "" && mipsLine.MatchString(strings.ReplaceAll(source.Printable(line), string(source.NoBreakSpace), " ")) {
 			count++
 		}
 	}

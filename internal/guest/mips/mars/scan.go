@@ -5,11 +5,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // scan splits a line into tokens. It stops at the first bad one, which it reports.
-func (a *assembler) scan(pos asm.Pos) line {
+func (a *assembler) scan(pos source.Pos) line {
 	l, text, glued := line{pos: pos}, pos.Text(), false
 	for i := 0; i < len(text) && text[i] != '#' && !a.stopped(); {
 		pos.Column = i + 1
@@ -32,7 +32,7 @@ func (a *assembler) scan(pos asm.Pos) line {
 }
 
 // blank returns the size of the separator that text starts with, or 0.
-func (a *assembler) blank(text string, pos asm.Pos) int {
+func (a *assembler) blank(text string, pos source.Pos) int {
 	if text[0] == ' ' || text[0] == '\t' || text[0] == ',' {
 		return 1
 	}
@@ -46,13 +46,13 @@ func (a *assembler) blank(text string, pos asm.Pos) int {
 }
 
 func noBreakSpace(text string) int {
-	if r, size := utf8.DecodeRuneInString(text); r == asm.NoBreakSpace || text[0] == asm.NoBreakSpace {
+	if r, size := utf8.DecodeRuneInString(text); r == source.NoBreakSpace || text[0] == source.NoBreakSpace {
 		return size
 	}
 	return 0
 }
 
-func (a *assembler) scanToken(text string, pos asm.Pos) token {
+func (a *assembler) scanToken(text string, pos source.Pos) token {
 	switch {
 	case strings.IndexByte(a.marks, text[0]) >= 0:
 		return token{kind: markToken, text: text[:1]}
@@ -69,7 +69,7 @@ func (a *assembler) scanToken(text string, pos asm.Pos) token {
 	return t
 }
 
-func (a *assembler) scanWord(text string, pos asm.Pos) string {
+func (a *assembler) scanWord(text string, pos source.Pos) string {
 	end := 0
 	for end < len(text) && noBreakSpace(text[end:]) == 0 {
 		c := text[end]
@@ -90,7 +90,7 @@ func (a *assembler) scanWord(text string, pos asm.Pos) string {
 	return text[:end]
 }
 
-func (a *assembler) scanString(text string, pos asm.Pos) string {
+func (a *assembler) scanString(text string, pos source.Pos) string {
 	for i := 1; i < len(text); i++ {
 		switch {
 		case text[i] == '\\' && a.spim:

@@ -4,12 +4,12 @@ import (
 	"math"
 	"sync"
 
-	"perf/internal/asm"
 	"perf/internal/guest/mips/java"
+	"perf/internal/source"
 )
 
 // spimStartUp calls main and exits. The user's code follows it at the same address as in SPIM.
-var spimStartUp = asm.NewLibrary("spim start-up", `
+var spimStartUp = source.NewLibrary("spim start-up", `
 __start: jal   main
          nop
          li    $v0, 10

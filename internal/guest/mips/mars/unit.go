@@ -1,7 +1,7 @@
 package mars
 
 import (
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 type segment uint8
@@ -25,7 +25,7 @@ type unit struct {
 	macros     map[signature]*macro
 	macroNames map[string]*macro // the latest of each name
 	defining   *macro
-	expanding  []asm.Pos // the uses of macros under way
+	expanding  []source.Pos // the uses of macros under way
 	expansions int
 
 	locals   map[string]*label
@@ -37,9 +37,9 @@ type unit struct {
 	list      string // the directive that a bare line of data continues
 }
 
-func newUnit(a *assembler, source *asm.Source) *unit {
+func newUnit(a *assembler, src *source.File) *unit {
 	return &unit{
-		assembler: a, library: source.Library, autoAlign: true, list: ".word",
+		assembler: a, library: src.Library, autoAlign: true, list: ".word",
 		included: map[string]bool{}, constants: map[string]constant{},
 		macros: map[signature]*macro{}, macroNames: map[string]*macro{},
 		locals: map[string]*label{}, labelsAt: map[uint32][]*label{},

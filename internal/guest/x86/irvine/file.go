@@ -6,10 +6,10 @@ import (
 	"math"
 	"strconv"
 
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
-	"perf/internal/limits"
-	"perf/internal/machine"
+	"perf/internal/sys/limits"
 )
 
 // Handles.

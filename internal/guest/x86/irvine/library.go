@@ -12,10 +12,11 @@ import (
 	"sync"
 
 	"perf/internal/asm"
+	"perf/internal/core/ir"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/masm"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
+	"perf/internal/source"
 )
 
 // routine is a row of the library.
@@ -122,7 +123,7 @@ var includes embed.FS
 
 // Library returns the include files and the routines, for the assembler.
 var Library = sync.OnceValue(func() *masm.Library {
-	library := &masm.Library{Includes: map[string]*asm.Source{}, Code: asm.Section{Name: "Irvine32", Address: Base, Code: true, Library: true}}
+	library := &masm.Library{Includes: map[string]*source.File{}, Code: asm.Section{Name: "Irvine32", Address: Base, Code: true, Library: true}}
 	declared := map[string][]routine{"Irvine32.inc": irvineRoutines, "SmallWin.inc": windowsRoutines(declaredCalls)}
 	for _, name := range []string{"Irvine32.inc", "SmallWin.inc", "VirtualKeys.inc", "Macros.inc"} {
 		text, _ := includes.ReadFile("include/" + name) // they are embedded
@@ -131,7 +132,7 @@ var Library = sync.OnceValue(func() *masm.Library {
 			// Students include these twice, directly and through their own files.
 			text = fmt.Appendf(nil, "IFNDEF @%[1]s\n@%[1]s = 1\n%s%sENDIF\n", strings.TrimSuffix(name, ".inc"), text, prototypes(declared[name]))
 		}
-		library.Includes[strings.ToLower(name)] = asm.NewLibrary(name, string(text))
+		library.Includes[strings.ToLower(name)] = source.NewLibrary(name, string(text))
 	}
 	for i, r := range routines {
 		address := Base + uint32(i*stubSize)

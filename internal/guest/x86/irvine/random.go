@@ -3,8 +3,8 @@ package irvine
 import (
 	"errors"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
 )
 
 // randomize takes the clock's milliseconds. The first time they are those of the start, so that a seed names one game.

@@ -6,11 +6,11 @@ import (
 	"math/bits"
 	"slices"
 
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest/x86/reg"
 	"perf/internal/guest/x86/x87"
-	"perf/internal/ir"
-	"perf/internal/limits"
-	"perf/internal/machine"
+	"perf/internal/sys/limits"
 )
 
 // Runtime is the library of one machine.

@@ -3,9 +3,9 @@ package irvine
 import (
 	"strings"
 
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
-	"perf/internal/machine"
 )
 
 // windowsCall is a function of Windows. One without a body is declared but not supported, which linking reports.

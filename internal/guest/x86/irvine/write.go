@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest/x86/reg"
-	"perf/internal/ir"
 )
 
 func (r *Runtime) writeString() { r.write(r.text(r.get(reg.EDX))) }

@@ -2,7 +2,7 @@ package masm
 
 import (
 	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // spend counts the statements and the text of a pass.

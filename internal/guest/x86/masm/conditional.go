@@ -3,12 +3,12 @@ package masm
 import (
 	"strings"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // conditional is an open IF.
 type conditional struct {
-	pos           asm.Pos
+	pos           source.Pos
 	active, spent bool // this arm is assembled; no later one may be
 }
 

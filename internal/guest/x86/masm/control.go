@@ -3,14 +3,14 @@ package masm
 import (
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/guest/x86/isa"
+	"perf/internal/source"
 )
 
 // block is an open .IF, .WHILE or .REPEAT.
 type block struct {
 	opener string
-	pos    asm.Pos
+	pos    source.Pos
 	loop   *block // the innermost, which may be this one
 
 	top, exit token

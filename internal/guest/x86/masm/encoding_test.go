@@ -11,16 +11,17 @@ import (
 	"perf/internal/guest/x86/irvine"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/masm"
-	"perf/internal/testenv"
+	"perf/internal/source"
+	"perf/internal/testkit"
 )
 
 // assemble takes modules whose lines are separated by " | ".
-func assemble(modules ...string) (*asm.Program, *asm.Log) {
-	var sources []*asm.Source
+func assemble(modules ...string) (*asm.Program, *source.Log) {
+	var sources []*source.File
 	for i, text := range modules {
-		sources = append(sources, asm.NewSource(string(rune('a'+i))+".asm", strings.ReplaceAll(text, " | ", "\n")))
+		sources = append(sources, source.New(string(rune('a'+i))+".asm", strings.ReplaceAll(text, " | ", "\n")))
 	}
-	log := new(asm.Log)
+	log := new(source.Log)
 	return masm.Assemble(sources, irvine.Library(), log), log
 }
 
@@ -54,8 +55,8 @@ func rows(t testing.TB, path string) (table [][2]string) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(text)) {
-		if source, want, _ := strings.Cut(strings.TrimSpace(line), "\t"); line[0] != '#' && source != "source" {
-			table = append(table, [2]string{source, want})
+		if src, want, _ := strings.Cut(strings.TrimSpace(line), "\t"); line[0] != '#' && src != "source" {
+			table = append(table, [2]string{src, want})
 		}
 	}
 	if len(table) == 0 {
@@ -65,7 +66,7 @@ func rows(t testing.TB, path string) (table [][2]string) {
 }
 
 func TestRecordedEncodings(t *testing.T) {
-	for _, row := range rows(t, testenv.Shared(t, "vectors", "x86-encodings.tsv")) {
+	for _, row := range rows(t, testkit.Shared(t, "vectors", "x86-encodings.tsv")) {
 		checkCode(t, variables+row[0]+ending, row[1])
 	}
 }
@@ -78,20 +79,20 @@ func TestDirectivesAndMacros(t *testing.T) {
 
 // Here Microsoft's assembler is known to differ from JWasm, by the library's binary or by the textbook.
 func TestMicrosoftsOwnChoices(t *testing.T) {
-	for source, want := range map[string]string{
+	for src, want := range map[string]string{
 		"pusha | popa": "6660 6661",
 		"mov [ebx],1":  "error",
 		"W PROC x:WORD | ret | W ENDP | INVOKE W,bx":                             "558BECC9C20400 83EC02 6653 E8EFFFFFFF",
 		"P PROC | LOCAL info:CONSOLE_SCREEN_BUFFER_INFO | lea eax,info | P ENDP": "558BEC83C4E8 8D45EA",
 		"N STRUCT | next DWORD ? | N ENDS | list LABEL N | N <$+4> | N <$+8>":    "14104000 18104000",
 	} {
-		checkCode(t, variables+source+ending, want)
+		checkCode(t, variables+src+ending, want)
 	}
 }
 
 // Every instruction that we show can be assembled again, to the same bytes.
 func TestDisassemblyAssembles(t *testing.T) {
-	for _, row := range rows(t, testenv.Shared(t, "vectors", "x86-encodings.tsv")) {
+	for _, row := range rows(t, testkit.Shared(t, "vectors", "x86-encodings.tsv")) {
 		code, err := hex.DecodeString(row[1])
 		if inst, ok := isa.Decode(code, 0); err == nil && !strings.Contains(row[0], "|") && inst.Len == len(code) {
 			checkCode(t, variables+inst.String()+ending, row[1])

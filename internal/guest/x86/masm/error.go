@@ -1,8 +1,8 @@
 package masm
 
 import (
-	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // A statement that cannot go on panics with its diagnostic, which attempt catches.
@@ -13,7 +13,7 @@ type aborted struct{}
 func (a *assembler) attempt(step func()) (ok bool) {
 	defer func() {
 		if failure := recover(); failure != nil {
-			if _, reported := failure.(*asm.Diagnostic); !reported {
+			if _, reported := failure.(*source.Diagnostic); !reported {
 				panic(failure)
 			}
 		}
@@ -23,9 +23,9 @@ func (a *assembler) attempt(step func()) (ok bool) {
 }
 
 // errorf reports an error at a token of this statement.
-func (a *assembler) errorf(at token, format string, args ...any) *asm.Diagnostic {
+func (a *assembler) errorf(at token, format string, args ...any) *source.Diagnostic {
 	if a.log.Full() {
-		return new(asm.Diagnostic)
+		return new(source.Diagnostic)
 	}
 	written := a.line.locate(at)
 	if a.use.Source == nil {
@@ -40,13 +40,13 @@ func (a *assembler) abort(format string, args ...any) {
 }
 
 func (a *assembler) abortAt(at token, hint, format string, args ...any) {
-	a.log = new(asm.Log) // the other errors of an unfinished pass are mostly names that it had yet to reach
+	a.log = new(source.Log) // the other errors of an unfinished pass are mostly names that it had yet to reach
 	a.errorf(at, format, args...).Hint = hint
 	panic(aborted{})
 }
 
 // place is the line of the user's that this statement belongs to.
-func (a *assembler) place() asm.Pos {
+func (a *assembler) place() source.Pos {
 	if a.use.Source != nil {
 		return a.use
 	}
@@ -65,11 +65,11 @@ func (a *assembler) attributeHere() (restore func()) {
 // tryQuietly reports whether a step succeeds, and keeps its errors to itself.
 func (a *assembler) tryQuietly(step func()) bool {
 	log := a.log
-	a.log = &asm.Log{Errors: fullLog}
+	a.log = &source.Log{Errors: fullLog}
 	ok := a.attempt(step)
 	a.log = log
 	return ok
 }
 
 // fullLog leaves no room for errors, so that none is worked out.
-var fullLog = make([]*asm.Diagnostic, limits.Diagnostics)
+var fullLog = make([]*source.Diagnostic, limits.Diagnostics)

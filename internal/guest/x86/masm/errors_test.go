@@ -9,9 +9,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"perf/internal/asm"
 	"perf/internal/guest/x86/irvine"
 	"perf/internal/guest/x86/masm"
+	"perf/internal/source"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/*.messages")
@@ -24,12 +24,12 @@ func TestMessages(t *testing.T) {
 		t.Fatal("no files: ", err)
 	}
 	for _, name := range names {
-		source, err := asm.Open(folder, name, name)
+		src, err := source.Open(folder, name, name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		var log asm.Log
-		masm.Assemble([]*asm.Source{source}, irvine.Library(), &log)
+		var log source.Log
+		masm.Assemble([]*source.File{src}, irvine.Library(), &log)
 		golden := "testdata/errors/" + strings.TrimSuffix(name, ".asm") + ".messages"
 		if *update {
 			err = os.WriteFile(golden, []byte(log.String()), 0o600)
@@ -49,7 +49,7 @@ func checkFirstError(t *testing.T, want string, modules ...string) {
 }
 
 func TestOtherKindsOfProgramAreNamed(t *testing.T) {
-	for source, want := range map[string]string{
+	for src, want := range map[string]string{
 		".model small | .stack 100h | .code | int 21h | END": "this is a 16-bit DOS program",
 		"INCLUDE Irvine16.inc | END":                         "this is a 16-bit DOS program",
 		"code SEGMENT | code ENDS | END":                     "this is a 16-bit DOS program",
@@ -63,7 +63,7 @@ func TestOtherKindsOfProgramAreNamed(t *testing.T) {
 		variables + "cpuid | END":                            "the instruction cpuid is not supported",
 		variables + "call GetCommandLine | END":              "GetCommandLineA is declared, but no file defines it and it is not a supported library or Windows call",
 	} {
-		checkFirstError(t, want, source)
+		checkFirstError(t, want, src)
 	}
 	const program = variables + "main PROC | main ENDP | END main"
 	checkFirstError(t, "main is defined in two files", program, program)
@@ -75,7 +75,7 @@ func TestLimits(t *testing.T) {
 		size  = "the program's code and data are over the limit of 4 MiB"
 		depth = "macros nest deeper than the limit of 100: does one use itself without end?"
 	)
-	for source, want := range map[string]string{
+	for src, want := range map[string]string{
 		"REPT 100000 | REPT 100000 | ENDM | ENDM": lines,
 		"WHILE 1 | ENDM":                                 lines,
 		"BYTE 4000000000 DUP(?)":                         size,
@@ -91,6 +91,6 @@ func TestLimits(t *testing.T) {
 		"BYTE " + strings.Repeat("1,", 200000):           "this statement is over the limit of 256 KiB",
 		"a: BYTE 1 + (b-a) MOD 2 DUP(0) | b:":            "the program's addresses never settle",
 	} {
-		checkFirstError(t, want, variables+source+ending)
+		checkFirstError(t, want, variables+src+ending)
 	}
 }

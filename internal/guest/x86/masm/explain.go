@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"perf/internal/asm"
 	"perf/internal/guest/x86/isa"
+	"perf/internal/source"
 )
 
 const only32Bits = "only 32-bit programs run here: start with INCLUDE Irvine32.inc"
@@ -34,15 +34,15 @@ func is64BitRegister(key string) bool {
 }
 
 // unexpected reports a token that does not fit, where wanted would.
-func (a *assembler) unexpected(t token, wanted string) *asm.Diagnostic {
+func (a *assembler) unexpected(t token, wanted string) *source.Diagnostic {
 	switch {
 	case t.kind == endToken:
 		return a.errorf(t, "the line ends where %s should follow", wanted)
 	case t.kind == strayToken && isQuote(t.text[0]):
 		return a.errorf(t, "this string has no closing %s", t.text[:1])
 	case t.kind == strayToken:
-		character, _ := utf8.DecodeRuneInString(asm.Printable(t.text))
-		if message, hint := asm.Lookalike(character); message != "" {
+		character, _ := utf8.DecodeRuneInString(source.Printable(t.text))
+		if message, hint := source.Lookalike(character); message != "" {
 			return a.errorf(t, "%s", message).WithHint("%s", hint)
 		}
 		return a.errorf(t, "the character %#U may appear only in strings and comments", character)
@@ -55,14 +55,14 @@ func (a *assembler) unexpected(t token, wanted string) *asm.Diagnostic {
 }
 
 // suggest adds the candidate that a name is likely a slip for.
-func (a *assembler) suggest(d *asm.Diagnostic, name string, candidates ...iter.Seq[string]) *asm.Diagnostic {
+func (a *assembler) suggest(d *source.Diagnostic, name string, candidates ...iter.Seq[string]) *source.Diagnostic {
 	if a.log.Full() || a.passNumber == 1 && a.unsettled {
 		return d // nobody will see it
 	}
 	return d.Suggest(name, candidates...)
 }
 
-func (a *assembler) unknownStatement(first, second token) *asm.Diagnostic {
+func (a *assembler) unknownStatement(first, second token) *source.Diagnostic {
 	switch s := a.find(first); {
 	case first.kind != nameToken:
 		d := a.unexpected(first, "an instruction, a directive or a label")
@@ -104,9 +104,9 @@ func usesVectors(l line) bool {
 // includeDefining returns the built-in include that has a line starting with a name.
 func (a *assembler) includeDefining(name token) string {
 	found := ""
-	for _, source := range a.library.Includes {
-		if !a.log.Full() && strings.Contains(fold(source.Text), "\n"+name.key+" ") && (found == "" || source.Name < found) {
-			found = source.Name
+	for _, src := range a.library.Includes {
+		if !a.log.Full() && strings.Contains(fold(src.Text), "\n"+name.key+" ") && (found == "" || src.Name < found) {
+			found = src.Name
 		}
 	}
 	return strings.Replace(found, "SmallWin", "Irvine32", 1)

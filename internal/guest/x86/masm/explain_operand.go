@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/guest/x86/isa"
+	"perf/internal/source"
 )
 
 // mismatch is an instruction that has no encoding. Its methods find the reason that a student can act on.
@@ -26,14 +26,14 @@ var (
 	oneSided   = setOf("mul div idiv imul")
 )
 
-func (m mismatch) explain(err error) *asm.Diagnostic {
+func (m mismatch) explain(err error) *source.Diagnostic {
 	op := isa.Op(m.mnemonic)
 	if errors.Is(err, isa.ErrUnsized) {
 		at := m.args[slices.IndexFunc(m.args, func(arg argument) bool { return arg.memory })].at
 		return m.a.errorf(at, "nothing here says how many bytes of memory %s works on", m.mnemonic).
 			WithHint("put BYTE PTR, WORD PTR or DWORD PTR before the brackets")
 	}
-	var d *asm.Diagnostic
+	var d *source.Diagnostic
 	switch len(m.args) {
 	case 1:
 		d = m.oneOperand(op)
@@ -53,7 +53,7 @@ func (m mismatch) explain(err error) *asm.Diagnostic {
 	return m.a.errorf(m.at, "%s cannot take these operands", m.mnemonic).WithHint("it takes: %s", strings.Join(forms, "; "))
 }
 
-func (m mismatch) oneOperand(op string) *asm.Diagnostic {
+func (m mismatch) oneOperand(op string) *source.Diagnostic {
 	at, only := m.args[0].at, m.operands[0]
 	switch {
 	case oneSided[op] && only.Kind == isa.Immediate:
@@ -68,7 +68,7 @@ func (m mismatch) oneOperand(op string) *asm.Diagnostic {
 	return nil
 }
 
-func (m mismatch) twoOperands(op string) *asm.Diagnostic {
+func (m mismatch) twoOperands(op string) *source.Diagnostic {
 	first, second := m.operands[0], m.operands[1]
 	switch {
 	case shifts[op] && second.Kind != isa.Immediate:
@@ -94,7 +94,7 @@ func (m mismatch) twoOperands(op string) *asm.Diagnostic {
 	}
 }
 
-func (m mismatch) sizes(op string) *asm.Diagnostic {
+func (m mismatch) sizes(op string) *source.Diagnostic {
 	first, second, at := m.operands[0], m.operands[1], m.args[1].at
 	switch {
 	case first.Kind == isa.Memory && first.Size > 4:
@@ -130,7 +130,7 @@ func (m mismatch) describe(i int) string {
 	return fmt.Sprintf("%s is a %s of %d bits", name, arg.typ.name, 8*arg.size())
 }
 
-func (a *assembler) outOfRange(at token, n int64, size int, holder string) *asm.Diagnostic {
+func (a *assembler) outOfRange(at token, n int64, size int, holder string) *source.Diagnostic {
 	bits := 8 * size
 	return a.errorf(at, "%d does not fit in %s", n, holder).
 		WithHint("the range is 0 to %d, or %d to %d with a sign", int64(1)<<bits-1, int64(-1)<<(bits-1), int64(1)<<(bits-1)-1)

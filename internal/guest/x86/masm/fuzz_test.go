@@ -10,10 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"perf/internal/asm"
-	"perf/internal/asm/asmtest"
 	"perf/internal/guest/x86/irvine"
 	"perf/internal/guest/x86/masm"
+	"perf/internal/source"
+	"perf/internal/testkit/asmtest"
 )
 
 var mutants = flag.Int("mutants", 3000, "how many damaged sources to assemble")
@@ -75,8 +75,8 @@ func BenchmarkChainOfJumps(b *testing.B) {
 			fmt.Fprintf(&chain, "jmp L%d | L%d: | BYTE 123 DUP(0) | ", i+1, i)
 		}
 		text := fmt.Sprintf("%s%sBYTE 9 DUP(0) | L%d:%s", variables, &chain, jumps, ending)
-		asmtest.Benchmark(b, fmt.Sprint(3*jumps, " lines"), strings.ReplaceAll(text, " | ", "\n"), func(source *asm.Source, log *asm.Log) {
-			masm.Assemble([]*asm.Source{source}, irvine.Library(), log)
+		asmtest.Benchmark(b, fmt.Sprint(3*jumps, " lines"), strings.ReplaceAll(text, " | ", "\n"), func(src *source.File, log *source.Log) {
+			masm.Assemble([]*source.File{src}, irvine.Library(), log)
 		})
 	}
 }

@@ -4,43 +4,43 @@ import (
 	"maps"
 	"strings"
 
-	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // inclusion is a file as another names it.
 type inclusion struct {
-	from *asm.Source
+	from *source.File
 	name string
 }
 
 func (a *assembler) include(p *parser) {
 	at := p.peek()
 	name, _, _ := strings.Cut(p.rest(), ";")
-	name = strings.Trim(asm.Printable(name), " \t<>\"'\u00a0")
+	name = strings.Trim(source.Printable(name), " \t<>\"'\u00a0")
 	base := strings.ToLower(name[strings.LastIndexAny(name, `/\`)+1:])
-	source := a.library.Includes[base]
-	if source != nil {
+	src := a.library.Includes[base]
+	if src != nil {
 		defer a.attributeHere()()
 	} else {
-		source = a.openInclude(at, name, base)
+		src = a.openInclude(at, name, base)
 	}
 	if a.includeDepth == limits.IncludeDepth {
 		a.abort("includes nest deeper than the limit of %d: does a file include itself?", limits.IncludeDepth)
 	}
 	a.includeDepth++
 	defer func() { a.includeDepth-- }()
-	a.run((&file{a: a, source: source}).next)
+	a.run((&file{a: a, source: src}).next)
 }
 
-func (a *assembler) openInclude(at token, name, base string) *asm.Source {
+func (a *assembler) openInclude(at token, name, base string) *source.File {
 	key := inclusion{a.line.pos.Source, name}
 	if a.includes[key] == nil {
-		source, err := key.from.Include(name)
+		src, err := key.from.Include(name)
 		if err != nil {
 			a.refuseInclude(at, base, err)
 		}
-		a.includes[key] = source
+		a.includes[key] = src
 	}
 	a.log.WarnOfRepair(a.includes[key])
 	a.abortPast(a.budget.Include(a.includes[key])) // its comments take time too
@@ -57,8 +57,8 @@ func (a *assembler) refuseInclude(at token, base string, err error) {
 		a.abortAt(at, "console programs written for Irvine32.inc are", "%s belongs to a Windows library that is not supported", base)
 	}
 	hint := ""
-	if closest := asm.Closest(base, maps.Keys(a.library.Includes)); closest != "" {
-		hint = asm.DidYouMean(a.library.Includes[closest].Name)
+	if closest := source.Closest(base, maps.Keys(a.library.Includes)); closest != "" {
+		hint = source.DidYouMean(a.library.Includes[closest].Name)
 	}
 	a.abortAt(at, hint, "%v", err)
 }

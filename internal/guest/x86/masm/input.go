@@ -3,17 +3,17 @@ package masm
 import (
 	"strings"
 
-	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // line is one statement: a line of text and those that continue it.
 type line struct {
 	text     string
 	tokens   []token
-	pos      asm.Pos // where it was written
-	more     int     // how many lines continue it
-	verbatim bool    // the text is that at pos, so a token's offset is its column
+	pos      source.Pos // where it was written
+	more     int        // how many lines continue it
+	verbatim bool       // the text is that at pos, so a token's offset is its column
 }
 
 // with returns the statement after a substitution.
@@ -34,7 +34,7 @@ func (l line) token(i int) token {
 func (l line) key(i int) string { return l.token(i).key }
 
 // locate finds the place where a token was written.
-func (l line) locate(t token) asm.Pos {
+func (l line) locate(t token) source.Pos {
 	pos := l.pos
 	if l.verbatim {
 		pos.Column = int(t.at) + 1
@@ -59,7 +59,7 @@ type input func() (line, bool)
 // file reads the statements of a source.
 type file struct {
 	a      *assembler
-	source *asm.Source
+	source *source.File
 	read   int // lines so far
 }
 
@@ -81,7 +81,7 @@ func (f *file) next() (line, bool) {
 }
 
 func (f *file) physical() line {
-	l := line{text: f.source.Lines()[f.read], pos: asm.Pos{Source: f.source, Line: f.read + 1}, verbatim: true}
+	l := line{text: f.source.Lines()[f.read], pos: source.Pos{Source: f.source, Line: f.read + 1}, verbatim: true}
 	f.read++
 	f.checkLength(l, len(l.text))
 	var noBreakSpace int

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"perf/internal/asm"
 	"perf/internal/guest/x86/isa"
+	"perf/internal/source"
 )
 
 var prefixes = map[string]byte{"rep": isa.Rep, "repe": isa.Rep, "repz": isa.Rep, "repne": isa.RepNE, "repnz": isa.RepNE, "lock": isa.Lock}
@@ -183,6 +183,6 @@ func (a *assembler) address(arg argument) isa.Operand {
 	return o
 }
 
-func (a *assembler) badScale(at token, scale int64) *asm.Diagnostic {
+func (a *assembler) badScale(at token, scale int64) *source.Diagnostic {
 	return a.errorf(at, "an address can multiply a register by 1, 2, 4 or 8, not by %d", scale).WithHint("multiply it first with imul")
 }

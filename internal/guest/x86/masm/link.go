@@ -3,13 +3,13 @@ package masm
 import (
 	"strings"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // external is a name declared by PROTO or EXTERN, which any module or the library may define.
 type external struct {
 	name      string
-	pos       asm.Pos
+	pos       source.Pos
 	typ       *dataType // nil for code
 	prototype *prototype
 }
@@ -17,7 +17,7 @@ type external struct {
 // export is a name that other modules may use.
 type export struct {
 	name token
-	pos  asm.Pos
+	pos  source.Pos
 }
 
 // linkNames returns the names that the linker might know a declared name by: stdcall spells Sum as _Sum@8.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // macro is a macro, or the body of a repeat block.

@@ -10,12 +10,13 @@ import (
 	"slices"
 
 	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // Library is what a program may include and call without having the files.
 type Library struct {
-	Includes map[string]*asm.Source // by lower-case file name
+	Includes map[string]*source.File // by lower-case file name
 	Code     asm.Section
 	Symbols  []asm.Symbol
 }
@@ -32,7 +33,7 @@ type assembler struct {
 	supplied   map[string]*symbol // the library's symbols
 	modules    []*module
 	publics    map[string]*symbol
-	includes   map[inclusion]*asm.Source
+	includes   map[inclusion]*source.File
 	bases      [sectionKinds]uint32
 	far        []bool // for each jump in order, whether it needs its long form
 	statements int
@@ -43,7 +44,7 @@ type assembler struct {
 
 // module is one source file's names.
 type module struct {
-	source *asm.Source
+	source *source.File
 	names  scope
 	procs  map[string]scope
 }
@@ -51,7 +52,7 @@ type module struct {
 // pass is the state of one reading of all the sources.
 type pass struct {
 	passNumber int // from 1
-	log        *asm.Log
+	log        *source.Log
 	program    asm.Program
 	sections   [sectionKinds]section
 	labels     []*symbol
@@ -68,7 +69,7 @@ type unit struct {
 	module  *module
 	input   input
 	line    line
-	use     asm.Pos // of the outermost macro being expanded
+	use     source.Pos // of the outermost macro being expanded
 	section *section
 	ahead   int // bytes of this statement's data that are not yet in the section
 	ended   bool
@@ -91,18 +92,18 @@ type unit struct {
 }
 
 // Assemble assembles each source as a module and links them. It returns nil after an error.
-func Assemble(sources []*asm.Source, library *Library, log *asm.Log) *asm.Program {
-	a := &assembler{library: library, supplied: scope{}, publics: scope{}, includes: map[inclusion]*asm.Source{}}
+func Assemble(sources []*source.File, library *Library, log *source.Log) *asm.Program {
+	a := &assembler{library: library, supplied: scope{}, publics: scope{}, includes: map[inclusion]*source.File{}}
 	a.bases = [...]uint32{codeSection: codeBase, constSection: dataBase, dataSection: dataBase, blankSection: dataBase}
 	for _, s := range library.Symbols {
 		a.supplied[fold(s.Name)] = &symbol{name: s.Name, value: value{n: int64(s.Address), addresses: 1}}
 	}
-	for _, source := range sources {
-		a.modules = append(a.modules, &module{source: source, names: scope{}, procs: map[string]scope{}})
+	for _, src := range sources {
+		a.modules = append(a.modules, &module{source: src, names: scope{}, procs: map[string]scope{}})
 	}
 	for a.readAll() && !a.settled() {
 		if a.passNumber == mostPasses || a.statements > mostRereading {
-			a.log.Errorf(cmp.Or(a.wrongGuess(), asm.Pos{Source: sources[0], Line: 1}), "the program's addresses never settle").
+			a.log.Errorf(cmp.Or(a.wrongGuess(), source.Pos{Source: sources[0], Line: 1}), "the program's addresses never settle").
 				WithHint("a size or a constant depends on a later label that it moves")
 			break
 		}
@@ -122,7 +123,7 @@ func (a *assembler) readAll() (finished bool) {
 			panic(failure)
 		}
 	}()
-	a.pass = pass{passNumber: a.passNumber + 1, log: new(asm.Log)}
+	a.pass = pass{passNumber: a.passNumber + 1, log: new(source.Log)}
 	for kind, base := range a.bases {
 		a.sections[kind] = section{kind: sectionKind(kind), base: base}
 	}
@@ -139,7 +140,7 @@ func (a *assembler) readModule(m *module) {
 	a.closeStructures()
 	a.closeProcedure()
 	if !a.ended {
-		a.log.Errorf(asm.Pos{Source: m.source, Line: len(m.source.Lines())}, "the file has no END").
+		a.log.Errorf(source.Pos{Source: m.source, Line: len(m.source.Lines())}, "the file has no END").
 			WithHint("finish it with END and the name of the procedure to start at, as in END main")
 	}
 	a.publish()
@@ -172,7 +173,7 @@ func (a *assembler) finish() *asm.Program {
 	for _, m := range a.modules {
 		program.Sources = append(program.Sources, m.source)
 	}
-	byName := func(x, y *asm.Source) int { return cmp.Compare(x.Name, y.Name) }
+	byName := func(x, y *source.File) int { return cmp.Compare(x.Name, y.Name) }
 	program.Sources = append(program.Sources, slices.SortedFunc(maps.Values(a.includes), byName)...)
 	return &program
 }

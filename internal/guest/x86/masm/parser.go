@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // parser is a place in a statement.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"perf/internal/asm"
 	"perf/internal/guest/x86/isa"
+	"perf/internal/source"
 )
 
 const slotSize = 4
@@ -49,7 +49,7 @@ func (p *prototype) agrees(other *prototype) bool {
 type procedure struct {
 	*prototype
 	name  token
-	pos   asm.Pos
+	pos   source.Pos
 	names scope
 	saved []isa.Operand
 	outer *procedure

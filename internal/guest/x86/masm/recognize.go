@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 // onlyMASM matches 16-bit and 64-bit sources too, so that they get the assembler's explanation.
@@ -12,11 +12,11 @@ var onlyMASM = regexp.MustCompile(`(?i)^\s*(include\s+\S+\.inc|\.model\s|\.[3-6]
 	`|^\s*(\w+:\s*)?(mov|add|sub|cmp|xor|lea|push|pop|inc|dec)\s+([er]?[a-d]x|[a-d][lh]|[er]?[sd]i|[er][sb]p)\s*(,|;|$)`)
 
 // Recognize counts the lines that have MASM's directives or the x86's registers.
-func Recognize(source *asm.Source) int {
+func Recognize(src *source.File) int {
 	const enough, mostLines, longestLine = 200, 10_000, 200
 	count := 0
-	for _, line := range source.Lines()[:min(len(source.Lines()), mostLines)] {
-		if count < enough && onlyMASM.MatchString(strings.ReplaceAll(line[:min(len(line), longestLine)], string(asm.NoBreakSpace), " ")) {
+	for _, line := range src.Lines()[:min(len(src.Lines()), mostLines)] {
+		if count < enough && onlyMASM.MatchString(strings.ReplaceAll(line[:min(len(line), longestLine)], string(source.NoBreakSpace), " ")) {
 			count++
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // Where Microsoft's linker puts a small program.

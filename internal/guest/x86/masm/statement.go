@@ -1,7 +1,7 @@
 package masm
 
 import (
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // statement assembles one line.

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"slices"
 
-	"perf/internal/asm"
-	"perf/internal/limits"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // structure is the layout of a STRUCT or a UNION.
 type structure struct {
 	name   token
-	pos    asm.Pos
+	pos    source.Pos
 	union  bool
 	fields []*field          // in the order that an initialiser fills them
 	named  map[string]*field // with those of nameless members

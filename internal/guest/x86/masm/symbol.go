@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/asm"
+	"perf/internal/source"
 )
 
 type symbolKind uint8
@@ -22,7 +22,7 @@ const (
 // symbol is a name's meaning. It outlasts a pass, so that the next can use it before its definition.
 type symbol struct {
 	name string
-	pos  asm.Pos
+	pos  source.Pos
 	kind symbolKind
 
 	defined, guessed int // the last passes that did so
@@ -97,14 +97,14 @@ func (a *assembler) valueOf(s *symbol) value {
 }
 
 // wrongGuess returns the place of a symbol that turned out different from how it was used, if there is one.
-func (a *assembler) wrongGuess() asm.Pos {
+func (a *assembler) wrongGuess() source.Pos {
 	for _, g := range a.guesses {
 		now := g.symbol.value
 		if g.symbol.defined != a.passNumber || now.n != g.value.n || now.unknown != g.value.unknown || now.extent != g.value.extent || now.size() != g.value.size() {
 			return g.symbol.pos
 		}
 	}
-	return asm.Pos{}
+	return source.Pos{}
 }
 
 // define makes a symbol in a scope, or takes over that of the pass before.
@@ -141,7 +141,7 @@ func (a *assembler) checkName(name token) {
 	}
 }
 
-func (a *assembler) redefined(name token, first asm.Pos) *asm.Diagnostic {
+func (a *assembler) redefined(name token, first source.Pos) *source.Diagnostic {
 	if first.Source.Library {
 		return a.errorf(name, "%s is already defined by %s", name.text, first.File()).WithHint("choose another name, such as my_%s", name.text)
 	}

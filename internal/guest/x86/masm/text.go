@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/limits"
+	"perf/internal/sys/limits"
 )
 
 // predefinedText is what Microsoft's assembler defines for every module, where that does not vary from run to run.

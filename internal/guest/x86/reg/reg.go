@@ -1,7 +1,7 @@
 // Package reg numbers the x86's registers as the machine holds them.
 package reg
 
-import "perf/internal/ir"
+import "perf/internal/core/ir"
 
 // The general registers, in the order of their encodings, then the flags.
 const (

@@ -13,7 +13,7 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest/x86/isa"
-	"perf/internal/testenv"
+	"perf/internal/testkit"
 )
 
 const (
@@ -79,7 +79,7 @@ type Oracle func(t testing.TB, path string) []byte
 // QEMU is the oracle qemu-i386.
 func QEMU(t testing.TB, path string) []byte {
 	t.Helper()
-	printed, err := exec.CommandContext(t.Context(), testenv.Program(t, "qemu-i386"), path).Output()
+	printed, err := exec.CommandContext(t.Context(), testkit.Program(t, "qemu-i386"), path).Output()
 	if err != nil {
 		t.Fatal(err)
 	}

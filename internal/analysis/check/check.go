@@ -1,0 +1,161 @@
+// Package check finds the bugs that work by luck. It follows a run's unoptimised IR, and knows of a guest
+// only its calling convention.
+package check
+
+import (
+	"fmt"
+	"regexp"
+
+	"perf/internal/asm"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
+	"perf/internal/guest"
+	"perf/internal/result"
+	"perf/internal/source"
+	"perf/internal/sys/limits"
+)
+
+// The rules, as a result names them.
+const (
+	unsetRegister = "unset-register"
+	unsetStack    = "unset-stack"
+	scratchKept   = "scratch-across-call"
+	notRestored   = "register-not-restored"
+	stackMoved    = "stack-not-restored"
+	lostReturn    = "lost-return-address"
+	ranIntoData   = "ran-into-data"
+	storeIntoCode = "store-into-code"
+)
+
+// Checker watches one machine, for any number of runs.
+type Checker struct {
+	// Findings has each bug once, in the order met.
+	Findings []result.Finding
+
+	// First is the first bug of the latest run, or nil. An earlier run may have met it too.
+	First *result.Finding
+
+	// CutShort says that the runs went on past the limit on checking.
+	CutShort bool
+
+	system    *guest.System
+	program   *asm.Program
+	registers []ir.Register
+	labels    map[uint32]asm.Symbol
+	known     map[findingKey]bool
+	steps     int
+	derailed  bool // the run has left its tracks, so all that follows would be noise
+
+	step *machine.Step // in hand
+	here uint32        // its address, or that of the user's call that led into the library
+	shadow
+	calls
+}
+
+type findingKey struct {
+	rule string
+	line source.Pos
+	reg  ir.Reg
+}
+
+// Attach checks all that a system runs from now on.
+func Attach(system *guest.System) *Checker {
+	config := system.Config()
+	c := &Checker{system: system, program: config.Program, registers: config.Registers, known: map[findingKey]bool{}}
+	c.memory, c.labels = map[uint32]taint{}, map[uint32]asm.Symbol{}
+	c.answers = map[answer]bool{}
+	for _, symbol := range c.program.Symbols {
+		if known, ok := c.labels[symbol.Address]; !ok || symbol.Global && !known.Global {
+			c.labels[symbol.Address] = symbol
+		}
+	}
+	system.Observe(c)
+	return c
+}
+
+// Started implements [machine.Observer].
+func (c *Checker) Started() {
+	c.First, c.derailed = nil, false
+	c.startShadow()
+	c.startCalls()
+}
+
+// Ran implements [machine.Observer].
+func (c *Checker) Ran(step *machine.Step) bool {
+	if c.steps++; c.steps > limits.CheckedInstructions {
+		c.CutShort = true
+		return false
+	}
+	if c.derailed {
+		return true
+	}
+	if c.step = step; !step.Library {
+		c.here = step.Address
+	}
+	c.checkStores()
+	c.propagate()
+	if step.Taken && step.Transfer == ir.Call {
+		c.called()
+	} else if step.Taken && step.Transfer == ir.Return {
+		c.returned()
+	}
+	if !step.Ended && !c.derailed {
+		c.checkNext()
+	}
+	return true
+}
+
+func (c *Checker) checkStores() {
+	unit := c.system.Config().Unit
+	for _, store := range c.step.Stores {
+		if span, ok := c.program.SpanAt(store.Address / unit); ok && span.Code && !c.step.Library {
+			c.report(storeIntoCode, c.here, 0, "this stores into the instruction %s: is the address wrong, or does an array overflow?", c.cite(span.Address))
+		}
+	}
+}
+
+// padding matches the directives whose filling is meant to be run through.
+var padding = regexp.MustCompile(`(?i)\b(b|p2)?align[wl]?\b|\beven\b`)
+
+func (c *Checker) checkNext() {
+	span, ok := c.program.SpanAt(c.step.To)
+	if !ok || span.Code || !isUsers(span.Pos) || padding.MatchString(span.Pos.Text()) {
+		return
+	}
+	c.derailed = true
+	c.report(ranIntoData, span.Address, 0, "this is data, but the program runs it after the instruction %s: is a jump, a return or a halt missing?", c.cite(c.here))
+}
+
+func isUsers(pos source.Pos) bool { return pos.Source != nil && !pos.Source.Library }
+
+func (c *Checker) lineOf(address uint32) source.Pos {
+	span, _ := c.program.SpanAt(address)
+	return source.Pos{Source: span.Pos.Source, Line: span.Pos.Line}
+}
+
+// cite names a second place in a message about the instruction in hand.
+func (c *Checker) cite(address uint32) string {
+	switch pos := c.lineOf(address); {
+	case !isUsers(pos):
+		return "in the library"
+	case pos.Source != c.lineOf(c.here).Source:
+		return "at " + pos.String()
+	default:
+		return fmt.Sprint("on line ", pos.Line)
+	}
+}
+
+func (c *Checker) report(rule string, address uint32, reg ir.Reg, format string, args ...any) {
+	key := findingKey{rule, c.lineOf(address), reg}
+	fresh := !c.known[key] && len(c.Findings) < limits.Diagnostics
+	if !fresh && c.First != nil {
+		return
+	}
+	finding := result.Finding{Rule: rule, Problem: &result.Problem{Place: result.At(key.line), Message: source.Printable(fmt.Sprintf(format, args...))}}
+	if c.First == nil {
+		c.First = &finding
+	}
+	if fresh {
+		c.known[key], c.Findings = true, append(c.Findings, finding)
+	}
+}

@@ -1,0 +1,56 @@
+package machine
+
+import (
+	"math"
+
+	"perf/internal/core/ir"
+)
+
+// clock turns the 32-bit fuel that engines burn into a count of cycles and a budget.
+type clock struct {
+	fuelledTo uint64 // the cycle at which the fuel runs out
+	deadline  uint64 // the last cycle of the budget
+}
+
+const (
+	// Native code cannot be preempted, so it gets a millisecond or so at a time.
+	fuelSlice = 1 << 22
+	longAgo   = 1 << 16
+)
+
+func (m *Machine) fuel() int32 { return int32(m.Regs[ir.Fuel]) }
+
+// Cycles returns the cycles run since the last Reset, the library's included.
+func (m *Machine) Cycles() uint64 { return m.fuelledTo - uint64(int64(m.fuel())) }
+
+func (m *Machine) startClock() {
+	m.fuelledTo, m.Regs[ir.Fuel] = 0, 0
+	for reg, register := range m.config.Registers {
+		if register.Kind == ir.Time {
+			m.Regs[reg] = math.MaxUint32 - longAgo
+		}
+	}
+}
+
+func (m *Machine) setBudget(cycles uint64) {
+	m.deadline = m.Cycles() + cycles
+	if cycles == 0 || m.deadline < cycles {
+		m.deadline = math.MaxUint64
+	}
+	m.refuel()
+}
+
+func (m *Machine) affords(cycles uint32) bool { return uint64(cycles) <= m.deadline-m.Cycles() }
+
+// refuel tops up the fuel. The IR's clock is the fuel negated, so remembered moments must move with it.
+func (m *Machine) refuel() {
+	now := m.Cycles()
+	fuel := int32(min(m.deadline-now, fuelSlice))
+	for reg, register := range m.config.Registers {
+		if register.Kind == ir.Time {
+			fromNow := max(int32(m.Regs[reg])+m.fuel(), -longAgo)
+			m.Regs[reg] = uint32(fromNow - fuel)
+		}
+	}
+	m.fuelledTo, m.Regs[ir.Fuel] = now+uint64(fuel), uint32(fuel)
+}

@@ -1,0 +1,125 @@
+package machine
+
+import (
+	"fmt"
+	"os"
+
+	"perf/internal/core/ir"
+	"perf/internal/core/opt"
+	"perf/internal/core/switches"
+	"perf/internal/sys/limits"
+)
+
+// code is the cache of lifted and compiled code.
+type code struct {
+	// Verify checks all IR as it is made, and panics at a mistake. Tests set it.
+	Verify bool
+
+	// SlowSteps counts the instructions that no engine ran.
+	SlowSteps uint64
+
+	tiers      []Engine
+	promoteAt  int
+	overflows  int // of the cache of lifted instructions, since the machine was made
+	credit     int // runs of unpromoted code, less the price of what has been promoted
+	decorators []Decorator
+	probes     map[uint32][]func() error
+
+	lifted  map[ir.Key]*ir.Instruction
+	sites   map[ir.Site]*ir.Site
+	fetched []extent
+	entries []*entry
+}
+
+func newCode() code {
+	return code{
+		probes: map[uint32][]func() error{},
+		lifted: map[ir.Key]*ir.Instruction{},
+		sites:  map[ir.Site]*ir.Site{},
+	}
+}
+
+// entry is a place at which control arrives. Code shared by two functions has an entry for each,
+// because counters are numbered by function.
+type entry struct {
+	key   ir.Key
+	index uint32
+	code  Code // nil if the instruction here needs the slow path
+	worst int32
+	tier  int // the next to use
+	due   int // runs until then; negative for never
+}
+
+func (m *Machine) entryAt(key ir.Key) *entry {
+	function := m.context.function
+	e := function.entries[key]
+	if e == nil {
+		e = &entry{key: key, index: uint32(len(m.entries))}
+		function.entries[key], m.entries = e, append(m.entries, e)
+	}
+	return e
+}
+
+// compile moves an entry to its next tier.
+func (m *Machine) compile(e *entry) error {
+	if e.tier > 0 && m.credit < 0 {
+		e.due = m.promoteAt
+		return nil
+	}
+	e.due = -1
+	if e.tier == len(m.tiers) || m.compilable(e.key) == nil {
+		return nil
+	}
+	engine := m.tiers[e.tier]
+	source := opt.Source{
+		Registers:   m.config.Registers,
+		Instruction: m.compilable,
+		Targets:     func(at uint32) []uint32 { return m.targets[at] },
+		Compiled: func(at ir.Key) bool {
+			other := m.context.function.entries[at]
+			return other != nil && other.tier > e.tier
+		},
+	}
+	region := opt.Translate(source, m.context.Function, e.key, engine.Shape())
+	if m.Verify {
+		if err := region.Verify(); err != nil {
+			return fmt.Errorf("%w\n%s", err, region)
+		}
+	}
+	if err := m.assignCounters(region); err != nil {
+		return err
+	}
+	if switches.ShowIR {
+		fmt.Fprintf(os.Stderr, "%s\n", region)
+	}
+	code, err := engine.Compile(region)
+	if err != nil {
+		return err
+	}
+	if e.tier > 0 {
+		m.credit -= m.promoteAt * len(region.Blocks)
+	}
+	e.code, e.worst = code, int32(region.Worst)
+	if e.tier++; e.tier < len(m.tiers) {
+		e.due = m.promoteAt
+	}
+	return nil
+}
+
+// flush forgets all code, keeping its counts.
+func (m *Machine) flush() {
+	if len(m.lifted) > limits.CachedInstructions {
+		m.overflows++
+	}
+	m.settle()
+	m.resetRows()
+	for _, function := range m.functions {
+		clear(function.entries)
+	}
+	m.entries = m.entries[:0]
+	clear(m.lifted)
+	m.unmarkCode()
+	for _, engine := range m.tiers {
+		engine.Flush()
+	}
+}

@@ -1,0 +1,177 @@
+package machine
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"perf/internal/sys/limits"
+)
+
+// Want is the kind of input that a program is asking for.
+type Want uint8
+
+// The kinds of request.
+const (
+	WantKey  Want = iota // one key, without waiting for Enter
+	WantLine             // up to the end of a line
+	WantPoll             // a key, if one has been pressed
+)
+
+// Keyboard supplies input when the console has none left. A lab's dialogue is one.
+type Keyboard interface {
+	// More returns some bytes, or io.EOF at the end of input. Only a poll may get neither.
+	More(want Want) ([]byte, error)
+}
+
+// Console is the guest's keyboard, text screen and sense of time. The zero value has no input and drops output.
+type Console struct {
+	Keyboard Keyboard
+	Screen   io.Writer
+
+	// Interactive says that a person is watching: sleeps are real, and colours and cursor moves are shown.
+	Interactive bool
+
+	typed     []byte
+	ended     bool
+	listened  bool
+	idlePolls int
+	unflushed []byte
+	written   int
+	slept     time.Duration
+}
+
+// ErrNoInput ends a run that waits for input after its end.
+var ErrNoInput = &Stop{Status: NoInput, Message: "the program is waiting for input, but there is no more"}
+
+var errOutputLimit = &Stop{Status: Limit, Message: fmt.Sprintf("the program printed more than the limit of %d MiB", limits.OutputBytes>>20)}
+
+func (c *Console) reset() {
+	*c = Console{Keyboard: c.Keyboard, Screen: c.Screen, Interactive: c.Interactive, unflushed: c.unflushed[:0]}
+}
+
+// Type adds input ahead of the keyboard's.
+func (c *Console) Type(text []byte) { c.typed = append(c.typed, text...) }
+
+func (c *Console) fill(want Want) error {
+	if c.ended = c.ended || c.Keyboard == nil; c.ended {
+		return nil
+	}
+	if err := c.Flush(); err != nil {
+		return err
+	}
+	more, err := c.Keyboard.More(want)
+	c.listened = true
+	c.Type(more)
+	if c.ended = errors.Is(err, io.EOF); c.ended {
+		return nil
+	}
+	return err
+}
+
+// ReadKey waits for one byte.
+func (c *Console) ReadKey() (byte, error) {
+	for len(c.typed) == 0 {
+		if c.ended {
+			return 0, ErrNoInput
+		}
+		if err := c.fill(WantKey); err != nil {
+			return 0, err
+		}
+	}
+	key := c.typed[0]
+	c.typed = c.typed[1:]
+	return key, nil
+}
+
+// ReadLine waits for a line, and returns it without its LF or CR LF. The input's last line needs no end.
+func (c *Console) ReadLine() ([]byte, error) {
+	for searched := 0; !c.ended && !bytes.Contains(c.typed[searched:], []byte("\n")); {
+		if searched = len(c.typed); searched > limits.SourceBytes {
+			return nil, &Stop{Status: Limit, Message: "a line of input has no end"}
+		}
+		if err := c.fill(WantLine); err != nil {
+			return nil, err
+		}
+	}
+	if len(c.typed) == 0 {
+		return nil, ErrNoInput
+	}
+	var line []byte
+	line, c.typed, _ = bytes.Cut(c.typed, []byte("\n"))
+	return bytes.TrimSuffix(line, []byte("\r")), nil
+}
+
+// Unread puts bytes back in front of the input.
+func (c *Console) Unread(text []byte) { c.typed = append(bytes.Clone(text), c.typed...) }
+
+// KeyReady reports whether ReadKey would return at once. A long stretch of asking after the end is ErrNoInput.
+func (c *Console) KeyReady() (bool, error) {
+	if len(c.typed) == 0 {
+		if err := c.fill(WantPoll); err != nil {
+			return false, err
+		}
+	}
+	if len(c.typed) == 0 && c.ended {
+		if c.idlePolls++; c.idlePolls > limits.IdlePolls {
+			return false, ErrNoInput
+		}
+	}
+	return len(c.typed) > 0, nil
+}
+
+// Print shows the program's output.
+func (c *Console) Print(text string) error {
+	const buffered = 4096
+	room := limits.OutputBytes - c.written
+	c.unflushed = append(c.unflushed, text[:min(len(text), room)]...)
+	if c.written += min(len(text), room); len(text) > room {
+		return errOutputLimit
+	}
+	if c.Interactive || len(c.unflushed) >= buffered {
+		return c.Flush()
+	}
+	return nil
+}
+
+// Control sends a terminal's escape sequence, which stays out of captured output.
+func (c *Console) Control(sequence string) error {
+	if !c.Interactive {
+		return nil
+	}
+	return c.Print(sequence)
+}
+
+// Flush passes on what has been printed.
+func (c *Console) Flush() error {
+	text := c.unflushed
+	c.unflushed = c.unflushed[:0]
+	if c.Screen == nil || len(text) == 0 {
+		return nil
+	}
+	_, err := c.Screen.Write(text)
+	return err
+}
+
+// Sleep advances the virtual clock, and takes real time only if a person is watching.
+func (c *Console) Sleep(duration time.Duration) {
+	c.slept += duration
+	if c.Interactive {
+		time.Sleep(duration)
+	}
+}
+
+// Slept returns the sum of all sleeps.
+func (c *Console) Slept() time.Duration { return c.slept }
+
+// Pending returns the input that has been typed but not read.
+func (c *Console) Pending() string { return string(c.typed) }
+
+// Listened reports whether the program has turned to the keyboard since this was last asked.
+func (c *Console) Listened() bool {
+	listened := c.listened
+	c.listened = false
+	return listened
+}

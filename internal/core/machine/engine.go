@@ -1,0 +1,88 @@
+package machine
+
+import (
+	"errors"
+	"slices"
+
+	"perf/internal/core/ir"
+	"perf/internal/core/opt"
+)
+
+// Engine compiles regions for one machine.
+type Engine interface {
+	Shape() opt.Shape
+
+	// Compile may return ErrFull.
+	Compile(region *ir.Region) (Code, error)
+
+	// Flush forgets everything compiled.
+	Flush()
+
+	Close() error
+}
+
+// ErrFull asks the machine to flush all compiled code and try again.
+var ErrFull = errors.New("no room for more compiled code")
+
+// Code is a compiled region.
+type Code interface {
+	// Run needs at least the region's Worst in fuel. It may go on into other native code through State.Transfers.
+	// It returns the exit at which it could not, with that exit's writes made, its counter (if any) raised
+	// and its Target (if any) in the State. The transfer itself is left to the machine.
+	Run() *ir.Exit
+
+	// Native returns the address that other native code may jump to, or 0.
+	Native() uintptr
+}
+
+// Use sets the engines. Code starts on the first, and moves to the next after promoteAt runs,
+// which should be about what compiling a block costs. Compiling never gets far ahead of the time that it saves.
+// With none, every instruction takes the slow path.
+func (m *Machine) Use(promoteAt int, tiers ...Engine) { m.promoteAt, m.tiers = promoteAt, tiers }
+
+// GuessValues runs a block in the mind from the present state, so that an engine can tell
+// which window each access is likely to use.
+func (m *Machine) GuessValues(block *ir.Block) []uint32 {
+	values := make([]uint32, len(block.Ops))
+	for v := range block.Ops {
+		op := &block.Ops[v]
+		a, b, c := values[op.Args[0]], values[op.Args[1]], values[op.Args[2]]
+		switch {
+		case op.Code == ir.Const:
+			values[v] = op.Imm
+		case op.Code == ir.Get:
+			values[v] = m.Regs[op.Imm]
+		case op.Code == ir.Load:
+			values[v] = m.Decode(m.Peek(a+op.Imm, uint32(op.Size)))
+		case op.Code.Computes():
+			values[v] = op.Eval(a, b, c)
+		}
+	}
+	return values
+}
+
+// Rebuild makes the writes of a rare exit, for an engine that has spent no code on it.
+// read gives the values that the exit needs; see [ir.Block.Needs].
+func (m *Machine) Rebuild(block *ir.Block, exit *ir.Exit, read func(ir.Value) uint32) {
+	values := m.room(len(block.Ops))
+	get := func(v ir.Value) uint32 {
+		switch {
+		case block.Ops[v].Code <= ir.Const:
+			return block.Ops[v].Imm
+		case slices.Contains(exit.Order, v):
+			return values[v]
+		default:
+			return read(v)
+		}
+	}
+	for _, v := range exit.Order {
+		op := &block.Ops[v]
+		values[v] = op.Eval(get(op.Args[0]), get(op.Args[1]), get(op.Args[2]))
+	}
+	// Every value is read before any register changes.
+	m.undo = m.undo[:0]
+	for _, write := range exit.Writes {
+		m.undo = append(m.undo, setting{write.Reg, get(write.Value)})
+	}
+	m.apply(m.undo)
+}

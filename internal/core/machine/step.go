@@ -1,0 +1,252 @@
+package machine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"perf/internal/core/ir"
+)
+
+// stepper is the slow path's working state. It defines what unoptimised IR means.
+type stepper struct {
+	// MaxHelperCalls, unless 0, ends a run that has called helpers and used devices so often.
+	MaxHelperCalls uint64
+	helperCalls    uint64
+
+	exit    uint32
+	hasExit bool
+
+	values  []uint32
+	undo    []setting
+	stores  []pendingStore // held back until the instruction is known to fit the budget
+	charges []Spent
+	charged uint32
+}
+
+type setting struct {
+	reg   ir.Reg
+	value uint32
+}
+
+type pendingStore struct {
+	op             *ir.Op
+	address, value uint32
+}
+
+var (
+	errBudget = errors.New("the budget is spent")
+	errRetry  = errors.New("the instruction starts again in another mode")
+)
+
+// step runs the instruction at m.pc.
+func (m *Machine) step() *Stop {
+	if m.isExit(m.pc.PC) {
+		return m.stopBefore(&Stop{Status: OK, Message: "the subroutine returned", Returned: true})
+	}
+	for _, visit := range m.probes[m.pc.PC] {
+		if err := visit(); err != nil {
+			return m.stopHere(err)
+		}
+	}
+	m.SlowSteps++
+	if len(m.observers) > 0 {
+		m.beforeObserved()
+	}
+	for {
+		in, stable, err := m.lift(m.pc)
+		if err != nil {
+			if _, reworded := m.recover(err); reworded != nil {
+				err = reworded
+			}
+			return m.stopBefore(err)
+		}
+		if !stable {
+			if err := m.notePatchedRun(); err != nil {
+				return m.stopHere(err)
+			}
+		}
+		taken, err := m.execute(in)
+		if err == nil {
+			return m.advance(in, taken)
+		}
+		if stop, ok := errors.AsType[*Stop](err); ok && stop.Status == OK {
+			m.retire(in, in.Transfer != ir.FallThrough && in.Condition == ir.None)
+			if len(m.observers) > 0 {
+				m.afterObserved(in, in.Transfer != ir.FallThrough && in.Condition == ir.None, true)
+			}
+			return m.stopHere(err)
+		}
+		m.apply(m.undo)
+		if !errors.Is(err, errRetry) {
+			return m.fail(in, err)
+		}
+	}
+}
+
+// apply sets registers, last first.
+func (m *Machine) apply(settings []setting) {
+	for _, s := range slices.Backward(settings) {
+		m.Regs[s.reg] = s.value
+	}
+}
+
+func (m *Machine) room(values int) []uint32 {
+	if len(m.values) < values {
+		m.values = make([]uint32, 2*values)
+	}
+	return m.values
+}
+
+func (m *Machine) recover(err error) (ir.Key, error) {
+	if _, ok := errors.AsType[*Stop](err); ok || errors.Is(err, errBudget) {
+		return ir.Key{}, err
+	}
+	return m.Processor.Recover(m.pc, err)
+}
+
+func (m *Machine) fail(in *ir.Instruction, err error) *Stop {
+	if !m.affords(in.Fixed(false) + m.charged) {
+		err = errBudget
+	}
+	handler, err := m.recover(err)
+	if err != nil {
+		return m.stopHere(err)
+	}
+	m.retire(in, false)
+	m.pc = handler
+	return nil
+}
+
+func (m *Machine) advance(in *ir.Instruction, taken bool) *Stop {
+	m.retire(in, taken)
+	if len(m.observers) > 0 {
+		m.afterObserved(in, taken, false)
+	}
+	if !taken {
+		m.pc, _ = in.FallsThrough()
+		return nil
+	}
+	_, fixed := in.FixedTarget()
+	m.pc = ir.Key{PC: m.values[in.Target], Mode: in.TakenMode}
+	if _, err := m.follow(in.Transfer, in, !fixed); err != nil {
+		return m.stopBefore(err)
+	}
+	return nil
+}
+
+func (m *Machine) retire(in *ir.Instruction, taken bool) {
+	m.Regs[ir.Fuel] -= in.Fixed(taken) + m.charged
+	m.countInstruction(m.context, in, taken, 1)
+	for _, spent := range m.charges {
+		m.countCycles(m.context, in.Site, spent)
+	}
+	m.last = in
+}
+
+func (m *Machine) execute(in *ir.Instruction) (taken bool, err error) {
+	m.room(len(in.Ops))
+	m.undo, m.stores, m.charges, m.charged = m.undo[:0], m.stores[:0], m.charges[:0], 0
+	least, _ := in.Range()
+	if !m.affords(least) {
+		return false, errBudget
+	}
+	for v := 1; v < len(in.Ops); v++ {
+		if m.values[v], err = m.evaluate(in, &in.Ops[v], least); err != nil {
+			return false, err
+		}
+	}
+	taken = in.Transfer != ir.FallThrough && (in.Condition == ir.None || m.values[in.Condition] != 0)
+	return taken, m.commit(in, in.Fixed(taken))
+}
+
+func (m *Machine) evaluate(in *ir.Instruction, op *ir.Op, least uint32) (uint32, error) {
+	a, b := m.values[op.Args[0]], m.values[op.Args[1]]
+	switch op.Code {
+	case ir.Nop:
+	case ir.Const:
+		return op.Imm, nil
+	case ir.Get:
+		return m.Regs[op.Imm] >> (8 * op.Offset) & ir.Mask(op.Size), nil
+	case ir.Put:
+		m.undo = append(m.undo, setting{ir.Reg(op.Imm), m.Regs[op.Imm]})
+		m.Regs[op.Imm] = ir.Inserted(m.Regs[op.Imm], op.Offset, op.Size, a)
+	case ir.Load:
+		if err := checkAlignment(Read, op, a); err != nil {
+			return 0, err
+		}
+		if err := m.spendOnDevice(a); err != nil {
+			return 0, err
+		}
+		return m.load(Read, a, op.Size, in.Library)
+	case ir.Store:
+		m.stores = append(m.stores, pendingStore{op, a, b})
+	case ir.Charge:
+		m.charges, m.charged = append(m.charges, Spent{in.Costs[op.Imm].Cause, uint64(a)}), m.charged+a
+	case ir.Retry:
+		if a != 0 {
+			m.pc.Mode = op.Imm
+			return 0, errRetry
+		}
+	case ir.Invoke:
+		if op.Args[0] != ir.None && a == 0 {
+			break
+		}
+		if err := m.commit(in, least); err != nil {
+			return 0, err
+		}
+		call := &in.Calls[op.Imm]
+		if err := m.spendCalls(1 + call.Helper.Effort); err != nil {
+			return 0, err
+		}
+		return call.Helper.Run(m.values[call.Args[0]], m.values[call.Args[1]], m.values[call.Args[2]])
+	default:
+		return op.Eval(a, b, m.values[op.Args[2]]), nil
+	}
+	return 0, nil
+}
+
+// commit makes the stores so far, if the budget has room for the instruction.
+func (m *Machine) commit(in *ir.Instruction, fixed uint32) error {
+	if !m.affords(fixed + m.charged) {
+		return errBudget
+	}
+	stores := m.stores
+	m.stores = m.stores[:0]
+	for _, store := range stores {
+		if err := checkAlignment(Write, store.op, store.address); err != nil {
+			return err
+		}
+		if err := m.spendOnDevice(store.address); err != nil {
+			return err
+		}
+		if err := m.store(store.address, store.op.Size, store.value, in.Library); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkAlignment(access Access, op *ir.Op, address uint32) error {
+	if address%uint32(op.Offset) != 0 {
+		return &AccessError{Access: access, Address: address, Size: op.Size, Problem: Misaligned}
+	}
+	return nil
+}
+
+func (m *Machine) spendOnDevice(address uint32) error {
+	if m.MaxHelperCalls == 0 || !m.IsDevice(address) {
+		return nil
+	}
+	return m.spendCalls(1)
+}
+
+// spendCalls counts what takes the slow path on every engine, so that the limit falls in the same place on all.
+func (m *Machine) spendCalls(calls uint64) error {
+	if m.helperCalls += calls; m.MaxHelperCalls == 0 || m.helperCalls <= m.MaxHelperCalls {
+		return nil
+	}
+	return &Stop{Status: Limit, Message: fmt.Sprintf(
+		"still running after the limit of %d library calls, uses of devices and floating-point operations: is this an endless loop? --max-cycles lifts the limit",
+		m.MaxHelperCalls)}
+}

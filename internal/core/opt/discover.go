@@ -1,0 +1,144 @@
+package opt
+
+import (
+	"cmp"
+	"slices"
+
+	"perf/internal/core/ir"
+)
+
+// graph is the flow of control among a region's instructions. The entry is the first node.
+type graph struct {
+	source    Source
+	shape     Shape
+	nodes     []*node
+	byPlace   map[place]*node
+	postponed []*node // calls, which wait until all else is in
+}
+
+type place struct {
+	in  *activation
+	key ir.Key
+}
+
+type node struct {
+	*ir.Instruction
+	in          *activation
+	next, taken *node   // nil where there is no such edge, or where it leaves the region
+	guesses     []*node // see inline.go
+	entrances   int
+	leads       bool      // a block starts here
+	depth       int       // how many loops hold it
+	live        ir.RegSet // on entry
+	extraRounds int       // see unroll.go
+	versions    []version
+}
+
+func discover(source Source, function uint32, entry ir.Key, shape Shape) *graph {
+	g := &graph{source: source, shape: shape, byPlace: map[place]*node{}}
+	g.reach(nil, &activation{function: function}, entry).leads = true
+	// Breadth first, so that a region at its limit holds what is nearest.
+	for i := 0; i < len(g.nodes); i++ { //nolint:intrange // the list grows
+		n := g.nodes[i]
+		if key, ok := n.FallsThrough(); ok && (shape == Loops || !n.loops()) {
+			n.next = g.reach(n, n.in, key)
+		}
+		if key, ok := n.FixedTarget(); ok && n.Transfer == ir.Jump && (shape == Loops || n.Condition == ir.None && !n.loops()) {
+			n.taken = g.reach(n, n.in, key)
+		}
+		g.guess(n)
+		for i == len(g.nodes)-1 && len(g.postponed) > 0 {
+			g.inline(g.postponed[0])
+			g.postponed = g.postponed[1:]
+		}
+	}
+	g.findLeaders()
+	g.findDepths()
+	slices.SortStableFunc(g.nodes[1:], func(a, b *node) int { return cmp.Compare(a.Address-entry.PC, b.Address-entry.PC) })
+	return g
+}
+
+// reach returns the node for an edge, or nil if the edge must leave the region.
+// One that jumps from a node between the user's code and the library's does, for the machine to check.
+func (g *graph) reach(from *node, in *activation, key ir.Key) *node {
+	limit := largestRegion
+	if g.shape == OneBlock {
+		limit = longestBlock
+	}
+	to, known := g.byPlace[place{in, key}]
+	if !known && len(g.nodes) < limit && (from == nil || in.caller != nil || g.shape == OneBlock || !g.source.Compiled(key)) {
+		to = &node{Instruction: g.source.Instruction(key), in: in}
+	}
+	if to == nil || to.Instruction == nil || from != nil && to.Library != from.Library || known && g.shape == OneBlock {
+		return nil
+	}
+	if !known {
+		g.nodes, g.byPlace[place{in, key}] = append(g.nodes, to), to
+	}
+	to.entrances++
+	return to
+}
+
+// loops reports whether the instruction jumps backward, which is then the way it is expected to go.
+func (n *node) loops() bool {
+	key, ok := n.FixedTarget()
+	return ok && n.Transfer == ir.Jump && key.PC <= n.Address
+}
+
+// prefersTaken reports whether a block goes on along the transfer, and leaves if it is not taken.
+func (n *node) prefersTaken() bool {
+	return n.Transfer != ir.FallThrough && (n.Condition == ir.None || n.loops())
+}
+
+// successors gives the node that a block would go on to, and the one that it would leave for.
+func (n *node) successors() (likely, unlikely *node) {
+	if n.prefersTaken() {
+		return n.taken, n.next
+	}
+	return n.next, n.taken
+}
+
+func (g *graph) findLeaders() {
+	for _, n := range g.nodes {
+		likely, unlikely := n.successors()
+		if unlikely != nil {
+			unlikely.leads = true
+		}
+		if likely != nil && (likely.entrances > 1 || likely.Address <= n.Address) {
+			likely.leads = true
+		}
+	}
+	// Long blocks are cut, since every exit lists all that was written before it.
+	for _, leader := range g.nodes {
+		if !leader.leads {
+			continue
+		}
+		n, _ := leader.successors()
+		for length := 1; n != nil && !n.leads; length++ {
+			n.leads = length%longestBlock == 0
+			n, _ = n.successors()
+		}
+	}
+}
+
+// findDepths counts the loops around each node, taking a loop to be all between a backward jump and its target.
+// That only guides where effort is spent.
+func (g *graph) findDepths() {
+	feet := map[*node]uint32{}
+	for _, n := range g.nodes {
+		if n.taken != nil && n.mayPauseBefore(n.taken) {
+			feet[n.taken] = max(feet[n.taken], n.Address)
+		}
+	}
+	for head, foot := range feet {
+		for _, n := range g.nodes {
+			n.depth += int(ir.Bit(n.in == head.in && head.Address <= n.Address && n.Address <= foot))
+		}
+	}
+	// Any other way round is through a guess. Rather than trace those, count them as one loop around everything.
+	if slices.ContainsFunc(g.nodes, func(n *node) bool { return n.guesses != nil }) {
+		for _, n := range g.nodes {
+			n.depth++
+		}
+	}
+}

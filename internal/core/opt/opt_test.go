@@ -1,0 +1,161 @@
+package opt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"perf/internal/core/ir"
+)
+
+// The passes' soundness is tested by running random IR on every engine. These tests pin what they achieve.
+
+const (
+	x ir.Reg = iota
+	y
+	zero
+	negative
+	overflow
+)
+
+var registers = []ir.Register{{Name: "x"}, {Name: "y"}, {Name: "z", Kind: ir.Flag}, {Name: "n", Kind: ir.Flag}, {Name: "v", Kind: ir.Flag}}
+
+func compare(b *ir.Builder, size uint8, p, q ir.Value) {
+	b.Put(zero, b.Compare(ir.Equal, size, p, q))
+	b.Put(negative, b.Compare(ir.Negative, size, p, q))
+	b.Put(overflow, b.Compare(ir.Overflow, size, p, q))
+}
+
+func translate(t *testing.T, program ...func(*ir.Builder)) *ir.Region {
+	t.Helper()
+	defer func(on bool) { unrollPass.On = on }(unrollPass.On)
+	unrollPass.On = strings.Contains(t.Name(), "Unroll")
+	region := Translate(Source{Registers: registers, Targets: func(uint32) []uint32 { return []uint32{0, 1} }, Compiled: func(ir.Key) bool { return false }, Instruction: func(at ir.Key) *ir.Instruction {
+		if int(at.PC) >= len(program) {
+			return nil
+		}
+		b := ir.NewBuilder(at)
+		b.Describe(at.PC+1, ir.Other)
+		b.Charge("base", 4)
+		program[at.PC](b)
+		return b.Instruction()
+	}}, 0, ir.Key{}, Loops)
+	if err := region.Verify(); err != nil {
+		t.Fatal(err)
+	}
+	return region
+}
+
+func check(t *testing.T, want string, program ...func(*ir.Builder)) {
+	t.Helper()
+	region := translate(t, program...)
+	if diff := cmp.Diff(strings.TrimPrefix(want, "\n"), region.String()); diff != "" {
+		t.Errorf("-want +got:\n%s\n%s", diff, region)
+	}
+}
+
+func TestFlagsFuseAndDieInALoop(t *testing.T) {
+	check(t, `
+block 0x0
+  v3 = add x 1
+  v23 = add fuel -12
+  leave.4 v3 > y
+      v15 = compare.4 v3 == y
+      v16 = compare.4 v3 negative y
+      v17 = compare.4 v3 overflow y
+      next 0x3: x=v3 z=v15 n=v16 v=v17 fuel=v23
+  leave.4 v23 < 12
+      v15 = compare.4 v3 == y
+      v16 = compare.4 v3 negative y
+      v17 = compare.4 v3 overflow y
+      pause 0x0: x=v3 z=v15 n=v16 v=v17 fuel=v23
+  leave
+      jump 0x0: x=v3 fuel=v23
+`,
+		func(b *ir.Builder) { b.Put(x, b.AddConst(b.Get(x), 1)); compare(b, 4, b.Get(x), b.Const(0)) },
+		func(b *ir.Builder) { compare(b, 4, b.Get(x), b.Get(y)) },
+		func(b *ir.Builder) { b.BranchIf(b.Or(b.Get(zero), b.Xor(b.Get(negative), b.Get(overflow))), 0) })
+}
+
+func TestNarrowOperationsNeedNoExtensions(t *testing.T) {
+	addWords := func(b *ir.Builder) { b.PutPart(x, 0, 2, b.Add(b.GetPart(x, 0, 2), b.GetPart(y, 0, 2))) }
+	check(t, `
+block 0x0
+  v6 = add x y
+  v14 = add v6 y
+  v15 = insert.2 x v14
+  v17 = add fuel -8
+  leave
+      next 0x2: x=v15 fuel=v17
+`, addWords, addWords)
+}
+
+func TestWhatOnlyAFaultNeedsSinksIntoItsExit(t *testing.T) {
+	loadNext := func(b *ir.Builder) {
+		b.Put(y, b.Load(4, 2, b.Get(x)))
+		b.Put(x, b.AddConst(b.Get(x), 4))
+		b.Put(zero, b.CompareConst(ir.Equal, 4, b.Get(y), 0))
+	}
+	check(t, `
+block 0x0
+  v2 = load.4 x
+      step 0x0:
+  v12 = load.4 x+4
+      v5 = add x 4
+      v7 = compare.4 v2 == 0
+      v11 = add fuel -4
+      step 0x1: y=v2 x=v5 z=v7 fuel=v11
+  v14 = add x 8
+  v17 = add fuel -8
+  leave
+      v15 = compare.4 v12 == 0
+      next 0x2: y=v12 x=v14 z=v15 fuel=v17
+`, loadNext, loadNext)
+}
+
+// walk loads, so a fault may see the flags of the round before.
+var walk = []func(*ir.Builder){
+	func(b *ir.Builder) { b.Put(y, b.Load(4, 2, b.Get(x))) },
+	func(b *ir.Builder) { b.Put(x, b.AddConst(b.Get(x), 4)); compare(b, 4, b.Get(x), b.Const(400)) },
+	func(b *ir.Builder) { b.BranchIf(b.Not(b.Get(zero)), 0) },
+}
+
+func writesFlags(exit *ir.Exit) bool {
+	return slices.ContainsFunc(exit.Writes, func(w ir.Write) bool { return w.Reg >= zero && w.Reg <= overflow })
+}
+
+func TestALoopCarriesARecipeForItsFlags(t *testing.T) {
+	region := translate(t, walk...)
+	steady := region.Blocks[len(region.Blocks)-1]
+	fault, again := steady.Exits[0], steady.Exits[len(steady.Exits)-1]
+	if len(region.Blocks) != 2 || again.Block != steady || writesFlags(again) || fault.Transfer != ir.Step || !writesFlags(fault) {
+		t.Errorf("want a first round, then a block that computes flags only for a fault:\n%s", region)
+	}
+}
+
+func TestUnrolledRoundsShareACountAndACheck(t *testing.T) {
+	region := translate(t, walk...)
+	exits := region.Blocks[0].Exits
+	if again := exits[len(exits)-1]; again.Path.Instructions != 4*3 || region.Worst != 4*3*4 || strings.Count(region.String(), "pause") != len(region.Blocks) {
+		t.Errorf("want four rounds, within a worst case of %d:\n%s", region.Worst, region)
+	}
+}
+
+func TestCallsReturnsAndComputedJumpsStayInside(t *testing.T) {
+	region := translate(t,
+		func(b *ir.Builder) { b.Call(b.Const(2)) },
+		func(b *ir.Builder) { b.Jump(b.Get(y)) },
+		func(b *ir.Builder) { b.Return(b.Get(x)) })
+	var guesses []string
+	for _, block := range region.Blocks {
+		for _, guess := range block.Exits[len(block.Exits)-1].Guesses {
+			guesses = append(guesses, fmt.Sprint(guess.Transfer, " ", guess.Block.Key, " in ", guess.Block.Function))
+		}
+	}
+	if want := []string{"call 0x2 in 2", "jump 0x0 in 0", "jump 0x1 in 0", "return 0x1 in 0"}; !slices.Equal(guesses, want) {
+		t.Errorf("got %q, want %q:\n%s", guesses, want, region)
+	}
+}

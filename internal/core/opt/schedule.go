@@ -1,0 +1,86 @@
+package opt
+
+import (
+	"slices"
+
+	"perf/internal/core/ir"
+)
+
+// scheduler decides where each operation runs. Effects keep their order. A pure operation runs
+// as late as it can, and on the main path only if the main path needs it; the rest of them are never run.
+type scheduler struct {
+	block  *ir.Block
+	onMain []bool
+	placed []bool
+	sunkIn []*ir.Exit // the last exit that took each value as its own
+}
+
+func schedule(region *ir.Region, block *ir.Block) {
+	s := &scheduler{
+		block:  block,
+		onMain: make([]bool, len(block.Ops)),
+		placed: make([]bool, len(block.Ops)),
+		sunkIn: make([]*ir.Exit, len(block.Ops)),
+	}
+	s.markMainPath(region)
+	var exits []*ir.Exit
+	for v := range block.Ops {
+		op := &block.Ops[v]
+		if op.Code < ir.Load {
+			continue
+		}
+		for _, arg := range op.Args {
+			s.place(arg, nil)
+		}
+		if op.MayLeave() {
+			// Exits that nothing takes are dropped. The operations of an instruction may share one.
+			exit := block.Exits[op.Exit]
+			if !slices.Contains(exits, exit) {
+				s.prepare(exit)
+				exits = append(exits, exit)
+			}
+			op.Exit = uint16(slices.Index(exits, exit))
+		}
+		block.Order = append(block.Order, ir.Value(v))
+	}
+	block.Exits = exits
+}
+
+func (s *scheduler) prepare(exit *ir.Exit) {
+	for _, write := range exit.Writes {
+		s.place(write.Value, exit)
+	}
+	s.place(exit.Target, exit)
+}
+
+// markMainPath marks what effects need, and what the last exit writes. Its flags are left to that exit:
+// earlier ones would otherwise force them to be computed, and held, ahead of time.
+func (s *scheduler) markMainPath(region *ir.Region) {
+	ops := s.block.Ops
+	for _, write := range s.block.Exits[ops[len(ops)-1].Exit].Writes {
+		s.onMain[write.Value] = s.onMain[write.Value] || !region.IsFlag(write.Reg)
+	}
+	for v := len(ops) - 1; v > 0; v-- {
+		if s.onMain[v] = s.onMain[v] || !sinkPass.On; s.onMain[v] || ops[v].Code >= ir.Load {
+			for _, arg := range ops[v].Args {
+				s.onMain[arg] = true
+			}
+		}
+	}
+}
+
+// place makes v available, to the main path or to an exit.
+func (s *scheduler) place(v ir.Value, exit *ir.Exit) {
+	op := &s.block.Ops[v]
+	if !op.Code.Computes() || s.placed[v] || exit != nil && s.sunkIn[v] == exit {
+		return
+	}
+	for _, arg := range op.Args {
+		s.place(arg, exit)
+	}
+	if s.onMain[v] {
+		s.block.Order, s.placed[v] = append(s.block.Order, v), true
+	} else {
+		exit.Order, s.sunkIn[v] = append(exit.Order, v), exit
+	}
+}

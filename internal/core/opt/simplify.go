@@ -1,0 +1,222 @@
+package opt
+
+import (
+	"math/bits"
+
+	"perf/internal/core/ir"
+)
+
+// simplifier adds operations to a block, rewriting each into the simplest form it knows
+// and reusing an equal one that is already there.
+type simplifier struct {
+	isFlag func(ir.Reg) bool
+	ops    []ir.Op
+	maybe  []uint32 // for each value, the bits that may be set
+	known  map[ir.Op]ir.Value
+}
+
+func newSimplifier(region *ir.Region) *simplifier {
+	const typicalOps = 64
+	return &simplifier{
+		isFlag: region.IsFlag,
+		ops:    make([]ir.Op, 1, typicalOps),
+		maybe:  make([]uint32, 1, typicalOps),
+		known:  make(map[ir.Op]ir.Value, typicalOps),
+	}
+}
+
+// effect adds an operation that may be neither shared nor dropped.
+func (s *simplifier) effect(op ir.Op) ir.Value {
+	s.ops, s.maybe = append(s.ops, op), append(s.maybe, s.possibleBits(op))
+	return ir.Value(len(s.ops) - 1)
+}
+
+func (s *simplifier) share(op ir.Op) ir.Value {
+	v, ok := s.known[op]
+	if !ok {
+		v = s.effect(op)
+		s.known[op] = v
+	}
+	return v
+}
+
+func (s *simplifier) constant(k uint32) ir.Value { return s.share(ir.Op{Code: ir.Const, Imm: k}) }
+
+func (s *simplifier) onEntry(reg ir.Reg) ir.Value {
+	return s.share(whole(reg))
+}
+
+func (s *simplifier) binary(code ir.Code, a, b ir.Value) ir.Value {
+	return s.make(ir.Op{Code: code, Args: [3]ir.Value{a, b}})
+}
+
+func (s *simplifier) constantOf(v ir.Value) (uint32, bool) {
+	return s.ops[v].Imm, s.ops[v].Code == ir.Const
+}
+
+func (s *simplifier) is(v ir.Value, k uint32) bool {
+	return s.ops[v].Code == ir.Const && s.ops[v].Imm == k
+}
+
+// splitOffset takes a value apart as base+offset.
+func (s *simplifier) splitOffset(v ir.Value) (base ir.Value, offset uint32) {
+	if op := s.ops[v]; op.Code == ir.Add {
+		if k, ok := s.constantOf(op.Args[1]); ok {
+			return op.Args[0], k
+		}
+	}
+	return v, 0
+}
+
+// make adds a pure operation.
+func (s *simplifier) make(op ir.Op) ir.Value {
+	if op.Code == ir.Const || !simplifyPass.On {
+		return s.share(op)
+	}
+	if k, ok := s.fold(op); ok {
+		return s.constant(k)
+	}
+	if _, ok := s.constantOf(op.Args[0]); ok && op.Code.Commutative() {
+		op.Args[0], op.Args[1] = op.Args[1], op.Args[0]
+	}
+	if v := s.rewrite(&op); v != ir.None {
+		return v
+	}
+	if k, ok := s.fold(op); ok {
+		return s.constant(k)
+	}
+	return s.share(op)
+}
+
+func (s *simplifier) fold(op ir.Op) (uint32, bool) {
+	var args [3]uint32
+	for i, arg := range op.Args {
+		var ok bool
+		if args[i], ok = s.constantOf(arg); !ok && arg != ir.None {
+			return 0, s.possibleBits(op) == 0
+		}
+	}
+	return op.Eval(args[0], args[1], args[2]), true
+}
+
+// rewrite returns a value that stands for op, or None. It may simplify op's arguments in place.
+func (s *simplifier) rewrite(op *ir.Op) ir.Value {
+	a, b := op.Args[0], op.Args[1]
+	switch op.Code {
+	case ir.Add, ir.Sub:
+		return s.rewriteSum(op.Code, a, b)
+	case ir.Mul:
+		if s.is(b, 1) {
+			return a
+		}
+	case ir.Div, ir.Rem:
+		if k, ok := s.constantOf(op.Args[2]); ok && s.is(a, 0) && bits.OnesCount32(k) == 1 {
+			if op.Code == ir.Rem {
+				return s.binary(ir.And, b, s.constant(k-1))
+			}
+			return s.binary(ir.Shr, b, s.constant(uint32(bits.TrailingZeros32(k))))
+		}
+	case ir.And, ir.Or, ir.Xor:
+		return s.rewriteBitwise(op)
+	case ir.Shl, ir.Shr, ir.Sar, ir.RotateLeft:
+		if k, ok := s.constantOf(b); ok && k%32 == 0 {
+			return a
+		}
+	case ir.ZeroExtend, ir.SignExtend:
+		return s.rewriteExtension(op)
+	case ir.Insert:
+		return s.rewriteInsert(op)
+	case ir.Compare:
+		return s.rewriteCompare(op)
+	case ir.Select:
+		if k, ok := s.constantOf(a); ok || b == op.Args[2] {
+			return op.Args[2-ir.Bit(k != 0)]
+		}
+	default:
+	}
+	return ir.None
+}
+
+// rewriteSum moves constants outward, where they merge with each other and into addresses.
+func (s *simplifier) rewriteSum(code ir.Code, a, b ir.Value) ir.Value {
+	x, j := s.splitOffset(a)
+	if k, ok := s.constantOf(b); ok {
+		if code == ir.Sub {
+			k = -k
+		}
+		if j+k == 0 {
+			return x
+		}
+		return s.share(ir.Op{Code: ir.Add, Args: [3]ir.Value{x, s.constant(j + k)}})
+	}
+	// Doing so for a sum of two variables would only keep an old value alive beside its successor.
+	y, k := s.splitOffset(b)
+	switch {
+	case code == ir.Add:
+		return ir.None
+	case x == y:
+		return s.constant(j - k)
+	case x != a || s.ops[a].Code == ir.Const && y != b:
+		return s.binary(ir.Add, s.binary(ir.Sub, x, y), s.constant(j-k))
+	default:
+		return ir.None
+	}
+}
+
+func (s *simplifier) rewriteBitwise(op *ir.Op) ir.Value {
+	a, b := op.Args[0], op.Args[1]
+	k, constant := s.constantOf(b)
+	inner := s.ops[a]
+	switch {
+	case a == b && op.Code == ir.Xor:
+		return s.constant(0)
+	case a == b, constant && k == 0 && op.Code != ir.And, constant && op.Code == ir.And && s.maybe[a]&^k == 0:
+		return a
+	case constant && inner.Code == op.Code && s.ops[inner.Args[1]].Code == ir.Const:
+		return s.binary(op.Code, inner.Args[0], s.binary(op.Code, inner.Args[1], b))
+	case constant && k == 1 && op.Code == ir.Xor && inner.Code == ir.Compare:
+		inner.Cond = inner.Cond.Not()
+		return s.share(inner)
+	case constant && op.Code == ir.And && k <= 0xffff:
+		// An offset that is a multiple of a mask's size cannot change what the mask sees.
+		if base, offset := s.splitOffset(a); base != a && offset&(1<<bits.Len32(k)-1) == 0 {
+			return s.binary(ir.And, base, b)
+		}
+		if low := s.narrow(a, 1+uint8(ir.Bit(k > 0xff))); low != a {
+			return s.binary(ir.And, low, b)
+		}
+	}
+	return s.mergeCompares(op.Code, inner, s.ops[b])
+}
+
+func (s *simplifier) possibleBits(op ir.Op) uint32 {
+	a, b := s.maybe[op.Args[0]], s.maybe[op.Args[1]]
+	switch op.Code {
+	case ir.Const:
+		return op.Imm
+	case ir.Get:
+		if s.isFlag(ir.Reg(op.Imm)) {
+			return 1
+		}
+	case ir.Compare:
+		return 1
+	case ir.OnesCount, ir.LeadingZeros:
+		return 63
+	case ir.Load:
+		return ir.Mask(op.Size)
+	case ir.And:
+		return a & b
+	case ir.Or, ir.Xor:
+		return a | b
+	case ir.Select:
+		return b | s.maybe[op.Args[2]]
+	case ir.ZeroExtend, ir.SignExtend, ir.Insert:
+		return op.Eval(a, b, 0)
+	case ir.Shl, ir.Shr, ir.Sar, ir.RotateLeft:
+		if s.ops[op.Args[1]].Code == ir.Const {
+			return op.Eval(a, b, 0)
+		}
+	default:
+	}
+	return ^uint32(0)
+}

@@ -1,0 +1,74 @@
+package source
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+func TestFilesAsSaved(t *testing.T) {
+	for name, saved := range map[string]string{
+		"LF": "a\nb\n", "CRLF": "a\r\nb\r\n", "CR": "a\rb\r", "no last newline": "a\nb", "Ctrl-Z": "a\r\nb\r\n\x1a",
+		"mark": "\xef\xbb\xbfa\nb\n", "UTF-16LE": "\xff\xfea\x00\r\x00\n\x00b\x00", "UTF-16BE": "\xfe\xff\x00a\x00\n\x00b",
+	} {
+		source, err := Decode("f", []byte(saved))
+		if err != nil || !slices.Equal(source.Lines(), []string{"a", "b"}) || (source.Repair != "") != (saved[0] > 0x7f) {
+			t.Errorf("%s: got %+v and %v", name, source, err)
+		}
+	}
+}
+
+func TestFilesThatAreNotText(t *testing.T) {
+	for saved, want := range map[string]string{
+		"%PDF-1.7": "a PDF document", `{\rtf1`: "an RTF document", "PK\x03\x04": "a zip archive", "a\nb\x00c": "line 2 holds a zero byte",
+	} {
+		if _, err := Decode("f", []byte(saved)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", saved, err, want)
+		}
+	}
+}
+
+func TestIncludesStayInTheFolder(t *testing.T) {
+	source, err := Open(fstest.MapFS{"src/a.s": {}, "Lib/Macros.inc": {Data: []byte("x")}}, "src/a.s", "work/src/a.s")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if included, err := source.Include(`..\lib\MACROS.INC`); err != nil || included.Text != "x" {
+		t.Errorf("got %+v and %v", included, err)
+	}
+	for _, name := range []string{"../../a.s", "/src/a.s", `\src\a.s`} {
+		if _, err := source.Include(name); err == nil || !strings.Contains(err.Error(), "outside") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestDiagnosticText(t *testing.T) {
+	var log Log
+	source := New("a.s", "\tmvoe \x1b[2J caf\xe9\n")
+	log.Errorf(Pos{source, 1, 2}, "no such instruction").WithHint("did you mean %s?", Closest("mvoe", slices.Values([]string{"mulu", "move"})))
+	const want = "a.s:1: error: no such instruction\n    1 | \tmvoe \uFFFD[2J café\n      | \t^\n  hint: did you mean move?\n"
+	if log.String() != want {
+		t.Errorf("got\n%swant\n%s", &log, want)
+	}
+}
+
+// anyCase opens files as Windows and macOS do. Its names are in lower case.
+type anyCase struct{ files fstest.MapFS }
+
+func (f anyCase) Open(name string) (fs.File, error) { return f.files.Open(strings.ToLower(name)) }
+
+func TestIncludesAreNamedAlikeOnEveryHost(t *testing.T) {
+	files := fstest.MapFS{"a.s": {}, "macros.inc": {}}
+	for _, folder := range []fs.FS{files, anyCase{files}} {
+		source, err := Open(folder, "a.s", "a.s")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if included, err := source.Include("MACROS.INC"); err != nil || included.Name != "macros.inc" {
+			t.Errorf("%T: got %+v and %v", folder, included, err)
+		}
+	}
+}

@@ -1,0 +1,52 @@
+// Package testkit finds what tests need from outside the repository, and builds and runs programs for other hosts.
+// A missing thing skips the test on a laptop and fails it in CI, where skipping would hide it.
+package testkit
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Root returns the path of a file in the repository.
+func Root(elements ...string) string { return filepath.Join(root, filepath.Join(elements...)) }
+
+// root is found before any test can leave its package's folder. Under -trimpath this file's own path would not tell.
+var root = func() string {
+	folder, _ := os.Getwd() // without one, tests fail to find their files
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			break
+		}
+	}
+	return folder
+}()
+
+// Shared returns the path of recorded data in the folder "shared" beside the repository.
+func Shared(t testing.TB, elements ...string) string {
+	t.Helper()
+	path := Root("..", "shared", filepath.Join(elements...))
+	if _, err := os.Stat(path); err != nil {
+		missing(t, "../shared/"+filepath.Join(elements...))
+	}
+	return path
+}
+
+// Program returns the path of an outside program.
+func Program(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		missing(t, name+" on PATH")
+	}
+	return path
+}
+
+func missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf("this test needs %s, and CI must provide it", what)
+	}
+	t.Skipf("this test needs %s", what)
+}

@@ -1,0 +1,205 @@
+// Package advise tries rewrites on a program's dearest lines, and keeps those that were measured to save cycles
+// and to change no result. After each one it analyses the program afresh, so no two rely on the same free register.
+package advise
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
+	"perf/internal/guest/m68k/cc"
+	"perf/internal/result"
+	"perf/internal/run"
+	"perf/internal/tool/advise/code"
+	"perf/internal/tool/advise/rules"
+)
+
+// The advisor's budget is of work done, so that it gives the same advice on every host.
+const (
+	// DefaultTrials is how many rewrites are tried, unless the options say otherwise.
+	DefaultTrials = 120
+
+	// BriefTrials is enough for a report that was not asked for its advice.
+	BriefTrials = 12
+
+	mostInstructions = 5_000_000_000 // in all trials together
+	leastShare       = 2000          // a saving of less than one in this many of the cycles is not worth a reader's time
+)
+
+// Options are the advisor's own choices.
+type Options struct {
+	Trials int
+
+	// Keyboard, if set, returns a keyboard that types the program's input from its start.
+	Keyboard func() machine.Keyboard
+
+	// Progress, if set, hears of each trial.
+	Progress func(tried, kept int)
+}
+
+type advisor struct {
+	Options
+	request  run.Request
+	original *result.Result // on the cases that are tried
+
+	text    document
+	best    *result.Result
+	changes []*change
+	refused map[string]bool
+	causes  map[string]int // for each rewrite that was ever proposed, what latest was then
+	latest  int            // an original line that the last rewrite changed
+	tried   int
+}
+
+func newAdvisor(request run.Request, options Options) *advisor {
+	request.Check, request.Trace = false, nil
+	return &advisor{Options: options, request: request, refused: map[string]bool{}, causes: map[string]int{}}
+}
+
+// Advise runs a request, and returns its result with advice on the first source. A program that does not run well gets none.
+func Advise(ctx context.Context, request run.Request, options Options) (*result.Result, error) {
+	a := newAdvisor(request, options)
+	r, err := a.execute(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return r, a.advise(ctx, r)
+}
+
+// Annotate adds advice to the result of a lab's run.
+func Annotate(ctx context.Context, request run.Request, r *result.Result, options Options) error {
+	return newAdvisor(request, options).advise(ctx, r)
+}
+
+func (a *advisor) advise(ctx context.Context, r *result.Result) error {
+	source := a.request.Sources[0]
+	advice := &result.Advice{Schema: result.Schema, File: source.Name, Rewrites: []*result.Rewrite{}, Observations: []result.Observation{}}
+	if ok, err := a.chooseEvidence(ctx, r, advice); !ok {
+		return err
+	}
+	if r.Advice = advice; advice.Telling == result.TellNothing {
+		return nil
+	}
+	a.text, a.best = newDocument(source.Lines()), a.original
+	if source.Object || r.Compiler != "" && cc.IsC(source) {
+		advice.Notes = append(advice.Notes, "Only assembly source is rewritten.")
+	} else if err := a.improve(ctx, advice); err != nil {
+		return err
+	}
+	advice.Before, advice.After, advice.Tried = costOf(a.original), costOf(a.best), a.tried
+	advice.Rewrites, advice.Source = a.text.describe(source.Lines(), a.changes), a.text.String()
+	if advice.Telling == result.TellHints {
+		advice.Source = ""
+		for _, rewrite := range advice.Rewrites {
+			*rewrite = result.Rewrite{Line: rewrite.Line, CyclesSaved: rewrite.CyclesSaved, MetricSaved: rewrite.MetricSaved}
+		}
+		return nil
+	}
+	return a.observe(ctx, advice)
+}
+
+// improve keeps one rewrite after another, until none is left or the budget is spent.
+func (a *advisor) improve(ctx context.Context, advice *result.Advice) error {
+	perTrial := a.original.Instructions + a.original.Library.Instructions + 1
+	budget := min(cmp.Or(a.Trials, DefaultTrials), int(max(mostInstructions/perTrial, 3)))
+	for kept := true; kept; {
+		rewrites, err := a.propose()
+		if err != nil {
+			return err
+		}
+		for kept = false; !kept && len(rewrites) > 0; rewrites = rewrites[1:] {
+			if a.tried >= budget || ctx.Err() != nil {
+				advice.Notes = append(advice.Notes, fmt.Sprintf("It stopped after %d trials, so there may be more to gain.", a.tried))
+				return nil
+			}
+			if kept, err = a.try(ctx, rewrites[0]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// propose returns the untried rewrites of the best program so far, those of the dearest lines first.
+func (a *advisor) propose() (rewrites []*rules.Rewrite, err error) {
+	request := a.requestFor(a.text)
+	assembly, err := run.Assemble(request)
+	guest := rules.For(a.best.ISA, a.best.Dialect)
+	if err != nil || guest == nil {
+		return nil, err
+	}
+	system, err := assembly.Guest.Boot(assembly.Program, assembly.Options)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, system.Close()) }()
+	for _, s := range code.Analyse(assembly.Guest, system, &guest.Language, request.Sources[0], a.best.Profile).Statements {
+		if s.Cycles > a.negligible() {
+			rewrites = append(rewrites, guest.Propose(s)...)
+		}
+	}
+	rewrites = slices.DeleteFunc(rewrites, func(r *rules.Rewrite) bool { return a.refused[a.text.key(r)] })
+	for _, rewrite := range rewrites {
+		if _, known := a.causes[a.text.key(rewrite)]; !known {
+			a.causes[a.text.key(rewrite)] = a.latest
+		}
+	}
+	slices.SortStableFunc(rewrites, func(x, y *rules.Rewrite) int {
+		return cmp.Or(cmp.Compare(ir.Bit(x.Last), ir.Bit(y.Last)), cmp.Compare(y.At.Cycles, x.At.Cycles))
+	})
+	return rewrites, nil
+}
+
+func (a *advisor) try(ctx context.Context, rewrite *rules.Rewrite) (kept bool, err error) {
+	edited := a.text.with(rewrite)
+	if edited == nil {
+		return false, nil
+	}
+	request := a.requestFor(edited)
+	if request.Lab == nil { // anything slower is of no use, and this ends an endless loop
+		request.MaxCycles = new(costOf(a.best).All())
+	}
+	r, err := a.execute(ctx, request)
+	if err != nil {
+		return false, err
+	}
+	before, after := costOf(a.best), costOf(r)
+	if kept = behavesAlike(a.original, r) && after.All()+a.negligible() < before.All() && after.Metric <= before.Metric; kept {
+		a.changes = a.text.record(a.changes, rewrite, a.causes[a.text.key(rewrite)], before, after)
+		a.text, a.best, a.latest = edited, r, a.text[rewrite.Edits[0].At.Line-1].origin
+	} else {
+		a.refused[a.text.key(rewrite)] = true
+	}
+	if a.tried++; a.Progress != nil {
+		a.Progress(a.tried, len(a.changes))
+	}
+	return kept, nil
+}
+
+func (a *advisor) negligible() uint64 { return a.original.Cycles / leastShare }
+
+func (a *advisor) requestFor(text document) run.Request {
+	request := a.request
+	request.Sources = slices.Clone(request.Sources)
+	request.Sources[0] = request.Sources[0].Edited(text.String())
+	return request
+}
+
+func (a *advisor) execute(ctx context.Context, request run.Request) (*result.Result, error) {
+	if a.Keyboard != nil {
+		request.Keyboard = a.Keyboard()
+	}
+	return run.Execute(ctx, request)
+}
+
+func costOf(r *result.Result) result.Cost {
+	cost := result.Cost{Cycles: r.Cycles, Library: r.Library}
+	if r.Metric != nil {
+		cost.Metric = r.Metric.Value
+	}
+	return cost
+}

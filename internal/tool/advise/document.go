@@ -1,0 +1,124 @@
+package advise
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"perf/internal/result"
+	"perf/internal/tool/advise/rules"
+)
+
+// document is a source as rewritten so far. Each line remembers the original that it stands for, so that diffs are against that.
+type document []line
+
+type line struct {
+	text   string
+	origin int
+}
+
+func newDocument(lines []string) document {
+	d := make(document, len(lines))
+	for i, text := range lines {
+		d[i] = line{text, i + 1}
+	}
+	return d
+}
+
+func (d document) String() string {
+	var text strings.Builder
+	for _, l := range d {
+		text.WriteString(l.text + "\n")
+	}
+	return text.String()
+}
+
+// with returns the document once a rewrite is made, or nil if two of its edits are of one line.
+func (d document) with(rewrite *rules.Rewrite) document {
+	edits := map[int][]string{}
+	for _, edit := range rewrite.Edits {
+		edits[edit.At.Line] = edit.Lines
+	}
+	if len(edits) < len(rewrite.Edits) {
+		return nil
+	}
+	var edited document
+	for i, l := range d {
+		texts, changed := edits[i+1]
+		if !changed {
+			texts = []string{l.text}
+		}
+		for _, text := range texts {
+			edited = append(edited, line{text, l.origin})
+		}
+	}
+	return edited
+}
+
+// key names a rewrite in a way that outlasts changes elsewhere.
+func (d document) key(rewrite *rules.Rewrite) string {
+	return fmt.Sprint(rewrite.Rule, d[rewrite.At.Line-1])
+}
+
+// change is the rewrites that share lines or depend on each other, which are shown as one.
+type change struct {
+	result.Rewrite
+	origins map[int]bool
+}
+
+// record adds a rewrite of the document to the changes. If another made it possible, cause is one of that one's lines, and otherwise 0.
+func (d document) record(changes []*change, rewrite *rules.Rewrite, cause int, before, after result.Cost) []*change {
+	made := &change{origins: map[int]bool{}, Rewrite: result.Rewrite{
+		Line: d[rewrite.At.Line-1].origin, CyclesSaved: before.All() - after.All(), MetricSaved: before.Metric - after.Metric,
+		Rules: []string{rewrite.Rule}, Why: []string{rewrite.Why}, Assumes: slices.DeleteFunc([]string{rewrite.Assumes}, func(s string) bool { return s == "" }),
+	}}
+	if cause > 0 {
+		made.origins[cause] = true
+	}
+	for _, edit := range rewrite.Edits {
+		made.origins[d[edit.At.Line-1].origin] = true
+	}
+	return append(slices.DeleteFunc(changes, made.absorbs), made)
+}
+
+// absorbs takes in an earlier change, if the two share a line.
+func (c *change) absorbs(earlier *change) bool {
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(earlier.origins)), func(origin int) bool { return c.origins[origin] }) {
+		return false
+	}
+	maps.Copy(c.origins, earlier.origins)
+	c.Line, c.CyclesSaved, c.MetricSaved = earlier.Line, c.CyclesSaved+earlier.CyclesSaved, c.MetricSaved+earlier.MetricSaved
+	c.Rules, c.Why, c.Assumes = union(earlier.Rules, c.Rules), union(earlier.Why, c.Why), union(earlier.Assumes, c.Assumes)
+	return true
+}
+
+func union(first, second []string) []string {
+	return append(first, slices.DeleteFunc(second, func(s string) bool { return slices.Contains(first, s) })...)
+}
+
+// describe returns the changes that made the document of the original, the best first.
+func (d document) describe(original []string, changes []*change) []*result.Rewrite {
+	now := map[int][]string{}
+	for _, l := range d {
+		now[l.origin] = append(now[l.origin], l.text)
+	}
+	rewrites := []*result.Rewrite{}
+	for _, c := range changes {
+		for _, origin := range slices.Sorted(maps.Keys(c.origins)) {
+			was := result.DiffLine{Change: "-", Line: origin, Text: original[origin-1]}
+			added := now[origin]
+			if len(added) > 0 && added[0] == was.Text {
+				was.Change, added = " ", added[1:]
+			}
+			c.Diff = append(c.Diff, was)
+			for _, text := range added {
+				c.Diff = append(c.Diff, result.DiffLine{Change: "+", Line: origin, Text: text})
+			}
+		}
+		rewrites = append(rewrites, &c.Rewrite)
+	}
+	slices.SortStableFunc(rewrites, func(x, y *result.Rewrite) int { return cmp.Compare(y.CyclesSaved, x.CyclesSaved) })
+	return rewrites
+}

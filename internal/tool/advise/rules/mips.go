@@ -1,0 +1,246 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"perf/internal/tool/advise/code"
+)
+
+var mips = &Guest{
+	Language: code.Language{
+		Layout: &code.Layout{Margin: colonMargin, Comments: []string{"#"}, Colon: ":", Blanks: true}, Pseudo: true, Service: syscall,
+		Unneeded: func(s *code.Statement) code.Set {
+			if s.Is("div", "divu", "rem", "remu") { // a division by zero keeps them
+				return s.Program.Named("hi", "lo")
+			}
+			return code.Set{}
+		},
+	},
+	rules: []rule{{"divide", divideMIPS}, {"reciprocal", reciprocalMIPS}, {"multiply", multiplyMIPS}, {"pseudo-constant", pseudoConstant}, {"fill-stall", fillStall}},
+	spare: strings.Fields("$t9 $t8 $t7 $t6 $t5 $t4 $t3 $t2 $t1 $t0 $v1 $a3 $a2"),
+
+	threeOperand: true,
+	jump:         "j",
+	opposite: func(s *code.Statement) string {
+		if oppositesMIPS[s.Op] == "" {
+			return ""
+		}
+		return oppositesMIPS[s.Op] + " " + strings.Join(s.Args[:len(s.Args)-1], ",") + ","
+	},
+	standIns: func(g *Guest, name string) []string {
+		if strings.HasPrefix(name, "$f") && name != "$fp" {
+			return nil
+		}
+		return g.spare
+	},
+	saves:    func(s *code.Statement) (string, string) { return framedMIPS(s, "sw") },
+	restores: func(s *code.Statement) (string, string) { return framedMIPS(s, "lw") },
+	copies: func(s *code.Statement) (to, from string) {
+		if s.Is("move") || s.Is("add", "addu", "addi", "addiu", "or") && slices.Contains([]string{"$zero", "$0", "0"}, s.Arg(2)) {
+			return s.Arg(0), s.Arg(1)
+		}
+		return "", ""
+	},
+}
+
+var oppositesMIPS = opposites("beq bne  beqz bnez  blt bge  ble bgt  bltu bgeu  bleu bgtu  bltz bgez  blez bgtz")
+
+func syscall(s *code.Statement) (code.Service, bool) {
+	p := s.Program
+	if !s.Is("syscall") {
+		return code.Service{}, false
+	}
+	service := code.Service{Reads: p.Named("v0", "a0", "a1", "a2", "a3", "f12", "f13"), Changes: p.Named("v0", "a0", "a1", "f0", "f1")}
+	if before := s.Before(); before.Is("li") && p.Named(before.Arg(0)) == p.Named("v0") {
+		service.Ends = before.Arg(1) == "10" || before.Arg(1) == "17"
+	}
+	return service, true
+}
+
+func framedMIPS(s *code.Statement, op string) (name, place string) {
+	if s.Is(op) && strings.HasSuffix(s.Arg(1), "($sp)") {
+		return s.Arg(0), strings.TrimPrefix(s.Arg(1), "0")
+	}
+	return "", ""
+}
+
+// collectors returns the mflo and mfhi straight after a statement, if nothing else wants HI or LO.
+func collectors(s *code.Statement) []*code.Statement {
+	var found []*code.Statement
+	for ; s.After().Is("mflo", "mfhi"); s = s.After() {
+		found = append(found, s.After())
+	}
+	if leavesProduct(s) {
+		return nil
+	}
+	return found
+}
+
+// leavesProduct reports whether HI or LO is read after a statement.
+func leavesProduct(s *code.Statement) bool { return s.LiveOut.Meets(s.Program.Named("hi", "lo")) }
+
+func divideMIPS(_ *Guest, s *code.Statement) *Rewrite {
+	n, known := constant(s, s.Arg(-1), 4)
+	k, power := exponent(n)
+	if !s.Is("div", "divu", "rem", "remu") || !known || !power || k > 16 {
+		return nil
+	}
+	p, dividend := s.Program, s.Arg(-2)
+	part := func(remainder bool, to string) string {
+		if remainder {
+			return fmt.Sprintf("andi %s,%s,%d", to, dividend, n-1)
+		}
+		return fmt.Sprintf("srl %s,%s,%d", to, dividend, k)
+	}
+	rewrite := because(fmt.Sprintf(whyDivide, n)).assuming(s.Is("divu", "remu") || s.Known(registerNamed(p, dividend)).Most() < 1<<31, ifNotNegative)
+	if len(s.Args) == 3 && !leavesProduct(s) {
+		rewrite.Edits = []code.Edit{s.Replace(part(s.Is("rem", "remu"), s.Arg(0)))}
+		return rewrite
+	}
+	takers := collectors(s)
+	if len(s.Args) != 2 || takers == nil || len(takers) > 2 {
+		return nil
+	}
+	places := slices.Clone(takers)
+	if takers[0].Changes.Meets(p.Named(dividend)) { // then it must come second
+		slices.Reverse(takers)
+	}
+	if len(takers) == 2 && takers[0].Changes == takers[1].Changes {
+		return nil
+	}
+	for i, taker := range takers {
+		rewrite.Edits = append(rewrite.Edits, places[i].Replace(part(taker.Is("mfhi"), taker.Arg(0))))
+	}
+	return rewrite.removing(s)
+}
+
+// reciprocalMIPS divides by any constant. The remainder's multiplication is left to the rule for those.
+func reciprocalMIPS(g *Guest, s *code.Statement) *Rewrite {
+	n, known := constant(s, s.Arg(-1), 4)
+	if _, power := exponent(n); !s.Is("div", "divu", "rem", "remu") || !known || power || n < 3 || n >= 1<<15 {
+		return nil
+	}
+	p, dividend, takers := s.Program, s.Arg(-2), collectors(s)
+	to, remainder := s.Arg(0), s.Is("rem", "remu")
+	if len(s.Args) == 2 && len(takers) == 1 {
+		to, remainder = takers[0].Arg(0), takers[0].Is("mfhi")
+	} else if takers = nil; len(s.Args) != 3 || leavesProduct(s) {
+		return nil
+	}
+	spare := g.free(p, s.LiveOut.With(p.Named(dividend, to)))
+	if spare == "" {
+		return nil
+	}
+	factor, shift := reciprocal(n, 32)
+	lines := []string{fmt.Sprintf("li %s,%#x", spare, factor), "multu " + dividend + "," + spare, "mfhi " + spare}
+	if remainder {
+		lines = append(lines, fmt.Sprintf("srl %s,%[1]s,%d", spare, shift), fmt.Sprintf("mul %s,%[1]s,%d", spare, n), "subu "+to+","+dividend+","+spare)
+	} else {
+		lines = append(lines, fmt.Sprintf("srl %s,%s,%d", to, spare, shift))
+	}
+	return because(fmt.Sprintf(whyReciprocal, n), s.Replace(lines...)).removing(takers...).
+		assuming(s.Known(registerNamed(p, dividend)).Most() < 1<<31, "the dividend's top bit is never set, as it is in a negative number")
+}
+
+func multiplyMIPS(g *Guest, s *code.Statement) *Rewrite {
+	p, to := s.Program, s.Arg(0)
+	takers := collectors(s)
+	if s.Is("mult", "multu") && len(takers) == 1 && takers[0].Is("mflo") {
+		to = takers[0].Arg(0)
+	} else if takers = nil; !s.Is("mul", "mulu") || leavesProduct(s) {
+		return nil
+	}
+	from := s.Arg(-2)
+	n, known := constant(s, s.Arg(-1), 4)
+	if !known {
+		from = s.Arg(-1)
+		n, known = constant(s, s.Arg(-2), 4)
+	}
+	steps, product := multiplication(n), to
+	if !known || steps == nil {
+		return nil
+	}
+	if p.Named(to) == p.Named(from) && steps[0].sign != 0 {
+		if product = g.free(p, s.LiveOut.With(p.Named(to))); product == "" {
+			return nil
+		}
+	}
+	var lines []string
+	for i, step := range steps {
+		source := product
+		if i == 0 {
+			source = from
+		}
+		if lines = append(lines, fmt.Sprintf("sll %s,%s,%d", product, source, step.shift)); step.sign != 0 {
+			lines = append(lines, fmt.Sprintf("%su %s,%[2]s,%s", addOrSub[step.sign], product, from))
+		}
+	}
+	lines[len(lines)-1] = strings.Replace(lines[len(lines)-1], product, to, 1)
+	return because(fmt.Sprintf(whyMultiply, n), s.Replace(lines...)).removing(takers...)
+}
+
+// pseudoConstant gives a register of its own to the constant or address that a pseudo-instruction builds in $at.
+func pseudoConstant(g *Guest, s *code.Statement) *Rewrite {
+	loops := s.Loops()
+	if s.Size == 1 || len(loops) == 0 || s.Is("li", "la") || len(s.Args) < 2 {
+		return nil
+	}
+	spare := g.free(s.Program, loops[0].Busy())
+	operands, last := slices.Clone(s.Args), len(s.Args)-1
+	if s.Target != nil {
+		last--
+	}
+	_, numeric := number(operands[last])
+	var build string
+	var lines []string
+	label, index, indexed := strings.Cut(strings.TrimSuffix(operands[last], ")"), "(")
+	switch {
+	case spare == "":
+		return nil
+	case len(s.Accesses) == 1 && s.Accesses[0].Fixed:
+		build, operands[last] = "la "+spare+","+operands[last], "0("+spare+")"
+	case len(s.Accesses) == 1 && indexed:
+		sum := g.free(s.Program, s.LiveIn.With(s.Program.Named(spare)))
+		if sum == "" {
+			return nil
+		}
+		build, lines, operands[last] = "la "+spare+","+label, []string{"addu " + sum + "," + spare + "," + index}, "0("+sum+")"
+	case len(s.Accesses) == 0 && numeric:
+		build, operands[last] = "li "+spare+","+operands[last], spare
+	default:
+		return nil
+	}
+	op := s.Op
+	if plain, ok := withoutImmediate[op]; ok {
+		op = plain
+	}
+	return because(fmt.Sprintf("This line is %d instructions, and builds the same constant on every pass. %s is free to keep it.", s.Size, spare),
+		loops[0].Ahead(build), s.Replace(append(lines, op+" "+strings.Join(operands, ","))...))
+}
+
+var withoutImmediate = map[string]string{"addi": "add", "addiu": "addu", "subi": "sub", "subiu": "subu", "andi": "and", "ori": "or", "xori": "xor"}
+
+// fillStall parts a waiting instruction from the one that it waits for, by a neighbour that depends on neither.
+func fillStall(_ *Guest, s *code.Statement) *Rewrite {
+	if s.Stalls == 0 || s.Before() == nil {
+		return nil
+	}
+	for _, pair := range [][2]*code.Statement{{s, s.After()}, {s.Before().Before(), s.Before()}} {
+		if first, second := pair[0], pair[1]; independent(first, second) {
+			return because("An instruction that needs the result just before it has to wait. In this order, other work fills the wait.", code.Swap(first, second)...)
+		}
+	}
+	return nil
+}
+
+func independent(first, second *code.Statement) bool {
+	if !first.Plain() || !second.Plain() {
+		return false
+	}
+	clashes := func(x, y *code.Statement) bool {
+		return x.Changes.Meets(y.Reads.With(y.Changes.Within(second.LiveOut))) || x.Stores() && len(y.Accesses) > 0
+	}
+	return !clashes(first, second) && !clashes(second, first)
+}

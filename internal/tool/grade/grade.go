@@ -1,0 +1,177 @@
+// Package grade grades a class, and grades it again without losing what people have added. docs/grading.md is its manual.
+//
+// The packages below it each do one part: intake reads downloads, submission grades one attempt, course and marks read what
+// people decide, score adds it all up, and output and gradebook write it.
+package grade
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"perf/internal/lab"
+	"perf/internal/result"
+	"perf/internal/run"
+	"perf/internal/tool/grade/course"
+	"perf/internal/tool/grade/gradebook"
+	"perf/internal/tool/grade/intake"
+	"perf/internal/tool/grade/output"
+	"perf/internal/tool/grade/score"
+)
+
+// Request is what to grade. Lab and Out are required; without Paths, nobody is graded again.
+type Request struct {
+	Lab   *lab.Lab
+	Paths []string
+	Out   string
+
+	Seed       *uint64 // nil for the lab's private seed, or else that of the earlier run
+	CourseFile string
+	Attempt    string
+	Only       []string
+	Sheets     []string            // of marks
+	Patches    map[string][]string // corrected files, by student
+	Reveal     bool
+	Advice     bool
+
+	Gradebook, Column string
+	Export            gradebook.Options
+
+	Replay   string // see submission.Grader
+	Engine   string
+	Workers  int                   // 0 for one on each core
+	Progress func(done, total int) // never called from two goroutines at once
+}
+
+// Outcome is what a run has to tell.
+type Outcome struct {
+	*Book
+	Graded  int  // submissions that were run
+	Rerun   bool // there were earlier results
+	Changes []score.Change
+	Notes   []string
+}
+
+// job is a run in progress.
+type job struct {
+	Request
+	Outcome
+	earlier   *Book // empty on a first run
+	downloads *intake.Class
+	course    *course.Course
+	folder    *output.Folder
+	rubric    []result.Mark
+	obsolete  []string
+}
+
+// Run grades. Whatever is wrong with a submission is in the outcome. After an error, the results are as they were.
+func Run(ctx context.Context, request Request) (outcome *Outcome, err error) {
+	j := &job{Request: request, Outcome: Outcome{Book: &Book{Class: result.Class{Schema: schema, Students: []*result.Student{}}}}}
+	if err := j.recall(); err != nil {
+		return nil, err
+	}
+	if err := j.prepare(ctx); err != nil {
+		return nil, err
+	}
+	if j.downloads, err = intake.Read(j.Paths, intake.Options{Expected: slices.Concat(j.Lab.Submit...), Skip: j.Out}); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, j.downloads.Close()) }()
+	toGrade, err := j.enrol()
+	if err != nil {
+		return nil, err
+	}
+	book, err := j.openGradebook()
+	if err != nil {
+		return nil, err
+	}
+	typed, err := j.readOwnSheet()
+	if err != nil {
+		return nil, err
+	}
+	if j.folder, err = output.Open(j.Out); err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, j.folder.Close()) }()
+	if err := j.gradeAll(ctx, toGrade); err != nil {
+		return nil, err
+	}
+	if err := j.mergeMarks(typed); err != nil {
+		return nil, err
+	}
+	j.settle()
+	if err := j.write(book); err != nil {
+		return nil, err
+	}
+	if ctx.Err() != nil {
+		return nil, errInterrupted
+	}
+	return &j.Outcome, j.folder.Commit(j.obsolete)
+}
+
+var errInterrupted = errors.New("interrupted: no result was written or changed")
+
+func (j *job) note(format string, args ...any) {
+	j.Notes = append(j.Notes, fmt.Sprintf(format, args...))
+}
+
+// partial reports whether some students keep their earlier results.
+func (j *job) partial() bool { return len(j.Only) > 0 || len(j.Paths) == 0 }
+
+func (j *job) recall() error {
+	earlier, err := ReadBook(filepath.Join(j.Out, output.Grades))
+	if j.earlier, j.Rerun = cmp.Or(earlier, &Book{}), err == nil; j.Rerun {
+		j.Only = append(slices.Clone(j.Only), slices.Sorted(maps.Keys(j.Patches))...)
+	}
+	switch {
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return err
+	case j.Rerun && earlier.Setup.Lab.Name != j.Lab.Name:
+		return fmt.Errorf("%s holds the grades of the lab %s: name another folder with --out", j.Out, earlier.Setup.Lab.Name)
+	case !j.Rerun && j.partial():
+		return fmt.Errorf("%s holds no grades yet: first grade the whole class, by naming its download", j.Out)
+	case !j.Rerun && output.Occupied(j.Out) != "":
+		return fmt.Errorf("%s is not perf's, and would be overwritten: name another folder with --out", output.Occupied(j.Out))
+	case len(j.Paths) == 0 && (len(j.Only) > 0 || j.Reveal || j.Advice || j.Attempt != ""):
+		return errors.New("--only, --patch, --attempt, --advice and --reveal grade submissions again: name the download too")
+	case j.Attempt != "" && !slices.Contains(course.Attempts, j.Attempt):
+		return fmt.Errorf("--attempt is one of %s", strings.Join(course.Attempts, ", "))
+	}
+	return nil
+}
+
+// prepare hears of the lab's own mistakes before any student can be blamed for them.
+func (j *job) prepare(ctx context.Context) error {
+	l := j.Lab
+	if l.PrivateSeed = cmp.Or(l.PrivateSeed, j.earlier.Setup.Seed); j.Seed != nil {
+		l.PrivateSeed = *j.Seed
+	}
+	l.EnsureRubric()
+	if err := run.Prepare(ctx, l); err != nil {
+		return err
+	}
+	blank, err := run.Unreadable(l, nil, "")
+	if err != nil {
+		return err
+	}
+	files, err := l.Files()
+	j.rubric, j.Setup = l.Rubric(), result.Setup{
+		Lab: *blank.Lab, LabSHA256: lab.Hash(files), ISA: l.ISA, Model: blank.Model, ModelVersion: blank.ModelVersion, Seed: l.PrivateSeed,
+	}
+	if l.CycleTable != nil {
+		j.Setup.CycleTableSHA256 = l.CycleTable.SHA256
+	}
+	if changed := score.Differences(j.earlier.Setup, j.Setup); err == nil && j.Rerun && j.partial() && len(changed) > 0 {
+		err = fmt.Errorf("%s changed since the class was graded: put that back, or grade the whole class again", strings.Join(changed, " and "))
+	}
+	if l.Seeded() && l.PrivateSeed == 0 && !j.partial() {
+		j.note("Every case is public. To grade on cases that students have not seen too, add --seed with a number of your own.")
+	}
+	return err
+}

@@ -1,0 +1,134 @@
+package intake
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"perf/internal/sys/limits"
+)
+
+// Files is an attempt, unpacked.
+type Files struct {
+	Data     map[string][]byte
+	Problems map[string]string // why a file is not in Data
+
+	room    int
+	entries int
+}
+
+// One is an attempt that holds all of a folder.
+func One(folder string) (*Attempt, error) {
+	entries, err := (&Class{}).listFolder(folder)
+	return &Attempt{entries: slices.DeleteFunc(entries, func(e entry) bool { return isClutter(e.name) })}, err
+}
+
+var errTooLarge = errors.New("it is too large")
+
+// read trusts no size that an archive declares. With errTooLarge it returns what it did inflate.
+func (e entry) read(most int) ([]byte, error) {
+	file, err := e.open()
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	data, err := io.ReadAll(io.LimitReader(file, int64(most)+1))
+	if len(data) > most {
+		err = errTooLarge
+	}
+	return data, errors.Join(withoutPath(err), file.Close())
+}
+
+// Unpack reads an attempt, and the archives inside it. A file gets back the name that its author gave it.
+func (a *Attempt) Unpack(expected []string) *Files {
+	f := &Files{Data: map[string][]byte{}, Problems: map[string]string{}, room: limits.SubmissionBytes}
+	for _, e := range a.entries {
+		f.add(e.as(a.ownName(e.name, expected)), 0)
+	}
+	return f
+}
+
+func (a *Attempt) ownName(name string, expected []string) string {
+	has := func(name string) bool {
+		return slices.ContainsFunc(a.entries, func(e entry) bool { return e.name == name })
+	}
+	if i := slices.IndexFunc(expected, func(own string) bool { return path.Ext(own) == path.Ext(name) }); i >= 0 && a.unnamed && len(a.entries) == 1 {
+		return expected[i]
+	}
+	if original := canvasNumber.ReplaceAllString(name, "$1$2"); a.renamed && !slices.Contains(expected, name) && !has(original) {
+		return original
+	}
+	return name
+}
+
+func (f *Files) add(e entry, depth int) {
+	if f.entries++; f.entries > limits.SubmissionFiles {
+		f.Problems["…"] = fmt.Sprintf("files beyond the limit of %d were not read", limits.SubmissionFiles)
+		return
+	}
+	most, limit := limits.SubmittedFileBytes, fmt.Sprintf("%d MiB for one file", limits.SubmittedFileBytes>>20)
+	if isZip(e.name) || f.room < most {
+		most, limit = max(f.room, 0), fmt.Sprintf("%d MiB for a submission", limits.SubmissionBytes>>20)
+	}
+	data, err := e.read(most)
+	f.room -= len(data)
+	switch _, taken := f.Data[e.name]; {
+	case errors.Is(err, errEmptyFolder):
+	case errors.Is(err, errTooLarge):
+		f.Problems[e.name] = "it is over the limit of " + limit
+	case err != nil:
+		f.Problems[e.name] = "it cannot be read: " + err.Error()
+	case hasExtension(e.name, ".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2"):
+		f.Problems[e.name] = "only zip archives can be opened"
+	case isZip(e.name):
+		f.addArchive(e.name, data, depth+1)
+	case taken:
+		f.Problems[e.name+" (again)"] = "an earlier file has the same name"
+	default:
+		f.Data[e.name] = data
+	}
+}
+
+func (f *Files) addArchive(name string, data []byte, depth int) {
+	const mostListed = 25 * limits.SubmissionFiles // clutter is not read, but listing it takes memory too
+	if bytes.Count(data, []byte("PK\x01\x02")) > mostListed {
+		f.Problems[name] = fmt.Sprintf("it holds more than the limit of %d files", limits.SubmissionFiles)
+		return
+	}
+	archive, _ := zip.NewReader(bytes.NewReader(data), int64(len(data))) // an odd path is no reason to refuse it
+	switch {
+	case archive == nil:
+		f.Problems[name] = "it is not a whole zip archive"
+	case depth > limits.ArchiveDepth:
+		f.Problems[name] = fmt.Sprintf("archives are nested deeper than the limit of %d", limits.ArchiveDepth)
+	default:
+		entries := listArchive(archive)
+		if len(entries) == 0 {
+			f.Problems[name] = "the archive is empty"
+		}
+		for _, e := range entries {
+			f.add(e.as(name+"/"+e.name), depth)
+		}
+	}
+}
+
+// Names lists the files that were read.
+func (f *Files) Names() []string { return slices.Sorted(maps.Keys(f.Data)) }
+
+// Named finds the files that were meant to have a name, the likeliest first.
+func (f *Files) Named(wanted string) []string {
+	names := slices.DeleteFunc(f.Names(), func(name string) bool { return likeness(name) != likeness(wanted) })
+	distance := func(name string) int {
+		if path.Base(name) == wanted {
+			return strings.Count(name, "/")
+		}
+		return limits.SubmissionFiles + strings.Count(name, "/")
+	}
+	slices.SortStableFunc(names, func(x, y string) int { return distance(x) - distance(y) })
+	return names
+}

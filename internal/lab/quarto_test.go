@@ -64,7 +64,7 @@ type boardFigures struct {
 }
 
 func TestRecordedQuartoFigures(t *testing.T) {
-	folder := testkit.Shared(t, "conformance", "m68k", "quarto")
+	folder := testkit.Recorded("conformance", "m68k", "quarto")
 	text, err := os.ReadFile(filepath.Join(folder, "expected.json"))
 	if err != nil {
 		t.Fatal(err)
@@ -234,7 +234,7 @@ func BenchmarkQuarto(b *testing.B) {
 func BenchmarkColdQuarto(b *testing.B) {
 	l, cases := quarto(b)
 	for _, name := range []string{"s_divu.s", "c_mod.palm-O0.s", "c_mod.gcc-O2.s"} {
-		sources := slices.Concat(guesttest.Open(b, testkit.Shared(b, "conformance", "m68k", "quarto"), name), l.Library)
+		sources := slices.Concat(guesttest.Open(b, testkit.Recorded("conformance", "m68k", "quarto"), name), l.Library)
 		for _, engine := range append(guesttest.Engines(), "auto") {
 			b.Run(name+"/"+engine, func(b *testing.B) {
 				for b.Loop() {

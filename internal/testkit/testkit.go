@@ -1,4 +1,4 @@
-// Package testkit finds what tests need from outside the repository, and builds and runs programs for other hosts.
+// Package testkit finds the data and programs that tests need, and builds and runs programs for other hosts.
 // A missing thing skips the test on a laptop and fails it in CI, where skipping would hide it.
 package testkit
 
@@ -23,7 +23,12 @@ var root = func() string {
 	return folder
 }()
 
-// Shared returns the path of recorded data in the folder "shared" beside the repository.
+// Recorded returns the path of our own data, recorded from the real tools. testdata/README.md describes it.
+func Recorded(elements ...string) string {
+	return Root("internal", "testkit", "testdata", filepath.Join(elements...))
+}
+
+// Shared returns the path of other people's data, which stays in the folder "shared" beside the repository.
 func Shared(t testing.TB, elements ...string) string {
 	t.Helper()
 	path := Root("..", "shared", filepath.Join(elements...))

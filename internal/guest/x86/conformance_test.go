@@ -8,12 +8,15 @@ import (
 	"perf/internal/testkit/guesttest"
 )
 
-func TestRecordedCases(t *testing.T) {
-	guesttest.EachRecorded(t, Guest{}, func(t *testing.T, c guesttest.Recorded, _ struct{}) {
-		for _, model := range info.Models {
-			c.Check(t, agree(t, c.Program, model, c.Stdin))
-		}
-	})
+func TestRecordedCases(t *testing.T) { guesttest.EachRecorded(t, Guest{}, checkRecorded) }
+
+func TestHandouts(t *testing.T) { guesttest.EachHandout(t, Guest{}, checkRecorded) }
+
+func checkRecorded(t *testing.T, c guesttest.Recorded, _ struct{}) {
+	t.Helper()
+	for _, model := range info.Models {
+		c.Check(t, agree(t, c.Program, model, c.Stdin))
+	}
 }
 
 func TestHandoutTakesTheCyclesWorkedByHand(t *testing.T) {

@@ -87,7 +87,7 @@ var firstNumbers = regexp.MustCompile(`^(\d*)(?:\+(\d+)\*n)?`)
 
 func TestTablesMatchTheRecordedClocks(t *testing.T) {
 	compared := 0
-	for _, line := range guesttest.Open(t, testkit.Shared(t, "vectors"), "x86-clocks.tsv")[0].Lines() {
+	for _, line := range guesttest.Open(t, testkit.Recorded("vectors"), "x86-clocks.tsv")[0].Lines() {
 		fields := strings.Split(line, "\t")
 		if line[0] == '#' || fields[0] == "mnemonics" {
 			continue

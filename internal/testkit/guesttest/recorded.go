@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"perf/internal/asm"
@@ -27,38 +30,66 @@ type Recorded struct {
 	Program *asm.Program   `json:"-"`
 }
 
-// ReadRecorded returns a file among a guest's recorded cases. For no name it returns "".
+// ReadRecorded returns a file among a guest's recorded cases.
 func ReadRecorded(t testing.TB, g guest.Guest, name string) string {
+	t.Helper()
+	return readFile(t, testkit.Recorded("conformance", g.Info().Name), name)
+}
+
+// readFile returns "" for no name.
+func readFile(t testing.TB, folder, name string) string {
 	t.Helper()
 	if name == "" {
 		return ""
 	}
-	data, err := os.ReadFile(testkit.Shared(t, "conformance", g.Info().Name, name))
+	data, err := os.ReadFile(filepath.Join(folder, name))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return string(data)
 }
 
+// CaseTest tests one recorded case. More has the fields that only its guest's cases have.
+type CaseTest[More any] func(t *testing.T, c Recorded, more More)
+
 // EachRecorded checks which of a guest's recorded cases assemble, and gives those to a test.
-// More has the fields that only this guest's cases have.
-func EachRecorded[More any](t *testing.T, g guest.Guest, test func(t *testing.T, c Recorded, more More)) {
+func EachRecorded[More any](t *testing.T, g guest.Guest, test CaseTest[More]) {
+	t.Helper()
+	eachCase(t, g, testkit.Recorded("conformance", g.Info().Name), "", test)
+}
+
+// EachHandout is EachRecorded for the programs of courses' handouts, which are not ours to keep in the repository.
+func EachHandout[More any](t *testing.T, g guest.Guest, test CaseTest[More]) {
+	t.Helper()
+	eachCase(t, g, testkit.Shared(t, "conformance", g.Info().Name), "handout-", test)
+}
+
+// eachCase tests the cases in a folder whose names have a prefix.
+func eachCase[More any](t *testing.T, g guest.Guest, folder, prefix string, test CaseTest[More]) {
 	t.Helper()
 	var cases []Recorded
 	var more []More
-	list := []byte(ReadRecorded(t, g, "cases.json"))
-	if err := errors.Join(json.Unmarshal(list, &cases), json.Unmarshal(list, &more)); err != nil || len(cases) == 0 {
-		t.Fatal("no cases: ", err)
+	list := []byte(readFile(t, folder, "cases.json"))
+	if err := errors.Join(json.Unmarshal(list, &cases), json.Unmarshal(list, &more)); err != nil {
+		t.Fatal(err)
+	}
+	chosen := func(c Recorded) bool { return strings.HasPrefix(c.Name, prefix) }
+	if !slices.ContainsFunc(cases, chosen) {
+		t.Fatalf("%s has no case named %s*", folder, prefix)
 	}
 	for i, c := range cases {
+		if !chosen(c) {
+			continue
+		}
 		t.Run(c.Name, func(t *testing.T) {
-			c.Sources = Open(t, testkit.Shared(t, "conformance", g.Info().Name), c.Files...)
+			c.Sources = Open(t, folder, c.Files...)
 			if c.Status == machine.AsmError {
 				c.checkRefused(t, g)
 				return
 			}
 			c.Program = Assemble(t, g, guest.Options{}, c.Sources...)
-			c.Stdin, c.Stdout = ReadRecorded(t, g, c.Stdin), ReadRecorded(t, g, c.Stdout)
+			c.Stdin = readFile(t, folder, c.Stdin)
+			c.Stdout = readFile(t, folder, c.Stdout)
 			test(t, c, more[i])
 		})
 	}

@@ -19,7 +19,7 @@ import (
 // That a result is right is for each guest's tests to say. Here it need only be the same everywhere.
 
 func TestRecordedCasesGiveTheSameJSON(t *testing.T) {
-	recorded := os.DirFS(testkit.Shared(t, "conformance"))
+	recorded := os.DirFS(testkit.Recorded("conformance"))
 	compareHosts(t, func(t *testing.T, h host, folder string) {
 		if err := os.CopyFS(folder, recorded); err != nil { // some programs save files
 			t.Fatal(err)

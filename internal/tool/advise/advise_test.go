@@ -119,7 +119,7 @@ func TestAdvisedProgramsPassFreshCases(t *testing.T) {
 		t.Run(program.file, func(t *testing.T) {
 			path := testkit.Root(program.file)
 			if strings.HasPrefix(program.file, "conformance") {
-				path = testkit.Shared(t, program.file)
+				path = testkit.Recorded(program.file)
 			}
 			_, fast := advised(t, request(t, path, program.lab), program.least)
 			fast.Only = freshCases(t, fast.Lab, fast.Lab.Spaces[0], program.cases)

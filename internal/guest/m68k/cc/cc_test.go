@@ -83,7 +83,7 @@ UInt32 scale(UInt32 n)
 }
 
 func TestLineInformationChangesNoCode(t *testing.T) {
-	path := testkit.Shared(t, "conformance", "m68k", "mixed.c")
+	path := testkit.Recorded("conformance", "m68k", "mixed.c")
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)

@@ -28,7 +28,7 @@ func glob(t testing.TB, patterns ...string) []string {
 	t.Helper()
 	var paths []string
 	for _, pattern := range patterns {
-		matches, _ := filepath.Glob(filepath.Join(testkit.Shared(t, "conformance", "m68k"), pattern))
+		matches, _ := filepath.Glob(filepath.Join(testkit.Recorded("conformance", "m68k"), pattern))
 		if len(matches) == 0 {
 			t.Fatalf("no file matches %s", pattern)
 		}

@@ -52,7 +52,7 @@ func bytesAt(program *asm.Program, address uint32) []byte {
 }
 
 func TestRecordedEncodings(t *testing.T) {
-	table, err := os.ReadFile(testkit.Shared(t, "vectors", "mips-encodings.tsv"))
+	table, err := os.ReadFile(testkit.Recorded("vectors", "mips-encodings.tsv"))
 	if err != nil {
 		t.Fatal(err)
 	}

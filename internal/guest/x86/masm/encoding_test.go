@@ -66,7 +66,7 @@ func rows(t testing.TB, path string) (table [][2]string) {
 }
 
 func TestRecordedEncodings(t *testing.T) {
-	for _, row := range rows(t, testkit.Shared(t, "vectors", "x86-encodings.tsv")) {
+	for _, row := range rows(t, testkit.Recorded("vectors", "x86-encodings.tsv")) {
 		checkCode(t, variables+row[0]+ending, row[1])
 	}
 }
@@ -92,7 +92,7 @@ func TestMicrosoftsOwnChoices(t *testing.T) {
 
 // Every instruction that we show can be assembled again, to the same bytes.
 func TestDisassemblyAssembles(t *testing.T) {
-	for _, row := range rows(t, testkit.Shared(t, "vectors", "x86-encodings.tsv")) {
+	for _, row := range rows(t, testkit.Recorded("vectors", "x86-encodings.tsv")) {
 		code, err := hex.DecodeString(row[1])
 		if inst, ok := isa.Decode(code, 0); err == nil && !strings.Contains(row[0], "|") && inst.Len == len(code) {
 			checkCode(t, variables+inst.String()+ending, row[1])

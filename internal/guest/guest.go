@@ -3,11 +3,14 @@
 package guest
 
 import (
+	"io/fs"
+
 	"perf/internal/asm"
 	"perf/internal/source"
 )
 
 // Guest is an instruction set with its assembler, cycle models and runtime. It has no state of its own.
+// It may also be an [ObjectWriter], a [Compiler], and a rewrite.Guest, which has rules for advice.
 type Guest interface {
 	Info() *Info
 
@@ -31,6 +34,12 @@ type ObjectWriter interface {
 	WriteObject(program *asm.Program) map[string][]byte
 }
 
+// Compiler is a guest that also takes C.
+type Compiler interface {
+	// Compiles reports whether a source is for the compiler, and not for the assembler.
+	Compiles(src *source.File) bool
+}
+
 // Info describes a guest to the command line. In each list the first is the default.
 type Info struct {
 	Name     string // as --isa has it
@@ -42,6 +51,14 @@ type Info struct {
 
 	// Revisions says how often each model's counts have changed since its first release. TestModelVersions notices when they do.
 	Revisions map[string]int
+
+	// Sources and Headers are the usual extensions, in lower case, of programs and of files that are only ever included.
+	Sources, Headers []string
+
+	// Starter has a folder "starter", from which "perf lab new" makes a lab. In it call.star says how the subroutine
+	// sum is called, and the other files are a right and a wrong solution. A dialect with a syntax of its own has its
+	// solutions in a subfolder of its name.
+	Starter fs.FS
 
 	// ObjectFiles are the extensions of files that are handed to Assemble as bytes, unread.
 	ObjectFiles []string

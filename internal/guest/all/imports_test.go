@@ -16,7 +16,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		drivers = `internal/(run|tool)`
 	)
 	forbidden := map[string]string{
-		engines + `|internal/(core|asm|source)`:  `internal/guest|` + drivers + `|internal/lab|profile|reports`,
+		engines + `|internal/(core|asm|source)`: `internal/guest|` + drivers + `|internal/lab|profile|reports`,
 		guests:                                  engines + `|` + drivers + `|internal/lab|profile|reports`,
 		`profile|reports|internal/(result|lab)`: guests + `|` + engines + `|` + drivers,
 	}

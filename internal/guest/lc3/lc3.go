@@ -4,15 +4,18 @@
 package lc3
 
 import (
+	"embed"
 	"encoding/binary"
 	"fmt"
 	"slices"
 
+	"perf/internal/analysis/rewrite"
 	"perf/internal/asm"
 	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/guest/lc3/assembler"
 	"perf/internal/guest/lc3/isa"
+	"perf/internal/guest/lc3/rules"
 	"perf/internal/source"
 )
 
@@ -24,11 +27,16 @@ const (
 	latencySetting = "memory-latency"
 )
 
+//go:embed starter
+var starter embed.FS
+
 var info = guest.Info{
 	Name:     "lc3",
 	Title:    "LC-3",
 	Dialects: []string{assembler.PennSim.Name, assembler.LC3Tools.Name},
 	Models:   []string{textbookModel, pennSimModel},
+	Sources:  []string{".asm"},
+	Starter:  starter,
 	Settings: []guest.Setting{
 		{Name: latencySetting, Usage: "the `cycles` that each access to memory takes in the model " + textbookModel + " (default 1)"},
 		{Name: osSetting, Usage: "a course's operating system, as an .obj or .asm `FILE`, to boot in place of ours"},
@@ -38,6 +46,9 @@ var info = guest.Info{
 
 // Info describes the guest.
 func (Guest) Info() *guest.Info { return &info }
+
+// Rules returns the rewrites that advice may propose.
+func (Guest) Rules(string) *rewrite.Rules { return rules.All }
 
 // Recognize counts the lines that can only be LC-3 code.
 func (Guest) Recognize(src *source.File) int { return assembler.Recognize(src) }

@@ -6,13 +6,16 @@ package m68k
 
 import (
 	"cmp"
+	"embed"
 
+	"perf/internal/analysis/rewrite"
 	"perf/internal/asm"
 	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/guest/m68k/cc"
 	"perf/internal/guest/m68k/easy"
 	"perf/internal/guest/m68k/gnu"
+	"perf/internal/guest/m68k/rules"
 	"perf/internal/source"
 	"perf/internal/sys/limits"
 )
@@ -20,11 +23,17 @@ import (
 // Guest is the 68000.
 type Guest struct{}
 
+//go:embed starter
+var starter embed.FS
+
 var info = guest.Info{
 	Name:     "m68k",
 	Title:    "Motorola 68000",
 	Dialects: []string{"gnu", "palm", easy.Dialect},
 	Models:   []string{"68000"},
+	Sources:  []string{".s", ".asm", ".x68", ".c"},
+	Headers:  []string{".h", ".inc"},
+	Starter:  starter,
 	ABIs:     []string{abiPalm, abiGCC},
 	Settings: []guest.Setting{
 		{Name: "cc", Usage: "the m68k gcc `PROGRAM` that compiles C (default: the first on PATH)"},
@@ -34,6 +43,17 @@ var info = guest.Info{
 
 // Info describes the guest.
 func (Guest) Info() *guest.Info { return &info }
+
+// Rules returns the rewrites that advice may propose.
+func (Guest) Rules(dialect string) *rewrite.Rules {
+	if dialect == easy.Dialect {
+		return rules.EASy68K
+	}
+	return rules.GNU
+}
+
+// Compiles reports whether a source is C.
+func (Guest) Compiles(src *source.File) bool { return cc.IsC(src) }
 
 // Recognize claims C too, since no other guest takes it.
 func (Guest) Recognize(src *source.File) int {

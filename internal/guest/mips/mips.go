@@ -4,9 +4,11 @@
 package mips
 
 import (
+	"embed"
 	"encoding/binary"
 	"fmt"
 
+	"perf/internal/analysis/rewrite"
 	"perf/internal/asm"
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
@@ -14,6 +16,7 @@ import (
 	"perf/internal/guest/mips/isa"
 	"perf/internal/guest/mips/java"
 	"perf/internal/guest/mips/mars"
+	"perf/internal/guest/mips/rules"
 	"perf/internal/source"
 )
 
@@ -22,16 +25,24 @@ type Guest struct{}
 
 const spimDialect = "spim"
 
+//go:embed starter
+var starter embed.FS
+
 var info = guest.Info{
 	Name:     "mips",
 	Title:    "MIPS",
 	Dialects: []string{"mars", spimDialect},
 	Models:   []string{pipelineModel, multicycleModel, singleCycleModel},
+	Sources:  []string{".asm", ".s", ".a", ".mips"},
+	Starter:  starter,
 	Settings: settingList,
 }
 
 // Info describes the guest.
 func (Guest) Info() *guest.Info { return &info }
+
+// Rules returns the rewrites that advice may propose.
+func (Guest) Rules(string) *rewrite.Rules { return rules.All }
 
 // Recognize counts the lines that can only be MIPS code.
 func (Guest) Recognize(src *source.File) int { return mars.Recognize(src) }

@@ -5,6 +5,9 @@
 package x86
 
 import (
+	"embed"
+
+	"perf/internal/analysis/rewrite"
 	"perf/internal/asm"
 	"perf/internal/core/machine"
 	"perf/internal/guest"
@@ -12,6 +15,7 @@ import (
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/masm"
 	"perf/internal/guest/x86/reg"
+	"perf/internal/guest/x86/rules"
 	"perf/internal/guest/x86/x87"
 	"perf/internal/source"
 )
@@ -19,15 +23,24 @@ import (
 // Guest is the x86.
 type Guest struct{}
 
+//go:embed starter
+var starter embed.FS
+
 var info = guest.Info{
 	Name:     "x86",
 	Title:    "x86 (32-bit MASM)",
 	Dialects: []string{"masm"},
 	Models:   []string{"80486", "80386"},
+	Sources:  []string{".asm"},
+	Headers:  []string{".inc"},
+	Starter:  starter,
 }
 
 // Info describes the guest.
 func (Guest) Info() *guest.Info { return &info }
+
+// Rules returns the rewrites that advice may propose.
+func (Guest) Rules(string) *rewrite.Rules { return rules.All }
 
 // Recognize counts the lines that can only be x86 code for MASM.
 func (Guest) Recognize(src *source.File) int { return masm.Recognize(src) }

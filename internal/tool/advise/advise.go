@@ -1,4 +1,4 @@
-// Package advise tries rewrites on a program's dearest lines, and keeps those that were measured to save cycles
+// Package advise tries rewrites on a program's most expensive lines, and keeps those that were measured to save cycles
 // and to change no result. After each one it analyses the program afresh, so no two rely on the same free register.
 package advise
 
@@ -9,13 +9,14 @@ import (
 	"fmt"
 	"slices"
 
+	"perf/internal/analysis/flow"
+	"perf/internal/analysis/rewrite"
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
-	"perf/internal/guest/m68k/cc"
+	"perf/internal/guest"
 	"perf/internal/result"
 	"perf/internal/run"
-	"perf/internal/tool/advise/code"
-	"perf/internal/tool/advise/rules"
+	"perf/internal/source"
 )
 
 // The advisor's budget is of work done, so that it gives the same advice on every host.
@@ -85,7 +86,7 @@ func (a *advisor) advise(ctx context.Context, r *result.Result) error {
 		return nil
 	}
 	a.text, a.best = newDocument(source.Lines()), a.original
-	if source.Object || r.Compiler != "" && cc.IsC(source) {
+	if source.Object || isCompiled(r, source) {
 		advice.Notes = append(advice.Notes, "Only assembly source is rewritten.")
 	} else if err := a.improve(ctx, advice); err != nil {
 		return err
@@ -100,6 +101,13 @@ func (a *advisor) advise(ctx context.Context, r *result.Result) error {
 		return nil
 	}
 	return a.observe(ctx, advice)
+}
+
+// isCompiled reports whether one of a result's sources went through a compiler.
+func isCompiled(r *result.Result, src *source.File) bool {
+	g, _ := run.Guest(r.ISA) // it ran, so there is one
+	compiler, ok := g.(guest.Compiler)
+	return ok && r.Compiler != "" && compiler.Compiles(src)
 }
 
 // improve keeps one rewrite after another, until none is left or the budget is spent.
@@ -124,38 +132,42 @@ func (a *advisor) improve(ctx context.Context, advice *result.Advice) error {
 	return nil
 }
 
-// propose returns the untried rewrites of the best program so far, those of the dearest lines first.
-func (a *advisor) propose() (rewrites []*rules.Rewrite, err error) {
+// propose returns the untried rewrites of the best program so far, those of the most expensive lines first.
+func (a *advisor) propose() (proposals []*rewrite.Proposal, err error) {
 	request := a.requestFor(a.text)
 	assembly, err := run.Assemble(request)
-	guest := rules.For(a.best.ISA, a.best.Dialect)
-	if err != nil || guest == nil {
+	if err != nil {
 		return nil, err
 	}
+	advisable, ok := assembly.Guest.(rewrite.Guest)
+	if !ok {
+		return nil, nil
+	}
+	rules := advisable.Rules(a.best.Dialect)
 	system, err := assembly.Guest.Boot(assembly.Program, assembly.Options)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, system.Close()) }()
-	for _, s := range code.Analyse(assembly.Guest, system, &guest.Language, request.Sources[0], a.best.Profile).Statements {
+	for _, s := range flow.Analyse(assembly.Guest, system, &rules.Language, request.Sources[0], a.best.Profile).Statements {
 		if s.Cycles > a.negligible() {
-			rewrites = append(rewrites, guest.Propose(s)...)
+			proposals = append(proposals, rules.Propose(s)...)
 		}
 	}
-	rewrites = slices.DeleteFunc(rewrites, func(r *rules.Rewrite) bool { return a.refused[a.text.key(r)] })
-	for _, rewrite := range rewrites {
-		if _, known := a.causes[a.text.key(rewrite)]; !known {
-			a.causes[a.text.key(rewrite)] = a.latest
+	proposals = slices.DeleteFunc(proposals, func(r *rewrite.Proposal) bool { return a.refused[a.text.key(r)] })
+	for _, proposal := range proposals {
+		if _, known := a.causes[a.text.key(proposal)]; !known {
+			a.causes[a.text.key(proposal)] = a.latest
 		}
 	}
-	slices.SortStableFunc(rewrites, func(x, y *rules.Rewrite) int {
+	slices.SortStableFunc(proposals, func(x, y *rewrite.Proposal) int {
 		return cmp.Or(cmp.Compare(ir.Bit(x.Last), ir.Bit(y.Last)), cmp.Compare(y.At.Cycles, x.At.Cycles))
 	})
-	return rewrites, nil
+	return proposals, nil
 }
 
-func (a *advisor) try(ctx context.Context, rewrite *rules.Rewrite) (kept bool, err error) {
-	edited := a.text.with(rewrite)
+func (a *advisor) try(ctx context.Context, proposal *rewrite.Proposal) (kept bool, err error) {
+	edited := a.text.with(proposal)
 	if edited == nil {
 		return false, nil
 	}
@@ -169,10 +181,10 @@ func (a *advisor) try(ctx context.Context, rewrite *rules.Rewrite) (kept bool, e
 	}
 	before, after := costOf(a.best), costOf(r)
 	if kept = behavesAlike(a.original, r) && after.All()+a.negligible() < before.All() && after.Metric <= before.Metric; kept {
-		a.changes = a.text.record(a.changes, rewrite, a.causes[a.text.key(rewrite)], before, after)
-		a.text, a.best, a.latest = edited, r, a.text[rewrite.Edits[0].At.Line-1].origin
+		a.changes = a.text.record(a.changes, proposal, a.causes[a.text.key(proposal)], before, after)
+		a.text, a.best, a.latest = edited, r, a.text[proposal.Edits[0].At.Line-1].origin
 	} else {
-		a.refused[a.text.key(rewrite)] = true
+		a.refused[a.text.key(proposal)] = true
 	}
 	if a.tried++; a.Progress != nil {
 		a.Progress(a.tried, len(a.changes))

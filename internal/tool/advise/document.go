@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"perf/internal/analysis/rewrite"
 	"perf/internal/result"
-	"perf/internal/tool/advise/rules"
 )
 
 // document is a source as rewritten so far. Each line remembers the original that it stands for, so that diffs are against that.
@@ -36,12 +36,12 @@ func (d document) String() string {
 }
 
 // with returns the document once a rewrite is made, or nil if two of its edits are of one line.
-func (d document) with(rewrite *rules.Rewrite) document {
+func (d document) with(proposal *rewrite.Proposal) document {
 	edits := map[int][]string{}
-	for _, edit := range rewrite.Edits {
+	for _, edit := range proposal.Edits {
 		edits[edit.At.Line] = edit.Lines
 	}
-	if len(edits) < len(rewrite.Edits) {
+	if len(edits) < len(proposal.Edits) {
 		return nil
 	}
 	var edited document
@@ -58,8 +58,8 @@ func (d document) with(rewrite *rules.Rewrite) document {
 }
 
 // key names a rewrite in a way that outlasts changes elsewhere.
-func (d document) key(rewrite *rules.Rewrite) string {
-	return fmt.Sprint(rewrite.Rule, d[rewrite.At.Line-1])
+func (d document) key(proposal *rewrite.Proposal) string {
+	return fmt.Sprint(proposal.Rule, d[proposal.At.Line-1])
 }
 
 // change is the rewrites that share lines or depend on each other, which are shown as one.
@@ -69,15 +69,15 @@ type change struct {
 }
 
 // record adds a rewrite of the document to the changes. If another made it possible, cause is one of that one's lines, and otherwise 0.
-func (d document) record(changes []*change, rewrite *rules.Rewrite, cause int, before, after result.Cost) []*change {
+func (d document) record(changes []*change, proposal *rewrite.Proposal, cause int, before, after result.Cost) []*change {
 	made := &change{origins: map[int]bool{}, Rewrite: result.Rewrite{
-		Line: d[rewrite.At.Line-1].origin, CyclesSaved: before.All() - after.All(), MetricSaved: before.Metric - after.Metric,
-		Rules: []string{rewrite.Rule}, Why: []string{rewrite.Why}, Assumes: slices.DeleteFunc([]string{rewrite.Assumes}, func(s string) bool { return s == "" }),
+		Line: d[proposal.At.Line-1].origin, CyclesSaved: before.All() - after.All(), MetricSaved: before.Metric - after.Metric,
+		Rules: []string{proposal.Rule}, Why: []string{proposal.Why}, Assumes: slices.DeleteFunc([]string{proposal.Assumes}, func(s string) bool { return s == "" }),
 	}}
 	if cause > 0 {
 		made.origins[cause] = true
 	}
-	for _, edit := range rewrite.Edits {
+	for _, edit := range proposal.Edits {
 		made.origins[d[edit.At.Line-1].origin] = true
 	}
 	return append(slices.DeleteFunc(changes, made.absorbs), made)

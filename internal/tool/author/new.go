@@ -31,8 +31,7 @@ var starters embed.FS
 // Files are a folder's contents, by name.
 type Files map[string][]byte
 
-// A guest's folder has call.star, which says how its sum is called, and a right and a wrong solution.
-// A dialect with a syntax of its own has its two solutions in the folder ISA-DIALECT.
+// starter fills in the templates. The guest supplies Call, and the solutions.
 type starter struct {
 	Name, ISA, Dialect, Extension, Call string
 	Seed                                uint64
@@ -58,15 +57,15 @@ func Starter(folder, isa, dialect string) (Files, error) {
 	if dialects := g.Info().Dialects; dialect != "" && !slices.Contains(dialects, dialect) {
 		return nil, fmt.Errorf("%s has no dialect %q: its dialects are %s", isa, dialect, cmp.Or(strings.Join(dialects, ", "), "none"))
 	}
-	own, err := readAll(starters, path.Join("starter", isa))
+	own, err := readAll(g.Info().Starter, "starter")
 	if err != nil {
-		return nil, fmt.Errorf("there is no starter for %s", isa)
+		return nil, err
 	}
 	s := starter{Name: nameAfter(folder), ISA: isa, Dialect: dialect, Call: string(own["call.star"]), Seed: newSeed()}
-	delete(own, "call.star")
-	if solutions, err := readAll(starters, path.Join("starter", isa+"-"+dialect)); err == nil {
+	if solutions, err := readAll(g.Info().Starter, path.Join("starter", dialect)); err == nil && dialect != "" {
 		own = solutions
 	}
+	maps.DeleteFunc(own, func(name string, _ []byte) bool { return name == "call.star" || path.Dir(name) != "." })
 	files := Files{}
 	for name, contents := range own {
 		files[path.Join("private", name)], s.Extension = contents, path.Ext(name)

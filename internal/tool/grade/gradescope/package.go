@@ -15,7 +15,9 @@ import (
 	"path"
 	"slices"
 
+	"perf/internal/guest"
 	"perf/internal/lab"
+	"perf/internal/run"
 )
 
 const setup = `#!/bin/sh
@@ -91,7 +93,9 @@ func takesC(l *lab.Lab) bool {
 	for _, source := range slices.Concat(l.Library, l.Solution) {
 		names = append(names, source.Name)
 	}
-	return l.ISA == "m68k" && len(l.Submit) == 0 || slices.ContainsFunc(names, isC)
+	g, _ := run.Guest(l.ISA) // with none, nothing is compiled
+	_, compiles := g.(guest.Compiler)
+	return compiles && len(l.Submit) == 0 || slices.ContainsFunc(names, isC)
 }
 
 func inspect(binary []byte) (notes []string, err error) {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 
+	"perf/internal/guest/all"
 	"perf/internal/source"
 )
 
@@ -50,7 +51,8 @@ func isPaperwork(name string) bool {
 
 // withoutTxt drops the ".txt" that Notepad adds to a name that has an extension already.
 func withoutTxt(name string) string {
-	if rest := strings.TrimSuffix(name, path.Ext(name)); hasExtension(name, ".txt") && hasExtension(rest, ".s", ".asm", ".c", ".h", ".inc", ".x68") {
+	rest := strings.TrimSuffix(name, path.Ext(name))
+	if hasExtension(name, ".txt") && (all.IsSourceName(rest) || all.IsHeaderName(rest)) {
 		return rest
 	}
 	return name

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"perf/internal/guest/all"
 	"perf/internal/lab"
 	"perf/internal/result"
 	"perf/internal/run"
@@ -15,10 +16,8 @@ import (
 	"perf/internal/tool/grade/intake"
 )
 
-var (
-	sourceName = regexp.MustCompile(`(?i)\.(s|asm|c|x68|a|mips)(\.txt)?$`)
-	otherName  = regexp.MustCompile(`(?i)\.(h|inc|lst|sym|md|html|map|log)$`)
-)
+// byProduct matches listings and notes, which may quote a program without being one.
+var byProduct = regexp.MustCompile(`(?i)\.(lst|md|html|map|log)$`)
 
 // choose picks the files to assemble: by the names that the lab asks for, or else by what is in them.
 func choose(l *lab.Lab, files *intake.Files) (chosen []string, doubt string, err error) {
@@ -58,10 +57,10 @@ func byContent(l *lab.Lab, files *intake.Files) ([]string, error) {
 	likelihood := map[string]int{}
 	for name, data := range files.Data {
 		src, err := source.Decode(name, data)
-		if sourceName.MatchString(name) {
+		if all.IsSourceName(strings.TrimSuffix(strings.ToLower(name), ".txt")) {
 			likelihood[name] = 0 // even if it is no text: its owner should hear why
 		}
-		if err != nil || otherName.MatchString(name) {
+		if err != nil || all.IsHeaderName(name) || all.IsObjectName(name) || byProduct.MatchString(name) {
 			continue
 		}
 		if lines := g.Recognize(src); lines > 0 && defines.MatchString(src.Text) {

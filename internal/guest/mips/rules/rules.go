@@ -1,3 +1,4 @@
+// Package rules has the rewrites that advice proposes for MIPS.
 package rules
 
 import (
@@ -5,39 +6,47 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/tool/advise/code"
+	"perf/internal/analysis/flow"
+	"perf/internal/analysis/rewrite"
 )
 
-var mips = &Guest{
-	Language: code.Language{
-		Layout: &code.Layout{Margin: colonMargin, Comments: []string{"#"}, Colon: ":", Blanks: true}, Pseudo: true, Service: syscall,
-		Unneeded: func(s *code.Statement) code.Set {
+// All is the rules, which are the same in every dialect.
+var All = &rewrite.Rules{
+	Language: flow.Language{
+		Layout: &flow.Layout{Margin: rewrite.ColonMargin, Comments: []string{"#"}, Colon: ":", Blanks: true}, Pseudo: true, Service: syscall,
+		Unneeded: func(s *flow.Statement) flow.Set {
 			if s.Is("div", "divu", "rem", "remu") { // a division by zero keeps them
 				return s.Program.Named("hi", "lo")
 			}
-			return code.Set{}
+			return flow.Set{}
 		},
 	},
-	rules: []rule{{"divide", divideMIPS}, {"reciprocal", reciprocalMIPS}, {"multiply", multiplyMIPS}, {"pseudo-constant", pseudoConstant}, {"fill-stall", fillStall}},
-	spare: strings.Fields("$t9 $t8 $t7 $t6 $t5 $t4 $t3 $t2 $t1 $t0 $v1 $a3 $a2"),
+	Own: []rewrite.Rule{
+		rewrite.NewRule("divide", divide),
+		rewrite.NewRule("reciprocal", reciprocal),
+		rewrite.NewRule("multiply", multiply),
+		rewrite.NewRule("pseudo-constant", pseudoConstant),
+		rewrite.NewRule("fill-stall", fillStall),
+	},
+	Spare: strings.Fields("$t9 $t8 $t7 $t6 $t5 $t4 $t3 $t2 $t1 $t0 $v1 $a3 $a2"),
 
-	threeOperand: true,
-	jump:         "j",
-	opposite: func(s *code.Statement) string {
-		if oppositesMIPS[s.Op] == "" {
+	ThreeOperand: true,
+	Jump:         "j",
+	Opposite: func(s *flow.Statement) string {
+		if oppositeOf[s.Op] == "" {
 			return ""
 		}
-		return oppositesMIPS[s.Op] + " " + strings.Join(s.Args[:len(s.Args)-1], ",") + ","
+		return oppositeOf[s.Op] + " " + strings.Join(s.Args[:len(s.Args)-1], ",") + ","
 	},
-	standIns: func(g *Guest, name string) []string {
+	StandIns: func(g *rewrite.Rules, name string) []string {
 		if strings.HasPrefix(name, "$f") && name != "$fp" {
 			return nil
 		}
-		return g.spare
+		return g.Spare
 	},
-	saves:    func(s *code.Statement) (string, string) { return framedMIPS(s, "sw") },
-	restores: func(s *code.Statement) (string, string) { return framedMIPS(s, "lw") },
-	copies: func(s *code.Statement) (to, from string) {
+	Saves:    func(s *flow.Statement) (string, string) { return framed(s, "sw") },
+	Restores: func(s *flow.Statement) (string, string) { return framed(s, "lw") },
+	Copies: func(s *flow.Statement) (to, from string) {
 		if s.Is("move") || s.Is("add", "addu", "addi", "addiu", "or") && slices.Contains([]string{"$zero", "$0", "0"}, s.Arg(2)) {
 			return s.Arg(0), s.Arg(1)
 		}
@@ -45,21 +54,21 @@ var mips = &Guest{
 	},
 }
 
-var oppositesMIPS = opposites("beq bne  beqz bnez  blt bge  ble bgt  bltu bgeu  bleu bgtu  bltz bgez  blez bgtz")
+var oppositeOf = rewrite.Opposites("beq bne  beqz bnez  blt bge  ble bgt  bltu bgeu  bleu bgtu  bltz bgez  blez bgtz")
 
-func syscall(s *code.Statement) (code.Service, bool) {
+func syscall(s *flow.Statement) (flow.Service, bool) {
 	p := s.Program
 	if !s.Is("syscall") {
-		return code.Service{}, false
+		return flow.Service{}, false
 	}
-	service := code.Service{Reads: p.Named("v0", "a0", "a1", "a2", "a3", "f12", "f13"), Changes: p.Named("v0", "a0", "a1", "f0", "f1")}
+	service := flow.Service{Reads: p.Named("v0", "a0", "a1", "a2", "a3", "f12", "f13"), Changes: p.Named("v0", "a0", "a1", "f0", "f1")}
 	if before := s.Before(); before.Is("li") && p.Named(before.Arg(0)) == p.Named("v0") {
 		service.Ends = before.Arg(1) == "10" || before.Arg(1) == "17"
 	}
 	return service, true
 }
 
-func framedMIPS(s *code.Statement, op string) (name, place string) {
+func framed(s *flow.Statement, op string) (name, place string) {
 	if s.Is(op) && strings.HasSuffix(s.Arg(1), "($sp)") {
 		return s.Arg(0), strings.TrimPrefix(s.Arg(1), "0")
 	}
@@ -67,8 +76,8 @@ func framedMIPS(s *code.Statement, op string) (name, place string) {
 }
 
 // collectors returns the mflo and mfhi straight after a statement, if nothing else wants HI or LO.
-func collectors(s *code.Statement) []*code.Statement {
-	var found []*code.Statement
+func collectors(s *flow.Statement) []*flow.Statement {
+	var found []*flow.Statement
 	for ; s.After().Is("mflo", "mfhi"); s = s.After() {
 		found = append(found, s.After())
 	}
@@ -79,11 +88,11 @@ func collectors(s *code.Statement) []*code.Statement {
 }
 
 // leavesProduct reports whether HI or LO is read after a statement.
-func leavesProduct(s *code.Statement) bool { return s.LiveOut.Meets(s.Program.Named("hi", "lo")) }
+func leavesProduct(s *flow.Statement) bool { return s.LiveOut.Meets(s.Program.Named("hi", "lo")) }
 
-func divideMIPS(_ *Guest, s *code.Statement) *Rewrite {
-	n, known := constant(s, s.Arg(-1), 4)
-	k, power := exponent(n)
+func divide(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
+	n, known := rewrite.Constant(s, s.Arg(-1), 4)
+	k, power := rewrite.Exponent(n)
 	if !s.Is("div", "divu", "rem", "remu") || !known || !power || k > 16 {
 		return nil
 	}
@@ -94,10 +103,10 @@ func divideMIPS(_ *Guest, s *code.Statement) *Rewrite {
 		}
 		return fmt.Sprintf("srl %s,%s,%d", to, dividend, k)
 	}
-	rewrite := because(fmt.Sprintf(whyDivide, n)).assuming(s.Is("divu", "remu") || s.Known(registerNamed(p, dividend)).Most() < 1<<31, ifNotNegative)
+	proposal := rewrite.Because(fmt.Sprintf(rewrite.WhyDivide, n)).Assuming(s.Is("divu", "remu") || s.Known(rewrite.RegisterNamed(p, dividend)).Most() < 1<<31, rewrite.IfNotNegative)
 	if len(s.Args) == 3 && !leavesProduct(s) {
-		rewrite.Edits = []code.Edit{s.Replace(part(s.Is("rem", "remu"), s.Arg(0)))}
-		return rewrite
+		proposal.Edits = []flow.Edit{s.Replace(part(s.Is("rem", "remu"), s.Arg(0)))}
+		return proposal
 	}
 	takers := collectors(s)
 	if len(s.Args) != 2 || takers == nil || len(takers) > 2 {
@@ -111,15 +120,15 @@ func divideMIPS(_ *Guest, s *code.Statement) *Rewrite {
 		return nil
 	}
 	for i, taker := range takers {
-		rewrite.Edits = append(rewrite.Edits, places[i].Replace(part(taker.Is("mfhi"), taker.Arg(0))))
+		proposal.Edits = append(proposal.Edits, places[i].Replace(part(taker.Is("mfhi"), taker.Arg(0))))
 	}
-	return rewrite.removing(s)
+	return proposal.Removing(s)
 }
 
-// reciprocalMIPS divides by any constant. The remainder's multiplication is left to the rule for those.
-func reciprocalMIPS(g *Guest, s *code.Statement) *Rewrite {
-	n, known := constant(s, s.Arg(-1), 4)
-	if _, power := exponent(n); !s.Is("div", "divu", "rem", "remu") || !known || power || n < 3 || n >= 1<<15 {
+// reciprocal divides by any constant. The remainder's multiplication is left to the rule for those.
+func reciprocal(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
+	n, known := rewrite.Constant(s, s.Arg(-1), 4)
+	if _, power := rewrite.Exponent(n); !s.Is("div", "divu", "rem", "remu") || !known || power || n < 3 || n >= 1<<15 {
 		return nil
 	}
 	p, dividend, takers := s.Program, s.Arg(-2), collectors(s)
@@ -129,22 +138,22 @@ func reciprocalMIPS(g *Guest, s *code.Statement) *Rewrite {
 	} else if takers = nil; len(s.Args) != 3 || leavesProduct(s) {
 		return nil
 	}
-	spare := g.free(p, s.LiveOut.With(p.Named(dividend, to)))
+	spare := g.Free(p, s.LiveOut.With(p.Named(dividend, to)))
 	if spare == "" {
 		return nil
 	}
-	factor, shift := reciprocal(n, 32)
+	factor, shift := rewrite.Reciprocal(n, 32)
 	lines := []string{fmt.Sprintf("li %s,%#x", spare, factor), "multu " + dividend + "," + spare, "mfhi " + spare}
 	if remainder {
 		lines = append(lines, fmt.Sprintf("srl %s,%[1]s,%d", spare, shift), fmt.Sprintf("mul %s,%[1]s,%d", spare, n), "subu "+to+","+dividend+","+spare)
 	} else {
 		lines = append(lines, fmt.Sprintf("srl %s,%s,%d", to, spare, shift))
 	}
-	return because(fmt.Sprintf(whyReciprocal, n), s.Replace(lines...)).removing(takers...).
-		assuming(s.Known(registerNamed(p, dividend)).Most() < 1<<31, "the dividend's top bit is never set, as it is in a negative number")
+	return rewrite.Because(fmt.Sprintf(rewrite.WhyReciprocal, n), s.Replace(lines...)).Removing(takers...).
+		Assuming(s.Known(rewrite.RegisterNamed(p, dividend)).Most() < 1<<31, "the dividend's top bit is never set, as it is in a negative number")
 }
 
-func multiplyMIPS(g *Guest, s *code.Statement) *Rewrite {
+func multiply(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	p, to := s.Program, s.Arg(0)
 	takers := collectors(s)
 	if s.Is("mult", "multu") && len(takers) == 1 && takers[0].Is("mflo") {
@@ -153,17 +162,17 @@ func multiplyMIPS(g *Guest, s *code.Statement) *Rewrite {
 		return nil
 	}
 	from := s.Arg(-2)
-	n, known := constant(s, s.Arg(-1), 4)
+	n, known := rewrite.Constant(s, s.Arg(-1), 4)
 	if !known {
 		from = s.Arg(-1)
-		n, known = constant(s, s.Arg(-2), 4)
+		n, known = rewrite.Constant(s, s.Arg(-2), 4)
 	}
-	steps, product := multiplication(n), to
+	steps, product := rewrite.Multiplication(n), to
 	if !known || steps == nil {
 		return nil
 	}
-	if p.Named(to) == p.Named(from) && steps[0].sign != 0 {
-		if product = g.free(p, s.LiveOut.With(p.Named(to))); product == "" {
+	if p.Named(to) == p.Named(from) && steps[0].Sign != 0 {
+		if product = g.Free(p, s.LiveOut.With(p.Named(to))); product == "" {
 			return nil
 		}
 	}
@@ -173,26 +182,27 @@ func multiplyMIPS(g *Guest, s *code.Statement) *Rewrite {
 		if i == 0 {
 			source = from
 		}
-		if lines = append(lines, fmt.Sprintf("sll %s,%s,%d", product, source, step.shift)); step.sign != 0 {
-			lines = append(lines, fmt.Sprintf("%su %s,%[2]s,%s", addOrSub[step.sign], product, from))
+		lines = append(lines, fmt.Sprintf("sll %s,%s,%d", product, source, step.Shift))
+		if step.Sign != 0 {
+			lines = append(lines, fmt.Sprintf("%su %s,%[2]s,%s", rewrite.AddOrSub[step.Sign], product, from))
 		}
 	}
 	lines[len(lines)-1] = strings.Replace(lines[len(lines)-1], product, to, 1)
-	return because(fmt.Sprintf(whyMultiply, n), s.Replace(lines...)).removing(takers...)
+	return rewrite.Because(fmt.Sprintf(rewrite.WhyMultiply, n), s.Replace(lines...)).Removing(takers...)
 }
 
 // pseudoConstant gives a register of its own to the constant or address that a pseudo-instruction builds in $at.
-func pseudoConstant(g *Guest, s *code.Statement) *Rewrite {
+func pseudoConstant(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	loops := s.Loops()
 	if s.Size == 1 || len(loops) == 0 || s.Is("li", "la") || len(s.Args) < 2 {
 		return nil
 	}
-	spare := g.free(s.Program, loops[0].Busy())
+	spare := g.Free(s.Program, loops[0].Busy())
 	operands, last := slices.Clone(s.Args), len(s.Args)-1
 	if s.Target != nil {
 		last--
 	}
-	_, numeric := number(operands[last])
+	_, numeric := rewrite.Number(operands[last])
 	var build string
 	var lines []string
 	label, index, indexed := strings.Cut(strings.TrimSuffix(operands[last], ")"), "(")
@@ -202,7 +212,7 @@ func pseudoConstant(g *Guest, s *code.Statement) *Rewrite {
 	case len(s.Accesses) == 1 && s.Accesses[0].Fixed:
 		build, operands[last] = "la "+spare+","+operands[last], "0("+spare+")"
 	case len(s.Accesses) == 1 && indexed:
-		sum := g.free(s.Program, s.LiveIn.With(s.Program.Named(spare)))
+		sum := g.Free(s.Program, s.LiveIn.With(s.Program.Named(spare)))
 		if sum == "" {
 			return nil
 		}
@@ -216,30 +226,30 @@ func pseudoConstant(g *Guest, s *code.Statement) *Rewrite {
 	if plain, ok := withoutImmediate[op]; ok {
 		op = plain
 	}
-	return because(fmt.Sprintf("This line is %d instructions, and builds the same constant on every pass. %s is free to keep it.", s.Size, spare),
+	return rewrite.Because(fmt.Sprintf("This line is %d instructions, and builds the same constant on every pass. %s is free to keep it.", s.Size, spare),
 		loops[0].Ahead(build), s.Replace(append(lines, op+" "+strings.Join(operands, ","))...))
 }
 
 var withoutImmediate = map[string]string{"addi": "add", "addiu": "addu", "subi": "sub", "subiu": "subu", "andi": "and", "ori": "or", "xori": "xor"}
 
 // fillStall parts a waiting instruction from the one that it waits for, by a neighbour that depends on neither.
-func fillStall(_ *Guest, s *code.Statement) *Rewrite {
+func fillStall(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	if s.Stalls == 0 || s.Before() == nil {
 		return nil
 	}
-	for _, pair := range [][2]*code.Statement{{s, s.After()}, {s.Before().Before(), s.Before()}} {
+	for _, pair := range [][2]*flow.Statement{{s, s.After()}, {s.Before().Before(), s.Before()}} {
 		if first, second := pair[0], pair[1]; independent(first, second) {
-			return because("An instruction that needs the result just before it has to wait. In this order, other work fills the wait.", code.Swap(first, second)...)
+			return rewrite.Because("An instruction that needs the result just before it has to wait. In this order, other work fills the wait.", flow.Swap(first, second)...)
 		}
 	}
 	return nil
 }
 
-func independent(first, second *code.Statement) bool {
+func independent(first, second *flow.Statement) bool {
 	if !first.Plain() || !second.Plain() {
 		return false
 	}
-	clashes := func(x, y *code.Statement) bool {
+	clashes := func(x, y *flow.Statement) bool {
 		return x.Changes.Meets(y.Reads.With(y.Changes.Within(second.LiveOut))) || x.Stores() && len(y.Accesses) > 0
 	}
 	return !clashes(first, second) && !clashes(second, first)

@@ -1,6 +1,6 @@
-// Package code is a program as rules of advice see it: statements with their text, their place in the flow of control,
+// Package flow is a program as rules of advice see it: statements with their text, their place in the flow of control,
 // the bytes of registers that are live around them, and the bits that are known there. All but the text comes from lifted IR.
-package code
+package flow
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package rules_test
+package rewrite_test
 
 import (
 	"regexp"
@@ -26,9 +26,9 @@ func TestEveryRuleWritesEASy68K(t *testing.T) {
 				}
 			}
 			text := easySource(strings.Join(lines, "~"))
-			rewrite, rewritten := apply(t, "m68k", e.rule, text)
-			if rewrite == nil || gnu.MatchString(rewritten+rewrite.Why) || strings.Count(rewritten, "so, it's said") != strings.Count(text, "so, it's said") {
-				t.Fatalf("%+v gives\n%s", rewrite, rewritten)
+			proposal, rewritten := apply(t, "m68k", e.rule, text)
+			if proposal == nil || gnu.MatchString(rewritten+proposal.Why) || strings.Count(rewritten, "so, it's said") != strings.Count(text, "so, it's said") {
+				t.Fatalf("%+v gives\n%s", proposal, rewritten)
 			}
 			sameResults(t, "m68k", text, rewritten, 45, 77)
 		})
@@ -56,8 +56,8 @@ func TestEASy68KLayout(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			text := easySource(c.body)
-			rewrite, rewritten := apply(t, "m68k", c.rule, text)
-			if (rewrite == nil) != (c.want == "") || !strings.Contains(squeezed(rewritten), squeezed(c.want)) {
+			proposal, rewritten := apply(t, "m68k", c.rule, text)
+			if (proposal == nil) != (c.want == "") || !strings.Contains(squeezed(rewritten), squeezed(c.want)) {
 				t.Fatalf("want %q in\n%s", c.want, rewritten)
 			}
 			sameResults(t, "m68k", text, rewritten, 45)

@@ -1,3 +1,4 @@
+// Package rules has the rewrites that advice proposes for the 68000.
 package rules
 
 import (
@@ -5,64 +6,83 @@ import (
 	"slices"
 	"strings"
 
+	"perf/internal/analysis/flow"
+	"perf/internal/analysis/rewrite"
 	"perf/internal/core/ir"
-	"perf/internal/tool/advise/code"
 )
 
-const push68k, pop68k = "-(%sp)", "(%sp)+"
+const pushOperand, popOperand = "-(%sp)", "(%sp)+"
 
-var m68k = &Guest{
-	Language: code.Language{
-		Layout: &code.Layout{Margin: colonMargin, Comments: []string{"|", "/*"}, Separator: ";", Colon: ":"}, Service: trap68k, Unneeded: untestedBytes,
+// GNU is the rules for sources in the GNU assembler's syntax.
+var GNU = &rewrite.Rules{
+	Language: flow.Language{
+		Layout: &flow.Layout{Margin: rewrite.ColonMargin, Comments: []string{"|", "/*"}, Separator: ";", Colon: ":"}, Service: trap, Unneeded: untestedBytes,
 	},
-	rules: []rule{
-		{"divide", divide68k}, {"reciprocal", reciprocal68k}, {"multiply", multiply68k}, {"needless-save", trimMovem}, {"merge-clean-ups", mergeCleanUps},
-		{"dbra", dbra}, {"moveq", moveq}, {"addq", addq}, {"lea", lea}, {"word-for-long", wordForLong}, {"short-branch", shortBranch},
+	Own: []rewrite.Rule{
+		rewrite.NewRule("divide", divide),
+		rewrite.NewRule("reciprocal", reciprocal),
+		rewrite.NewRule("multiply", multiply),
+		rewrite.NewRule("needless-save", trimMovem),
+		rewrite.NewRule("merge-clean-ups", mergeCleanUps),
+		rewrite.NewRule("dbra", dbra),
+		rewrite.NewRule("moveq", moveq),
+		rewrite.NewRule("addq", addq),
+		rewrite.NewRule("lea", lea),
+		rewrite.NewRule("word-for-long", wordForLong),
+		rewrite.NewRule("short-branch", shortBranch),
 	},
-	spare: strings.Fields("%d0 %d1 %d2 %d3 %d4 %d5 %d6 %d7"),
-	jump:  "bra",
-	opposite: func(s *code.Statement) string {
-		if op, _ := sized(s); opposites68k[op] != "" {
-			return opposites68k[op] + " "
+	Spare: strings.Fields("%d0 %d1 %d2 %d3 %d4 %d5 %d6 %d7"),
+	Jump:  "bra",
+	Opposite: func(s *flow.Statement) string {
+		if op, _ := sized(s); oppositeOf[op] != "" {
+			return oppositeOf[op] + " "
 		}
 		return ""
 	},
-	standIns: func(g *Guest, name string) []string {
+	StandIns: func(g *rewrite.Rules, name string) []string {
 		if name[0] == 'd' {
-			return g.spare
+			return g.Spare
 		}
 		return strings.Fields("%a0 %a1 %a2 %a3 %a4")
 	},
-	sharedFlags: sharedFlags68k,
-	saves:       func(s *code.Statement) (string, string) { return stacked68k(s, 0, push68k) },
-	restores:    func(s *code.Statement) (string, string) { return stacked68k(s, 1, pop68k) },
-	copies: func(s *code.Statement) (to, from string) {
-		if s.Is("move.l", "movea.l") && isRegister68k(s.Arg(0)) && isRegister68k(s.Arg(1)) {
+	FrameMakers:   []string{"link", "link.w"},
+	UsesStackSlot: usesStackSlot,
+	SharedFlags:   sharedFlags,
+	Saves:         func(s *flow.Statement) (string, string) { return stacked(s, 0, pushOperand) },
+	Restores:      func(s *flow.Statement) (string, string) { return stacked(s, 1, popOperand) },
+	Copies: func(s *flow.Statement) (to, from string) {
+		if s.Is("move.l", "movea.l") && isRegister(s.Arg(0)) && isRegister(s.Arg(1)) {
 			return s.Arg(1), s.Arg(0)
 		}
 		return "", ""
 	},
 }
 
-var opposites68k = opposites("beq bne  blt bge  ble bgt  bcs bcc  bls bhi  bmi bpl  bvs bvc")
+var oppositeOf = rewrite.Opposites("beq bne  blt bge  ble bgt  bcs bcc  bls bhi  bmi bpl  bvs bvc")
 
-func trap68k(s *code.Statement) (code.Service, bool) {
+func trap(s *flow.Statement) (flow.Service, bool) {
 	all := s.Program.Named(strings.Fields("d0 d1 d2 d3 d4 d5 d6 d7 a0 a1 a2 a3 a4 a5 a6 sp")...)
-	return code.Service{Reads: all, Changes: all}, s.Is("trap")
+	return flow.Service{Reads: all, Changes: all}, s.Is("trap")
+}
+
+func usesStackSlot(s *flow.Statement) bool {
+	return !s.Is("lea") && slices.ContainsFunc(s.Args, func(arg string) bool {
+		return strings.Contains(arg, "(%sp") && arg != pushOperand && arg != popOperand
+	})
 }
 
 // untestedBytes are those of its register that a btst does not look at.
-func untestedBytes(s *code.Statement) code.Set {
+func untestedBytes(s *flow.Statement) flow.Set {
 	bit, ok := immediate(s)
 	if op, _ := sized(s); op != "btst" || !ok || !isData(s.Arg(1)) {
-		return code.Set{}
+		return flow.Set{}
 	}
-	reg := registerNamed(s.Program, s.Arg(1))
-	return code.Whole(reg).Without(code.Part(reg, uint8(bit)%32/8, 1))
+	reg := rewrite.RegisterNamed(s.Program, s.Arg(1))
+	return flow.Whole(reg).Without(flow.Part(reg, uint8(bit)%32/8, 1))
 }
 
 // sized returns a mnemonic without its suffix, and the size that the suffix gives.
-func sized(s *code.Statement) (op string, size uint8) {
+func sized(s *flow.Statement) (op string, size uint8) {
 	if s == nil {
 		return "", 0
 	}
@@ -72,35 +92,35 @@ func sized(s *code.Statement) (op string, size uint8) {
 
 func isData(operand string) bool { return len(operand) == 3 && strings.HasPrefix(operand, "%d") }
 
-func isRegister68k(operand string) bool {
+func isRegister(operand string) bool {
 	return len(operand) == 3 && operand[0] == '%' && operand != "%sr"
 }
 
-func immediate(s *code.Statement) (int64, bool) {
-	n, ok := number(s.Arg(0))
+func immediate(s *flow.Statement) (int64, bool) {
+	n, ok := rewrite.Number(s.Arg(0))
 	return n, ok && strings.HasPrefix(s.Arg(0), "#") && len(s.Operands) == len(s.Args)
 }
 
 // deadAbove reports whether nothing reads a register's bytes from the given one up.
-func deadAbove(s *code.Statement, name string, size uint8) bool {
-	return !s.LiveOut.Meets(code.Part(registerNamed(s.Program, name), size, 4-size))
+func deadAbove(s *flow.Statement, name string, size uint8) bool {
+	return !s.LiveOut.Meets(flow.Part(rewrite.RegisterNamed(s.Program, name), size, 4-size))
 }
 
-func stacked68k(s *code.Statement, register int, stack string) (name, place string) {
-	if s.Is("move.l", "movea.l") && isRegister68k(s.Arg(register)) && s.Arg(1-register) == stack {
-		return s.Arg(register), pushed
+func stacked(s *flow.Statement, register int, stack string) (name, place string) {
+	if s.Is("move.l", "movea.l") && isRegister(s.Arg(register)) && s.Arg(1-register) == stack {
+		return s.Arg(register), rewrite.Pushed
 	}
 	return "", ""
 }
 
-func sharedFlags68k(before, test *code.Statement) code.Set {
+func sharedFlags(before, test *flow.Statement) flow.Set {
 	op, size := sized(before)
 	testOp, testSize := sized(test)
 	if op == "moveq" {
 		size = testSize
 	}
 	if testOp != "tst" && (testOp != "cmpi" && testOp != "cmp" || test.Arg(0) != "#0") || size != testSize || !isData(test.Arg(-1)) || before.Arg(-1) != test.Arg(-1) {
-		return code.Set{}
+		return flow.Set{}
 	}
 	switch op {
 	case "move", "moveq", "and", "andi", "or", "ori", "eor", "eori", "not", "clr", "ext":
@@ -108,19 +128,19 @@ func sharedFlags68k(before, test *code.Statement) code.Set {
 	case "add", "addi", "addq", "sub", "subi", "subq", "neg", "lsl", "lsr", "asl", "asr":
 		return test.Program.Named("n", "z")
 	default:
-		return code.Set{}
+		return flow.Set{}
 	}
 }
 
 // trimMovem leaves out of a pair of movem the registers that nothing between them changes.
-func trimMovem(_ *Guest, s *code.Statement) *Rewrite {
-	if !s.Is("movem.l") || s.Arg(1) != push68k {
+func trimMovem(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
+	if !s.Is("movem.l") || s.Arg(1) != pushOperand {
 		return nil
 	}
 	p := s.Program
-	restore := restoring(s, s.Arg(0), pushed, func(t *code.Statement) (string, string) {
-		if t.Is("movem.l") && t.Arg(0) == pop68k {
-			return t.Arg(1), pushed
+	restore := g.Restoring(s, s.Arg(0), rewrite.Pushed, func(t *flow.Statement) (string, string) {
+		if t.Is("movem.l") && t.Arg(0) == popOperand {
+			return t.Arg(1), rewrite.Pushed
 		}
 		return "", ""
 	})
@@ -128,7 +148,7 @@ func trimMovem(_ *Guest, s *code.Statement) *Rewrite {
 		return nil
 	}
 	var kept, dropped []string
-	changed := code.Between(s, restore).Except(s, restore).Changes()
+	changed := flow.Between(s, restore).Except(s, restore).Changes()
 	for reg := range p.Stack {
 		if restore.Changes.Has(reg) && changed.Has(reg) {
 			kept = append(kept, "%"+p.Name(reg))
@@ -141,28 +161,29 @@ func trimMovem(_ *Guest, s *code.Statement) *Rewrite {
 	case dropped == nil:
 		return nil
 	case kept == nil:
-		return because(why).removing(s, restore)
+		return rewrite.Because(why).Removing(s, restore)
 	default:
-		return because(why, s.Replace("movem.l "+list+","+push68k), restore.Replace("movem.l "+pop68k+","+list))
+		return rewrite.Because(why, s.Replace("movem.l "+list+","+pushOperand), restore.Replace("movem.l "+popOperand+","+list))
 	}
 }
 
-func isCleanUp(s *code.Statement) bool {
+func isCleanUp(s *flow.Statement) bool {
 	return s.Is("addq.l", "addq.w", "adda.l", "adda.w", "lea") && s.Arg(1) == "%sp" && s.StackChange() > 0
 }
 
 // mergeCleanUps leaves arguments on the stack until the last of some calls in a row.
-func mergeCleanUps(_ *Guest, s *code.Statement) *Rewrite {
+func mergeCleanUps(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	if !isCleanUp(s) {
 		return nil
 	}
-	cleanUps, total, fresh := []*code.Statement{s}, s.StackChange(), 0
+	cleanUps, total, fresh := []*flow.Statement{s}, s.StackChange(), 0
 	for next := s.After(); next != nil && !next.Branches; next = next.After() {
-		change, ok := stackChange(next)
+		change, ok := g.StackChange(next)
 		if !ok || change > 0 && (!isCleanUp(next) || change != fresh) { // it must pop just what was pushed since
 			break
 		}
-		if fresh -= change; change > 0 {
+		fresh -= change
+		if change > 0 {
 			cleanUps, total = append(cleanUps, next), total+change
 		}
 	}
@@ -174,23 +195,23 @@ func mergeCleanUps(_ *Guest, s *code.Statement) *Rewrite {
 	if total <= 8 {
 		merged = fmt.Sprintf("addq.l #%d,%%sp", total)
 	}
-	return because(fmt.Sprintf("One clean-up after the last call can drop the arguments of all %d.", len(cleanUps)), cleanUps[last].Replace(merged)).
-		removing(cleanUps[:last]...)
+	return rewrite.Because(fmt.Sprintf("One clean-up after the last call can drop the arguments of all %d.", len(cleanUps)), cleanUps[last].Replace(merged)).
+		Removing(cleanUps[:last]...)
 }
 
 // dbra replaces a counter that does nothing but count a known number of passes, down or up.
-func dbra(_ *Guest, s *code.Statement) *Rewrite {
+func dbra(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	loop, step := s.Closes(), s.Before()
 	if loop == nil || loop.Start != loop.Head || s.Next == nil || !step.Plain() {
 		return nil
 	}
-	name, counting := step.Arg(1), []*code.Statement{step}
+	name, counting := step.Arg(1), []*flow.Statement{step}
 	branch, _ := sized(s)
 	op, size := sized(step)
 	if !isData(name) || size == 0 {
 		return nil
 	}
-	reg := registerNamed(s.Program, name)
+	reg := rewrite.RegisterNamed(s.Program, name)
 	passes, known := loop.Door.KnownAfter(reg).Part(0, size).Value()
 	if limit, ok := immediate(step); ok && (op == "cmpi" || op == "cmp") && (branch == "blt" || branch == "bne") {
 		step = step.Before()
@@ -202,18 +223,18 @@ func dbra(_ *Guest, s *code.Statement) *Rewrite {
 		return nil
 	}
 	rest := loop.Except(append(counting, s)...)
-	escapes := func(t *code.Statement) bool {
+	escapes := func(t *flow.Statement) bool {
 		return t.Target != nil && !loop.Holds(t.Target) && t.Target.LiveIn.Has(reg)
 	}
 	if !known || passes-1 >= ir.Mask(min(size, 2))/2 || rest.Reads().With(rest.Changes()).With(s.Next.LiveIn).Has(reg) ||
 		slices.ContainsFunc(rest, escapes) || !s.FlagsDead() || loop.Start.LiveIn.Meets(s.Program.Flags) {
 		return nil
 	}
-	return because(fmt.Sprintf("%s only counts the %d passes, and dbra counts and branches in one instruction.", name, passes),
-		loop.Ahead(fmt.Sprintf("move.w #%d,%s", passes-1, name)), s.Replace("dbra "+name+","+s.Label())).removing(counting...)
+	return rewrite.Because(fmt.Sprintf("%s only counts the %d passes, and dbra counts and branches in one instruction.", name, passes),
+		loop.Ahead(fmt.Sprintf("move.w #%d,%s", passes-1, name)), s.Replace("dbra "+name+","+s.Label())).Removing(counting...)
 }
 
-func moveq(_ *Guest, s *code.Statement) *Rewrite {
+func moveq(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	op, size := sized(s)
 	n, ok := immediate(s)
 	if s.Is("clr.l") {
@@ -224,29 +245,29 @@ func moveq(_ *Guest, s *code.Statement) *Rewrite {
 		if size < 4 {
 			why += " It writes the whole register, but nothing reads the rest."
 		}
-		return because(why, s.Replace(fmt.Sprintf("moveq %s,%s", spelled(s, n), name)))
+		return rewrite.Because(why, s.Replace(fmt.Sprintf("moveq %s,%s", spelled(s, n), name)))
 	}
 	return nil
 }
 
 // spelled keeps the name that the source gives a constant, unless its value must change.
-func spelled(s *code.Statement, n int64) string {
-	if _, literal := number(s.Operands[0]); !literal && n >= 0 && strings.HasPrefix(s.Operands[0], "#") {
+func spelled(s *flow.Statement, n int64) string {
+	if _, literal := rewrite.Number(s.Operands[0]); !literal && n >= 0 && strings.HasPrefix(s.Operands[0], "#") {
 		return s.Operands[0]
 	}
 	return fmt.Sprint("#", n)
 }
 
-func addq(_ *Guest, s *code.Statement) *Rewrite {
+func addq(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	op, _ := sized(s)
 	if n, ok := immediate(s); ok && n >= 1 && n <= 8 && slices.Contains(strings.Fields("addi subi adda suba add sub"), op) {
-		return because(op[:3]+"q keeps a constant from 1 to 8 inside the instruction, so there is less to fetch.",
+		return rewrite.Because(op[:3]+"q keeps a constant from 1 to 8 inside the instruction, so there is less to fetch.",
 			s.Replace(fmt.Sprintf("%sq%s %s,%s", op[:3], s.Op[len(op):], s.Operands[0], s.Operands[1])))
 	}
 	return nil
 }
 
-func lea(_ *Guest, s *code.Statement) *Rewrite {
+func lea(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	op, _ := sized(s)
 	n, ok := immediate(s)
 	if op == "suba" {
@@ -255,10 +276,10 @@ func lea(_ *Guest, s *code.Statement) *Rewrite {
 	if !ok || op != "adda" && op != "suba" || n != int64(int16(n)) {
 		return nil
 	}
-	return because("lea adds a constant to an address register more quickly.", s.Replace(fmt.Sprintf("lea %d(%s),%[2]s", n, s.Arg(1))))
+	return rewrite.Because("lea adds a constant to an address register more quickly.", s.Replace(fmt.Sprintf("lea %d(%s),%[2]s", n, s.Arg(1))))
 }
 
-func wordForLong(_ *Guest, s *code.Statement) *Rewrite {
+func wordForLong(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	op, size := sized(s)
 	name, source := s.Arg(-1), s.Arg(0)
 	if size != 4 || !isData(name) || !deadAbove(s, name, 2) || !s.FlagsDead() ||
@@ -271,16 +292,16 @@ func wordForLong(_ *Guest, s *code.Statement) *Rewrite {
 		if n != int64(uint16(n)) {
 			operands[0] = fmt.Sprint("#", int16(n))
 		}
-	} else if !isRegister68k(source) {
+	} else if !isRegister(source) {
 		return nil
 	}
-	return because(fmt.Sprintf("Nothing reads the upper half of %s, and the 68000 works on a word more quickly.", name),
+	return rewrite.Because(fmt.Sprintf("Nothing reads the upper half of %s, and the 68000 works on a word more quickly.", name),
 		s.Replace(op+".w "+strings.Join(operands, ",")))
 }
 
-func shortBranch(_ *Guest, s *code.Statement) *Rewrite {
+func shortBranch(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	op, size := sized(s)
-	if opposites68k[op] == "" || size != 2 || s.Target == nil {
+	if oppositeOf[op] == "" || size != 2 || s.Target == nil {
 		return nil
 	}
 	if distance := int32(s.Target.Address - s.Address - 2); distance < -128 || distance > 128 || s.Target == s.Next {
@@ -289,5 +310,5 @@ func shortBranch(_ *Guest, s *code.Statement) *Rewrite {
 	if written, _, _ := strings.Cut(s.Mnemonic, "."); len(written) == len(op) {
 		op = strings.ToLower(written)
 	}
-	return because("The target is near, and a short branch that is not taken has no second word to skip.", s.Replace(op+".s "+s.Label())).last()
+	return rewrite.Because("The target is near, and a short branch that is not taken has no second word to skip.", s.Replace(op+".s "+s.Label())).TriedLast()
 }

@@ -1,22 +1,22 @@
-package rules
+package rewrite
 
 import (
 	"fmt"
 	"regexp"
 	"slices"
 
+	"perf/internal/analysis/flow"
 	"perf/internal/core/ir"
-	"perf/internal/tool/advise/code"
 )
 
 // hoist takes out of a loop the statements, one or a few in a row, that build the same value in a register on every pass.
-func hoist(g *Guest, s *code.Statement) *Rewrite {
+func hoist(g *Rules, s *flow.Statement) *Proposal {
 	p, loops := s.Program, s.Loops()
 	reg, ok := p.Only(s.Changes)
-	if !ok || len(loops) == 0 || !invariant(s, loops[0], code.Set{}) {
+	if !ok || len(loops) == 0 || !invariant(s, loops[0], flow.Set{}) {
 		return nil
 	}
-	loop, chain := loops[0], code.Span{s}
+	loop, chain := loops[0], flow.Span{s}
 	for next := s.After(); loop.Holds(next) && next.Reads.Has(reg) && invariant(next, loop, s.Changes); next = next.After() {
 		if written, ok := p.Only(next.Changes); !ok || written != reg {
 			break
@@ -36,40 +36,40 @@ func hoist(g *Guest, s *code.Statement) *Rewrite {
 		for _, link := range chain {
 			moved = append(moved, link.Instruction())
 		}
-		return because(why+".", loop.Ahead(moved...)).removing(chain...)
+		return Because(why+".", loop.Ahead(moved...)).Removing(chain...)
 	}
 
 	// The loop has other uses for the register, so the value needs one of its own.
-	spare := firstFree(p, g.standIns(g, p.Name(reg)), loop.Busy())
+	spare := firstFree(p, g.StandIns(g, p.Name(reg)), loop.Busy())
 	edits, ok := g.renameUses(end, reg, spare)
-	if spare == "" || !ok || !s.Changes.Meets(code.Part(reg, 3, 1)) || s.Reads.Has(reg) {
+	if spare == "" || !ok || !s.Changes.Meets(flow.Part(reg, 3, 1)) || s.Reads.Has(reg) {
 		return nil
 	}
 	for _, link := range chain {
 		moved = append(moved, link.With(rename(p, link.Operands, reg, spare)...))
 	}
-	return because(fmt.Sprintf("%s, into %s, which is free.", why, spare), append(edits, loop.Ahead(moved...))...).removing(chain...)
+	return Because(fmt.Sprintf("%s, into %s, which is free.", why, spare), append(edits, loop.Ahead(moved...))...).Removing(chain...)
 }
 
 // canCopy reports whether statements would mean the same on another's line.
-func canCopy(span code.Span, to *code.Statement) bool {
-	return !slices.ContainsFunc(span, func(s *code.Statement) bool { return !s.CanBeWrittenAt(to) })
+func canCopy(span flow.Span, to *flow.Statement) bool {
+	return !slices.ContainsFunc(span, func(s *flow.Statement) bool { return !s.CanBeWrittenAt(to) })
 }
 
 // invariant reports whether a statement's result is the same on every pass, given that these registers' values are.
-func invariant(s *code.Statement, loop *code.Loop, given code.Set) bool {
-	return s.Pure() && !s.Reads.Without(given).Meets(loop.Changes()) && !slices.ContainsFunc(s.Accesses, func(a code.Access) bool { return !unchanged(a, loop) })
+func invariant(s *flow.Statement, loop *flow.Loop, given flow.Set) bool {
+	return s.Pure() && !s.Reads.Without(given).Meets(loop.Changes()) && !slices.ContainsFunc(s.Accesses, func(a flow.Access) bool { return !Unchanged(a, loop) })
 }
 
-// unchanged reports whether a loop cannot write to a variable.
-func unchanged(variable code.Access, loop *code.Loop) bool {
-	return loop.Head.Program.IsConstant(variable) || !slices.ContainsFunc(loop.Span, func(s *code.Statement) bool {
-		return s.Calls || slices.ContainsFunc(s.Accesses, func(a code.Access) bool { return a.Store && (!a.Fixed || a.Overlaps(variable)) })
+// Unchanged reports whether a loop cannot write to a variable.
+func Unchanged(variable flow.Access, loop *flow.Loop) bool {
+	return loop.Head.Program.IsConstant(variable) || !slices.ContainsFunc(loop.Span, func(s *flow.Statement) bool {
+		return s.Calls || slices.ContainsFunc(s.Accesses, func(a flow.Access) bool { return a.Store && (!a.Fixed || a.Overlaps(variable)) })
 	})
 }
 
 // renameUses makes the readers of what a statement leaves in a register read another. They must all follow it in a straight line.
-func (g *Guest) renameUses(writer *code.Statement, reg ir.Reg, name string) (edits []code.Edit, ok bool) {
+func (g *Rules) renameUses(writer *flow.Statement, reg ir.Reg, name string) (edits []flow.Edit, ok bool) {
 	for s := writer; s.LiveOut.Has(reg); {
 		if s.Target != nil && s.Target.LiveIn.Has(reg) {
 			return nil, false
@@ -78,7 +78,7 @@ func (g *Guest) renameUses(writer *code.Statement, reg ir.Reg, name string) (edi
 			return nil, false
 		}
 		operands, overwrites := rename(s.Program, s.Operands, reg, name), s.Changes.Has(reg)
-		if overwrites && (!g.threeOperand || s.Op == "") {
+		if overwrites && (!g.ThreeOperand || s.Op == "") {
 			return nil, false
 		} else if overwrites {
 			operands[0] = s.Operands[0]
@@ -97,7 +97,7 @@ func (g *Guest) renameUses(writer *code.Statement, reg ir.Reg, name string) (edi
 
 var word = regexp.MustCompile(`[%$]\w+|\b[A-Za-z_]\w*`)
 
-func rename(p *code.Program, operands []string, reg ir.Reg, name string) []string {
+func rename(p *flow.Program, operands []string, reg ir.Reg, name string) []string {
 	renamed := make([]string, len(operands))
 	for i, operand := range operands {
 		renamed[i] = word.ReplaceAllStringFunc(operand, func(w string) string {

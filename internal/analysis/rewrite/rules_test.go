@@ -1,4 +1,4 @@
-package rules_test
+package rewrite_test
 
 import (
 	"fmt"
@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"perf/internal/analysis/flow"
+	"perf/internal/analysis/rewrite"
 	"perf/internal/core/machine"
 	"perf/internal/result"
 	"perf/internal/run"
 	"perf/internal/source"
 	"perf/internal/testkit/guesttest"
-	"perf/internal/tool/advise/code"
-	"perf/internal/tool/advise/rules"
 )
 
 // example is a subroutine, with ~ between its lines, to which a rule applies; and an edit after which it must not.
@@ -125,7 +125,7 @@ func subroutineOf(isa, body string) string {
 }
 
 // apply returns a rule's first rewrite, or nil, and the text after it.
-func apply(t *testing.T, isa, rule, text string) (*rules.Rewrite, string) {
+func apply(t *testing.T, isa, rule, text string) (*rewrite.Proposal, string) {
 	t.Helper()
 	request := request(isa, text, 45)
 	ran := execute(t, request)
@@ -133,17 +133,17 @@ func apply(t *testing.T, isa, rule, text string) (*rules.Rewrite, string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := rules.For(isa, ran.Dialect)
-	for _, s := range code.Analyse(a.Guest, guesttest.Boot(t, a.Guest, a.Program, a.Options, "interp"), &g.Language, request.Sources[0], ran.Profile).Statements {
-		for _, rewrite := range g.Propose(s) {
-			if rewrite.Rule != rule {
+	g := a.Guest.(rewrite.Guest).Rules(ran.Dialect)
+	for _, s := range flow.Analyse(a.Guest, guesttest.Boot(t, a.Guest, a.Program, a.Options, "interp"), &g.Language, request.Sources[0], ran.Profile).Statements {
+		for _, proposal := range g.Propose(s) {
+			if proposal.Rule != rule {
 				continue
 			}
 			lines := slices.Clone(request.Sources[0].Lines())
-			for _, edit := range rewrite.Edits {
+			for _, edit := range proposal.Edits {
 				lines[edit.At.Line-1] = strings.Join(edit.Lines, "\n")
 			}
-			return rewrite, strings.Join(lines, "\n") + "\n"
+			return proposal, strings.Join(lines, "\n") + "\n"
 		}
 	}
 	return nil, text
@@ -177,15 +177,15 @@ func TestRules(t *testing.T) {
 		for _, e := range examples {
 			t.Run(isa+"/"+e.rule, func(t *testing.T) {
 				text := subroutineOf(isa, e.body)
-				rewrite, rewritten := apply(t, isa, e.rule, text)
-				if rewrite == nil || !strings.Contains(squeezed(rewritten), e.want) {
+				proposal, rewritten := apply(t, isa, e.rule, text)
+				if proposal == nil || !strings.Contains(squeezed(rewritten), e.want) {
 					t.Fatalf("want %s in %s", e.want, squeezed(rewritten))
 				}
-				if e.assumes != (rewrite.Assumes != "") {
-					t.Errorf("it assumes %q", rewrite.Assumes)
+				if e.assumes != (proposal.Assumes != "") {
+					t.Errorf("it assumes %q", proposal.Assumes)
 				}
 				sameResults(t, isa, text, rewritten, 45, 77)
-				if rewrite, rewritten := apply(t, isa, e.rule, subroutineOf(isa, strings.Replace(e.body, e.old, e.new, 1))); rewrite != nil {
+				if proposal, rewritten := apply(t, isa, e.rule, subroutineOf(isa, strings.Replace(e.body, e.old, e.new, 1))); proposal != nil {
 					t.Errorf("it must not apply, but gives %s", squeezed(rewritten))
 				}
 			})
@@ -205,8 +205,8 @@ func TestDividingByConstants(t *testing.T) {
 	} {
 		for _, n := range []int{3, 7, 10, 641, 32767} {
 			text := subroutineOf(c.isa, fmt.Sprintf(c.body, n))
-			rewrite, rewritten := apply(t, c.isa, "reciprocal", text)
-			if rewrite == nil {
+			proposal, rewritten := apply(t, c.isa, "reciprocal", text)
+			if proposal == nil {
 				t.Fatalf("no rewrite of %s", squeezed(text))
 			}
 			// A reciprocal errs first just below a large multiple.
@@ -225,8 +225,8 @@ func TestMultiplyingByConstants(t *testing.T) {
 		for _, body := range bodies {
 			for _, n := range []int{2, 3, 6, 7, 9, 14, 23, 31, 44, 100, 640, 1024} {
 				text := subroutineOf(isa, fmt.Sprintf(body, n))
-				rewrite, rewritten := apply(t, isa, "multiply", text)
-				if rewrite == nil {
+				proposal, rewritten := apply(t, isa, "multiply", text)
+				if proposal == nil {
 					t.Fatalf("no rewrite of %s", squeezed(text))
 				}
 				sameResults(t, isa, text, rewritten, -0x12345)

@@ -6,15 +6,18 @@ import (
 	"slices"
 	"strings"
 
+	"perf/internal/analysis/flow"
+	"perf/internal/analysis/rewrite"
 	"perf/internal/guest/m68k/encode"
-	"perf/internal/tool/advise/code"
 )
 
-// easy68k is the 68000's rules, for sources in EASy68K's syntax.
-var easy68k = func() *Guest {
-	g := *m68k
-	g.Disassembly, g.IsInstruction, g.Service = m68k.Layout, isEasyInstruction, easyService
-	g.Layout = &code.Layout{
+// EASy68K is the 68000's rules, for sources in EASy68K's syntax.
+var EASy68K = func() *rewrite.Rules {
+	g := *GNU
+	g.Disassembly = GNU.Layout
+	g.IsInstruction = isEasyInstruction
+	g.Service = easyService
+	g.Layout = &flow.Layout{
 		Margin:   regexp.MustCompile(`^(\s*[\w.][\w$]*:|[\w.][\w$]*(\s|$))?\s*`).FindString,
 		Comments: []string{";", "*"}, Colon: ":", Hex: "$", Local: ".", Fields: easyFields, Spell: easySpelling,
 	}
@@ -24,7 +27,7 @@ var easy68k = func() *Guest {
 var (
 	easyMnemonic = regexp.MustCompile(`^([a-z]+)(\.[bwls])?$`)
 	easyAlias    = regexp.MustCompile(`^(dbra|(b|db|s)(hs|lo))$`)
-	mnemonics68k = slices.Collect(encode.Mnemonics())
+	mnemonics    = slices.Collect(encode.Mnemonics())
 
 	// A blank ends the operands, unless it is quoted or beside a comma.
 	easyInstruction = regexp.MustCompile(`^(?i:(illegal|nop|reset|rte|rtr|rts|trapv)\b|[^\s;]*\s*('[^']*'|\s*,\s*|[^\s;])*)`)
@@ -34,7 +37,7 @@ var (
 
 func isEasyInstruction(mnemonic string) bool {
 	parts := easyMnemonic.FindStringSubmatch(mnemonic)
-	return parts != nil && (slices.Contains(mnemonics68k, parts[1]) || easyAlias.MatchString(parts[1]))
+	return parts != nil && (slices.Contains(mnemonics, parts[1]) || easyAlias.MatchString(parts[1]))
 }
 
 func easyFields(text string) int { return len(easyInstruction.FindString(text)) }
@@ -44,7 +47,8 @@ func easySpelling(text string, capitals bool) string {
 		if strings.HasPrefix(word, "#'") {
 			return word
 		}
-		if word = strings.Replace(strings.TrimPrefix(word, "%"), "0x", "$", 1); capitals {
+		word = strings.Replace(strings.TrimPrefix(word, "%"), "0x", "$", 1)
+		if capitals {
 			return strings.ToUpper(word)
 		}
 		return word
@@ -53,12 +57,12 @@ func easySpelling(text string, capitals bool) string {
 
 // easyService goes by the machine code, since tasks are often called in macros.
 // A halt reads every register: the simulator shows them, and many programs leave their answer there.
-func easyService(s *code.Statement) (code.Service, bool) {
-	const trap, stop, simhalt = 0x4e40, 0x4e72, 0xffff
-	service, _ := trap68k(s)
+func easyService(s *flow.Statement) (flow.Service, bool) {
+	const trapOpcode, stop, simhalt = 0x4e40, 0x4e72, 0xffff
+	service, _ := trap(s)
 	service.Among = s.Size > 1
 	return service, slices.ContainsFunc(s.Encodings(), func(bytes []byte) bool {
 		opcode := binary.BigEndian.Uint16(bytes)
-		return opcode&^15 == trap || opcode == stop || opcode == simhalt
+		return opcode&^15 == trapOpcode || opcode == stop || opcode == simhalt
 	})
 }

@@ -1,0 +1,198 @@
+// Package rules has the rewrites that advice proposes for the LC-3.
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"perf/internal/analysis/flow"
+	"perf/internal/analysis/rewrite"
+)
+
+// All is the rules, which are the same in every dialect.
+var All = &rewrite.Rules{
+	Language: flow.Language{Layout: &flow.Layout{Margin: margin, Comments: []string{";"}, Blanks: true}, Pools: true, Service: trap},
+	Own: []rewrite.Rule{
+		rewrite.NewRule("indirect", indirect),
+		rewrite.NewRule("multiply", multiply),
+		rewrite.NewRule("unroll", unroll),
+	},
+	Spare: strings.Fields("R5 R4 R3 R2 R1 R0 R6"),
+
+	ThreeOperand: true,
+	Jump:         "BRnzp",
+	Opposite: func(s *flow.Statement) string {
+		if oppositeOf[s.Op] == "" {
+			return ""
+		}
+		return "BR" + oppositeOf[s.Op][2:] + " "
+	},
+	SharedFlags: func(before, test *flow.Statement) flow.Set {
+		if to, from := copies(test); to == from && to == before.Arg(0) && before.Is("add", "and", "not", "ld", "ldr", "ldi") {
+			return test.Program.Flags
+		}
+		return flow.Set{}
+	},
+	StandIns: func(g *rewrite.Rules, _ string) []string { return g.Spare },
+	Saves:    func(s *flow.Statement) (string, string) { return labelled(s, "st") },
+	Restores: func(s *flow.Statement) (string, string) { return labelled(s, "ld") },
+	Copies:   copies,
+}
+
+var (
+	oppositeOf = rewrite.Opposites("brn brzp  brz brnp  brp brnz")
+	operation  = regexp.MustCompile(`(?i)^\s*(add|and|not|sub|mul|ld[ir]?|st[ir]?|lea|brn?z?p?|jmpt?|jsrr?|ret|rt[it]|trap|getc|out|puts|putsp|in|halt|nop)(\s|;|$)`)
+	firstWord  = regexp.MustCompile(`^\s*[^\s;]*\s*`)
+)
+
+// margin takes for a label any first word that is no operation.
+func margin(line string) string {
+	if operation.MatchString(line) {
+		return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	}
+	return firstWord.FindString(line)
+}
+
+func trap(s *flow.Statement) (flow.Service, bool) {
+	p, name := s.Program, s.Op
+	if s.Is("trap") {
+		name = s.Arg(0)
+	}
+	switch name {
+	case "halt", "x25":
+		return flow.Service{Ends: true}, true
+	case "getc", "in", "x20", "x23":
+		return flow.Service{Reads: p.Named("R6"), Changes: p.Named("R0", "R7").With(p.Flags)}, true
+	case "out", "puts", "putsp", "x21", "x22", "x24":
+		return flow.Service{Reads: p.Named("R0", "R6"), Changes: p.Named("R7").With(p.Flags)}, true
+	default:
+		return flow.Service{}, false
+	}
+}
+
+func labelled(s *flow.Statement, op string) (name, place string) {
+	if s.Is(op) {
+		return s.Arg(0), s.Arg(1)
+	}
+	return "", ""
+}
+
+func copies(s *flow.Statement) (to, from string) {
+	if s.Is("add") && s.Arg(2) == "#0" {
+		return s.Arg(0), s.Arg(1)
+	}
+	return "", ""
+}
+
+// indirect loads the pointer of an LDI or STI once.
+func indirect(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
+	loops := s.Loops()
+	if !s.Is("ldi", "sti") || len(loops) == 0 || !rewrite.Unchanged(s.Accesses[0], loops[0]) || loops[0].Start.LiveIn.Meets(s.Program.Flags) {
+		return nil
+	}
+	spare := g.Free(s.Program, loops[0].Busy())
+	if spare == "" {
+		return nil
+	}
+	return rewrite.Because(fmt.Sprintf("%s fetches the same pointer on every pass. %s is free to keep it.", strings.ToUpper(s.Op), spare),
+		loops[0].Ahead("ld "+spare+","+s.Label()), s.Replace(fmt.Sprintf("%sr %s,%s,#0", s.Op[:2], s.Arg(0), spare)))
+}
+
+// countdown is a loop that ends by counting a register, which it has no other use for, down from a known number.
+// Its other branches only skip ahead within one pass.
+type countdown struct {
+	*flow.Loop
+	body   flow.Span
+	step   *flow.Statement
+	passes uint32
+}
+
+func findCountdown(s *flow.Statement) *countdown {
+	loop, step := s.Closes(), s.Before()
+	if loop == nil || loop.Start != loop.Head || !s.Is("brp", "brnp") || !step.Is("add") || step.Arg(0) != step.Arg(1) || step.Arg(2) != "#-1" {
+		return nil
+	}
+	counter, body := rewrite.RegisterNamed(s.Program, step.Arg(0)), loop.Except(step, s)
+	passes, known := loop.Door.KnownAfter(counter).Value()
+	strays := func(t *flow.Statement) bool {
+		skips := t.Op != "" && t.Target != nil && t.Target.Index > t.Index && t.Target.Index <= step.Index
+		return !t.Plain() && !skips
+	}
+	if !known || passes < 2 || passes >= 1<<15 || len(body) == 0 || body.Reads().With(body.Changes()).Has(counter) ||
+		slices.ContainsFunc(body, strays) || loop.Head.LiveIn.Meets(s.Program.Flags) {
+		return nil
+	}
+	return &countdown{loop, body, step, passes}
+}
+
+func (c *countdown) condition() string {
+	return fmt.Sprintf("%s still starts at %d", c.step.Arg(0), c.passes)
+}
+
+// multiply doubles, instead of adding the same register a known number of times.
+func multiply(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
+	c := findCountdown(s)
+	if c == nil || len(c.body) != 1 || s.Next == nil || s.Next.LiveIn.Meets(c.step.Changes) {
+		return nil
+	}
+	add, product := c.body[0], c.step.Arg(0) // the counter is free now
+	sum, term := add.Arg(0), add.Arg(2)
+	if term == sum {
+		term = add.Arg(1)
+	}
+	if _, ok := rewrite.Register(add, term); !add.Is("add") || !ok || term == sum || !slices.Contains(add.Args[1:], sum) {
+		return nil
+	}
+	var lines []string
+	source := term
+	for _, digit := range fmt.Sprintf("%b", c.passes)[1:] {
+		lines, source = append(lines, fmt.Sprintf("add %s,%s,%[2]s", product, source)), product
+		if digit == '1' {
+			lines = append(lines, fmt.Sprintf("add %s,%[1]s,%s", product, term))
+		}
+	}
+	lines = append(lines, fmt.Sprintf("add %s,%[1]s,%s", sum, product))
+	return rewrite.Because(fmt.Sprintf("The loop multiplies by %d, which takes only a few doublings.", c.passes), add.Replace(lines...)).
+		Removing(c.step, s).Assuming(false, c.condition())
+}
+
+// copyOfBody returns the body with labels of its own, which start with a stem.
+func (c *countdown) copyOfBody(stem string) (lines []string) {
+	labels := map[*flow.Statement]string{}
+	for _, s := range append(slices.Clone(c.body), c.step) {
+		if labels[s] != "" {
+			lines = append(lines, labels[s]+":")
+		}
+		if s.Target != nil {
+			labels[s.Target] = cmp.Or(labels[s.Target], fmt.Sprintf("%s%c", stem, 'A'+len(labels)))
+			lines = append(lines, rewrite.Retarget(s, labels[s.Target]))
+		} else if s != c.step {
+			lines = append(lines, s.Instruction())
+		}
+	}
+	return lines
+}
+
+func unroll(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
+	const longest = 24 // instructions, once unrolled
+	c := findCountdown(s)
+	if c == nil {
+		return nil
+	}
+	for _, times := range []int{8, 5, 4, 3, 2} {
+		if int(c.passes)%times != 0 || times*len(c.body) > longest {
+			continue
+		}
+		var lines []string
+		for n := range times - 1 {
+			lines = append(lines, c.copyOfBody(fmt.Sprint(s.Program.FreshLabel("SKIP"), "_", n+1))...)
+		}
+		return rewrite.Because(fmt.Sprintf("With the body written %d times, the loop counts and branches that much less often.", times),
+			c.Head.Replace(append(lines, c.Head.Instruction())...), c.step.Replace(rewrite.Retarget(c.step, fmt.Sprint("#", -times)))).
+			Assuming(false, fmt.Sprintf("the count, now %d, stays a multiple of %d", c.passes, times)).TriedLast()
+	}
+	return nil
+}

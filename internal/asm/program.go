@@ -1,4 +1,4 @@
-// Package asm holds what the assemblers share: the budget, and the program that they produce.
+// Package asm holds what the assemblers share: the budget, and the program that they produce, with its statements.
 package asm
 
 import (
@@ -22,6 +22,8 @@ type Program struct {
 	Symbols  []Symbol
 	Spans    []Span         // in order of address, without overlap
 	Sources  []*source.File // every file that a span points into
+	Listings []*Listing     // every source that was read, includes and C headers too
+	Macros   []Macro        // in order of definition
 
 	Entry    uint32
 	HasEntry bool
@@ -55,6 +57,7 @@ type Span struct {
 	Address, Size uint32
 	Pos           source.Pos // for a macro, the place of its outermost use
 	Code          bool
+	Padding       bool // filling up to an alignment, which a program may run through
 }
 
 // End is the address after the span.

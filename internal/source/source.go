@@ -47,6 +47,9 @@ func NewLibrary(name, text string) *File {
 // LinksUnder reports whether the source belongs in a program with this calling convention.
 func (s *File) LinksUnder(abi string) bool { return s.ABI == "" || s.ABI == abi }
 
+// Path is where the file lies in the folder that it was opened from, or "" if there is none.
+func (s *File) Path() string { return s.path }
+
 // Lines returns the lines without their ends. Callers must not change them.
 func (s *File) Lines() []string { return s.lines }
 

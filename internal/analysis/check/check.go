@@ -4,7 +4,6 @@ package check
 
 import (
 	"fmt"
-	"regexp"
 
 	"perf/internal/asm"
 	"perf/internal/core/ir"
@@ -114,12 +113,9 @@ func (c *Checker) checkStores() {
 	}
 }
 
-// padding matches the directives whose filling is meant to be run through.
-var padding = regexp.MustCompile(`(?i)\b(b|p2)?align[wl]?\b|\beven\b`)
-
 func (c *Checker) checkNext() {
 	span, ok := c.program.SpanAt(c.step.To)
-	if !ok || span.Code || !isUsers(span.Pos) || padding.MatchString(span.Pos.Text()) {
+	if !ok || span.Code || !isUsers(span.Pos) || span.Padding {
 		return
 	}
 	c.derailed = true

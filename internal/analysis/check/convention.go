@@ -3,9 +3,7 @@ package check
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"perf/internal/core/ir"
 )
@@ -14,7 +12,7 @@ import (
 
 // isCompiled knows the code of a compiler, which may see what a callee really changes.
 func (c *Checker) isCompiled(address uint32) bool {
-	return c.program.Compiler != "" && !slices.Contains([]string{".s", ".asm"}, strings.ToLower(path.Ext(c.lineOf(address).File())))
+	return c.program.IsCompiled(c.lineOf(address).Source)
 }
 
 func (c *Checker) name(f *frame) string { return cmp.Or(c.labels[f.entry].Name, "the subroutine") }

@@ -33,7 +33,7 @@ func brief(list []*source.Diagnostic, notes bool) string {
 }
 
 // CheckSound is what the fuzz targets ask of any text: errors that can be shown, or else a program
-// whose spans are in order, do not overlap and lead to lines of source.
+// whose spans are in order, do not overlap and lead to lines of source, and whose sources can be divided.
 func CheckSound(t testing.TB, program *asm.Program, log *source.Log) {
 	t.Helper()
 	if shown := log.String(); (program == nil) != log.Failed() {
@@ -41,6 +41,9 @@ func CheckSound(t testing.TB, program *asm.Program, log *source.Log) {
 	}
 	if program == nil {
 		return
+	}
+	for _, listing := range program.Listings {
+		checkFields(t, listing)
 	}
 	var end uint64
 	for _, span := range program.Spans {

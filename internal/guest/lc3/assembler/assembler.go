@@ -42,6 +42,7 @@ func (d *Dialect) assemble(src *source.File, log *source.Log) *Unit {
 		return nil
 	}
 	a.warn()
+	a.unit.listing = a.listing()
 	return a.unit
 }
 

@@ -41,6 +41,15 @@ func newDialect(d Dialect) *Dialect {
 	return &d
 }
 
+// withoutComment returns the code of a line. PennSim takes even a semicolon in a string for a comment.
+func (d *Dialect) withoutComment(line string) string {
+	if d == LC3Tools {
+		return withoutComment(line)
+	}
+	code, _, _ := strings.Cut(line, ";")
+	return code
+}
+
 func (d *Dialect) other() *Dialect {
 	if d == PennSim {
 		return LC3Tools

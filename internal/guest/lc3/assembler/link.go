@@ -14,6 +14,7 @@ type Unit struct {
 	Source  *source.File
 	blocks  []block
 	symbols []asm.Symbol
+	listing *asm.Listing // none for an object file
 }
 
 type block struct {
@@ -62,6 +63,7 @@ func Link(units []*Unit) *asm.Program {
 		}
 		if !unit.Source.Object {
 			program.Sources = append(program.Sources, unit.Source)
+			program.Listings = append(program.Listings, unit.listing)
 		}
 	}
 	program.Spans = survivors(spans, owners)

@@ -29,6 +29,7 @@ const defaultOptimize = "2"
 func Build(sources []*source.File, options Options, log *source.Log) (*asm.Program, error) {
 	assembling := gnu.Options{Dialect: options.Dialect, FromC: map[*source.File]gnu.LineMap{}}
 	var assembly []*source.File
+	var listings []*asm.Listing
 	var marks, compiler string
 	for _, src := range sources {
 		if IsC(src) {
@@ -40,6 +41,7 @@ func Build(sources []*source.File, options Options, log *source.Log) (*asm.Progr
 				continue // the other files' errors are worth seeing too
 			}
 			src, assembling.FromC[output.Assembly] = output.Assembly, output.Lines
+			listings = append(listings, listingsOf(output.Lines)...)
 			compiler = output.Version + " -O" + cmp.Or(options.Optimize, defaultOptimize)
 		}
 		if !src.Library && marks == "" {
@@ -58,6 +60,7 @@ func Build(sources []*source.File, options Options, log *source.Log) (*asm.Progr
 	program := gnu.Assemble(append(assembly, helpers), assembling, log)
 	if program != nil {
 		program.ABI, program.Compiler = abi, compiler
+		program.Listings = append(listings, program.Listings...)
 	}
 	return program, nil
 }

@@ -10,6 +10,10 @@ var comparisons = map[string]func(int32) bool{
 	"ifgt": func(n int32) bool { return n > 0 }, "ifge": func(n int32) bool { return n >= 0 },
 }
 
+func opensConditional(operation string) bool {
+	return comparisons[operation] != nil || operation == "ifc" || operation == "ifnc" || operation == "ifarg"
+}
+
 // conditional deals with conditional assembly, and reports whether that leaves nothing of the line to do.
 func (a *assembler) conditional(l line) bool {
 	open := len(a.conditions)
@@ -19,7 +23,7 @@ func (a *assembler) conditional(l line) bool {
 		a.errorf("this ENDC closes nothing")
 	case l.operation == "endc":
 		a.conditions = a.conditions[:open-1]
-	case comparisons[l.operation] != nil || l.operation == "ifc" || l.operation == "ifnc" || l.operation == "ifarg":
+	case opensConditional(l.operation):
 		a.conditions = append(a.conditions, on && a.holds(l))
 	default:
 		return !on

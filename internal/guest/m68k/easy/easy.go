@@ -73,9 +73,15 @@ func (a *assembler) read(sources []*source.File) {
 
 func (a *assembler) readSource(src *source.File) {
 	a.program.Sources = append(a.program.Sources, src)
+	listing := asm.NewListing(src, grammar(a.macros).divide)
+	a.program.Listings = append(a.program.Listings, listing)
 	a.log.WarnOfRepair(src)
 	for i, line := range src.Lines() {
-		if a.ended || a.stopped || a.log.Full() {
+		if a.ended {
+			listing.EndAt(i)
+			return
+		}
+		if a.stopped || a.log.Full() {
 			return
 		}
 		a.pos = source.Pos{Source: src, Line: i + 1}

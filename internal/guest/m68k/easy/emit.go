@@ -48,6 +48,7 @@ func (a *assembler) finish(first *source.File, library *asm.Program) *asm.Progra
 	if library != nil {
 		p.Sections, p.Symbols = append(p.Sections, library.Sections...), append(p.Symbols, library.Symbols...)
 		p.Spans, p.Sources = append(p.Spans, library.Spans...), append(p.Sources, library.Sources...)
+		p.Listings = append(p.Listings, library.Listings...)
 	}
 	p.Spans = a.withoutOverlaps(p.Spans)
 	return &p

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/source"
 	"perf/internal/sys/limits"
 )
@@ -29,6 +30,7 @@ func (a *assembler) beginMacro(l line) {
 		a.errorf("the macro %s is already defined", l.label).WithNote(old.pos, "here")
 	}
 	a.macros[name] = a.defining
+	a.program.Macros = append(a.program.Macros, asm.Macro{Name: l.label, Pos: a.pos})
 }
 
 func (a *assembler) record(l line, text string) {
@@ -77,17 +79,21 @@ func (a *assembler) expand(l line) {
 func macroArguments(text string) (arguments []string) {
 	for more := !isComment(text); more; {
 		var argument string
-		if strings.HasPrefix(text, "<") {
-			argument, text, _ = strings.Cut(text[1:], ">")
-		} else {
-			end := endOfArgument(text)
-			argument, text = text[:end], text[end:]
-		}
+		argument, text = cutArgument(text)
 		arguments = append(arguments, argument)
 		text, more = strings.CutPrefix(text, ",")
 		text = trim(text)
 	}
 	return arguments
+}
+
+func cutArgument(text string) (argument, rest string) {
+	if strings.HasPrefix(text, "<") {
+		argument, rest, _ = strings.Cut(text[1:], ">")
+		return argument, rest
+	}
+	end := endOfArgument(text)
+	return text[:end], text[end:]
 }
 
 func endOfArgument(text string) int {

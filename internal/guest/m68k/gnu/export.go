@@ -59,7 +59,9 @@ func (u *unit) exportSpans(program *asm.Program) {
 			u.warn(site{pos: s.pos}, errorf("this instruction is at an odd address, where the 68000 cannot run it").
 				withHint("put .even after the bytes or text above it"))
 		}
-		program.Spans = append(program.Spans, asm.Span{Address: uint32(s.address()), Size: uint32(s.size), Pos: s.pos, Code: s.code})
+		program.Spans = append(program.Spans, asm.Span{
+			Address: uint32(s.address()), Size: uint32(s.size), Pos: s.pos, Code: s.code, Padding: s.padding,
+		})
 	}
 }
 

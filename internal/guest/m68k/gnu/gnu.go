@@ -67,6 +67,8 @@ func Assemble(sources []*source.File, options Options, log *source.Log) *asm.Pro
 			return nil
 		}
 		units = append(units, u)
+		program.Listings = append(program.Listings, u.listings...)
+		program.Macros = append(program.Macros, u.defined...)
 	}
 	link(units, cmp.Or(options.LibraryEnd, Origin), program, log)
 	if log.Failed() {

@@ -25,7 +25,7 @@ func (u *unit) include(arguments phrase) error {
 	f := u.frame.child(split(src, u.log))
 	f.source, f.rewritten = src, false
 	f.includes++
-	u.run(f)
+	u.readFile(f)
 	return nil
 }
 

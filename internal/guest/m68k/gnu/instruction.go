@@ -94,7 +94,7 @@ func (u *unit) instruction(s spelling, arguments phrase) error {
 func (u *unit) appendCode(f *fragment, in *instruction, code *encode.Code, where site) {
 	start := len(f.bytes)
 	f.bytes = append(f.bytes, code.Bytes()...)
-	u.spans = append(u.spans, span{location{f, start}, len(code.Bytes()), where.pos, true})
+	u.spans = append(u.spans, span{location: location{f, start}, size: len(code.Bytes()), pos: where.pos, code: true})
 	for _, late := range code.Fixups() {
 		o := &in.operands[late.Operand]
 		u.fixups = append(u.fixups, fixup{location{f, start + late.Offset}, late.Field, start + late.PC, o.value, where.at(o.text.column)})

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/source"
 	"perf/internal/sys/limits"
 )
@@ -81,6 +82,8 @@ func (u *unit) defineMacro(arguments phrase) error {
 		m.parameters = append(m.parameters, p)
 	}
 	u.macros[key] = m
+	u.grammar[key] = true
+	u.defined = append(u.defined, asm.Macro{Name: m.name, Pos: m.pos})
 	return nil
 }
 

@@ -63,5 +63,10 @@ func (p *padding) emit(u *unit, f *fragment) error {
 	if n := len(p.pattern); n > 0 {
 		copy(content[len(content)%n:], bytes.Repeat(p.pattern, len(content)/n))
 	}
-	return u.appendData(f, content, f.site.pos)
+	if err := u.appendData(f, content, f.site.pos); err != nil {
+		return err
+	}
+	last := &u.spans[len(u.spans)-1]
+	last.padding = p.boundary != 0 && last.size == len(content) // not if it has joined a macro's data
+	return nil
 }

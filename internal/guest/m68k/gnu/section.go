@@ -95,9 +95,10 @@ type fixup struct {
 // span is what a statement produced.
 type span struct {
 	location
-	size int
-	pos  source.Pos
-	code bool
+	size    int
+	pos     source.Pos
+	code    bool
+	padding bool
 }
 
 func (u *unit) section(name, flags string) *section {
@@ -157,7 +158,7 @@ func (u *unit) appendData(f *fragment, content []byte, pos source.Pos) error {
 	if n := len(u.spans) - 1; n >= 0 && !u.spans[n].code && u.spans[n].pos == pos && u.spans[n].end() == at {
 		u.spans[n].size += len(content)
 	} else if len(content) > 0 {
-		u.spans = append(u.spans, span{at, len(content), pos, false})
+		u.spans = append(u.spans, span{location: at, size: len(content), pos: pos})
 	}
 	return nil
 }

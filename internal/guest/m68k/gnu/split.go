@@ -25,6 +25,8 @@ type splitter struct {
 	statements  []statement
 	openComment source.Pos // of the /* that is still open
 	oddSpace    source.Pos // of the first no-break space
+
+	onComment func(line, from, to int) // if set, is told of the part of each comment that lies in a line
 }
 
 const mostStatements = limits.ExpandedLines
@@ -77,20 +79,27 @@ func (l *scannedLine) phrase(from, to int) phrase {
 func (s *splitter) line(text string, next statement) {
 	l := scannedLine{text: text}
 	start, i := 0, 0
+	commentStart := 0
 	words := 0 // since the last label: # and * start a comment only before the first
 	for i < len(text) && len(s.statements) <= mostStatements {
 		switch c := text[i]; {
 		case s.openComment.Line != 0:
 			i = l.blank(i, s.commentEnd(text, i))
+			s.noteComment(next.line, commentStart, i)
 		case isBlank(c):
 			i++
 		case c == '|', words == 0 && (c == '#' || c == '*'):
 			next.cutByBar = c == '|' && touchesBothSides(text, i)
 			s.add(&next, l.phrase(start, i))
+			s.noteComment(next.line, i, len(text))
 			return
 		case c == '/' && strings.HasPrefix(text[i:], "/*"):
 			s.openComment = next.at(i)
-			i = l.blank(i, i+2)
+			commentStart = i
+			i = l.blank(i, i+len("/*"))
+			if i == len(text) {
+				s.noteComment(next.line, commentStart, i)
+			}
 		case c == ';':
 			s.add(&next, l.phrase(start, i))
 			i++
@@ -107,6 +116,12 @@ func (s *splitter) line(text string, next statement) {
 		}
 	}
 	s.add(&next, l.phrase(start, i))
+}
+
+func (s *splitter) noteComment(line, from, to int) {
+	if s.onComment != nil {
+		s.onComment(line, from, to)
+	}
 }
 
 func (s *splitter) add(next *statement, text phrase) {

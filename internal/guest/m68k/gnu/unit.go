@@ -3,6 +3,7 @@ package gnu
 import (
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/source"
 )
 
@@ -45,6 +46,10 @@ type unit struct {
 	debug      debugLines
 	operands   []operand // reused by every instruction
 
+	grammar  grammar
+	listings []*asm.Listing
+	defined  []asm.Macro
+
 	ended     bool // by .end
 	abandoned bool // at a limit
 }
@@ -65,14 +70,14 @@ func readUnit(s settings, spent *budget, log *source.Log) *unit {
 	u := &unit{
 		settings: s, log: log, budget: spent,
 		symbols: map[string]*symbol{}, numbered: map[int64]*numeric{}, bareUsed: map[string]bool{},
-		named: map[string]*section{}, macros: map[string]*macro{},
+		named: map[string]*section{}, macros: map[string]*macro{}, grammar: grammar{},
 	}
 	for _, name := range []string{".text", ".data", ".bss"} {
 		u.section(name, "").alignment = sectionAlignment
 	}
 	u.current = cursor{section: u.sections[0]}
 	u.previous = u.current
-	u.run(&frame{statements: split(s.source, log), source: s.source})
+	u.readFile(&frame{statements: split(s.source, log), source: s.source})
 	if len(u.conditions) > 0 && !u.abandoned {
 		u.report(u.conditions[len(u.conditions)-1].site, errorf("this .if has no .endif"))
 	}

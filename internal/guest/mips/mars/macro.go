@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"perf/internal/asm"
 	"perf/internal/sys/limits"
 )
 
@@ -55,6 +56,7 @@ func (u *unit) record(l *line) {
 	case startsWith(l.tokens, ".end_macro"):
 		u.macros[signature{m.name.text, m.arity}] = m
 		u.macroNames[m.name.text] = m
+		u.program.Macros = append(u.program.Macros, asm.Macro{Name: m.name.text, Pos: m.header.at(m.name)})
 		u.defining = nil
 	case startsWith(rest, ".macro"):
 		u.errorf(l, rest[0], "a macro cannot be defined inside another").

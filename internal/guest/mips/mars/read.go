@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/source"
 	"perf/internal/sys/limits"
 )
@@ -43,18 +44,29 @@ func startsWith(tokens []token, directive string) bool {
 // read appends a source's statements to the unit, with its includes pasted in and its constants replaced.
 func (u *unit) read(src *source.File, depth int) {
 	u.program.Sources = append(u.program.Sources, src)
+	u.program.Listings = append(u.program.Listings, asm.NewListing(src, grammar{u.dialect, u.macroNames}.divide))
 	u.included[strings.ToLower(src.Name)] = true
 	u.log.WarnOfRepair(src)
 	u.log.WarnOfCtrlZ(src)
 	for number := 1; number <= len(src.Lines()) && !u.stopped(); number++ {
 		l := u.scan(source.Pos{Source: src, Line: number})
-		for rest := l.tokens; len(rest) > 0; {
-			end := slices.IndexFunc(rest, func(t token) bool { return t.is(";") })
-			if end < 0 {
-				end = len(rest)
-			}
-			l.tokens, rest = rest[:end:end], rest[min(end+1, len(rest)):]
-			u.readStatement(l, depth)
+		for statement := range l.statements {
+			u.readStatement(statement, depth)
+		}
+	}
+}
+
+// statements yields the parts of a line between SPIM's semicolons.
+func (l line) statements(yield func(line) bool) {
+	for rest := l.tokens; len(rest) > 0; {
+		end := slices.IndexFunc(rest, func(t token) bool { return t.is(";") })
+		if end < 0 {
+			end = len(rest)
+		}
+		l.tokens = rest[:end:end]
+		rest = rest[min(end+1, len(rest)):]
+		if !yield(l) {
+			return
 		}
 	}
 }

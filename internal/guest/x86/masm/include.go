@@ -30,7 +30,7 @@ func (a *assembler) include(p *parser) {
 	}
 	a.includeDepth++
 	defer func() { a.includeDepth-- }()
-	a.run((&file{a: a, source: src}).next)
+	a.readFile(src)
 }
 
 func (a *assembler) openInclude(at token, name, base string) *source.File {

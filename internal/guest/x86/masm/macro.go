@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/sys/limits"
 )
 
@@ -27,6 +28,7 @@ func (a *assembler) defineMacro(name token, p *parser) {
 	}
 	p.finish()
 	a.define(a.module.names, name, macroSymbol).macro = m
+	a.program.Macros = append(a.program.Macros, asm.Macro{Name: name.text, Pos: a.line.locate(name)})
 }
 
 func (p *parser) macroParameter() macroParameter {

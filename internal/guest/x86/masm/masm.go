@@ -136,7 +136,7 @@ func (a *assembler) readAll() (finished bool) {
 func (a *assembler) readModule(m *module) {
 	a.unit = unit{module: m, externals: map[string]*external{}, options: options{radix: 10}}
 	starts := a.startModule()
-	a.run((&file{a: a, source: m.source}).next)
+	a.readFile(m.source)
 	a.closeStructures()
 	a.closeProcedure()
 	if !a.ended {

@@ -49,9 +49,11 @@ func skip(text string, at int, matches func(byte) bool) int {
 }
 
 // tokenize splits a line, up to its comment, into tokens. It also finds the first no-break space, or returns -1.
-func tokenize(text string) (tokens []token, noBreakSpace int) {
+func tokenize(text string) (tokens []token, noBreakSpace int) { return tokenizeFrom(text, 0) }
+
+func tokenizeFrom(text string, start int) (tokens []token, noBreakSpace int) {
 	tokens, noBreakSpace = make([]token, 0, 8), -1
-	for at := 0; at < len(text) && text[at] != ';'; {
+	for at := start; at < len(text) && text[at] != ';'; {
 		if text[at] <= ' ' {
 			at++
 			continue

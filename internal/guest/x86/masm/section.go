@@ -172,7 +172,11 @@ func (a *assembler) align(p *parser) {
 		panic(a.errorf(at, "ALIGN takes a power of two up to %d, not %d", pageSize, alignment))
 	}
 	offset := int(a.here(at).n)
+	before := len(a.program.Spans)
 	a.pad(alignUp(offset, int(alignment)) - offset)
+	for i := before; i < len(a.program.Spans); i++ {
+		a.program.Spans[i].Padding = true
+	}
 }
 
 func (a *assembler) org(p *parser) {

@@ -90,8 +90,16 @@ func (a *assembler) substituteInStrings(text string) string {
 	})
 }
 
-// literal reads <text>, in which ! escapes the next character.
 func (a *assembler) literal(text string) (contents, rest string) {
+	contents, rest, closed := cutLiteral(text)
+	if !closed {
+		panic(a.errorf(token{text: "<"}, "this < has no closing >"))
+	}
+	return contents, rest
+}
+
+// cutLiteral reads <text>, in which ! escapes the next character.
+func cutLiteral(text string) (contents, rest string, closed bool) {
 	var out strings.Builder
 	for at, depth := 1, 1; at < len(text); at++ {
 		switch c := text[at]; {
@@ -105,13 +113,14 @@ func (a *assembler) literal(text string) (contents, rest string) {
 		case c == '<':
 			depth++
 		case c == '>':
-			if depth--; depth == 0 {
-				return out.String(), text[at+1:]
+			depth--
+			if depth == 0 {
+				return out.String(), text[at+1:], true
 			}
 		}
 		out.WriteByte(text[at])
 	}
-	panic(a.errorf(token{text: "<"}, "this < has no closing >"))
+	return "", "", false
 }
 
 // arguments splits the arguments of a macro. Those of a function end at a parenthesis, and rest follows that.

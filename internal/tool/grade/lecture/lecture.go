@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing/fstest"
 
+	"perf/internal/asm"
 	"perf/internal/lab"
 	"perf/internal/result"
 	"perf/internal/run"
@@ -56,13 +57,13 @@ func Pick(class *result.Class, folder, pick string, l *lab.Lab) ([]*source.File,
 			return err
 		}
 		data, err := source.ReadFile(own, name)
-		if src, err := source.Decode(name, data); err == nil {
-			data = []byte(withoutComments(l.ISA, src))
-		}
 		e.files[name] = &fstest.MapFile{Data: data}
 		return err
 	}); err != nil {
 		return nil, fmt.Errorf("cannot read the %s submission in %s: %w", pick, folder, err)
+	}
+	if !e.removeComments() {
+		return nil, fmt.Errorf("the %s submission no longer assembles", pick)
 	}
 	for i, word := range namePart.FindAllString(s.ID+" "+s.Name, -1) {
 		e.remove(word, string(rune('z'-i%26)))
@@ -97,13 +98,33 @@ func (e *example) open() (sources []*source.File, err error) {
 	return sources, nil
 }
 
-func (e *example) assembles() bool {
+// assemble returns nil if the files have an error.
+func (e *example) assemble() *asm.Program {
 	sources, err := e.open()
 	if err != nil {
-		return false
+		return nil
 	}
 	a, err := run.Assemble(run.Request{Sources: sources, Lab: e.lab})
-	return err == nil && a.Program != nil
+	if err != nil {
+		return nil
+	}
+	return a.Program
+}
+
+func (e *example) assembles() bool { return e.assemble() != nil }
+
+// removeComments asks the assembler what is a comment, and so fails if the files do not assemble.
+func (e *example) removeComments() bool {
+	program := e.assemble()
+	if program == nil {
+		return false
+	}
+	for _, listing := range program.Listings {
+		if file := e.files[listing.Source.Path()]; file != nil && !listing.Source.Library {
+			file.Data = []byte(listing.WithoutComments())
+		}
+	}
+	return true
 }
 
 // remove overwrites a part of a name in labels and strings, with as many letters, so that no count changes.

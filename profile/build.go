@@ -159,9 +159,9 @@ func (in *Instruction) add(count *machine.Count) {
 	in.Count += count.Instructions
 	in.Cycles += count.Cycles
 	for _, spent := range count.Spent {
-		i := slices.IndexFunc(in.Causes, func(c Cause) bool { return c.Name == spent.Cause })
+		i := slices.IndexFunc(in.Causes, func(c Cause) bool { return c.Name == spent.Cause.Name })
 		if i < 0 {
-			i, in.Causes = len(in.Causes), append(in.Causes, Cause{Name: spent.Cause})
+			i, in.Causes = len(in.Causes), append(in.Causes, Cause{Name: spent.Cause.Name, Kind: spent.Cause.Kind.String()})
 		}
 		in.Causes[i].Cycles += spent.Cycles
 	}

@@ -37,6 +37,7 @@ type Instruction struct {
 // Cause is a reason for some of an instruction's cycles.
 type Cause struct {
 	Name   string
+	Kind   string // "work", "data stall", "control stall", "structural stall" or "memory stall"
 	Cycles uint64
 }
 

@@ -17,6 +17,9 @@ type System struct {
 	// Model names the cycle model, with any setting that changes its counts.
 	Model string
 
+	// Services is nil if the guest has no numbered system calls. A library's routines are called by name, like any other.
+	Services *Services
+
 	// Display is nil if there is none.
 	Display *Display
 

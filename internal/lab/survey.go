@@ -78,10 +78,9 @@ func (s *Session) beginSurvey() {
 		if !watchServices {
 			continue
 		}
-		// A system call that is no call takes its number in the register where results come back.
-		if in, err := s.Lifted(ir.Key{PC: span.Address}); err == nil && in.Class == ir.System && in.Transfer != ir.Call {
+		if in, err := s.Lifted(ir.Key{PC: span.Address}); err == nil && s.CallsService(in) {
 			s.Probe(span.Address, func() error {
-				s.note(serviceKind, fmt.Sprint(uint8(s.Regs[s.Convention.Result])), span.Address)
+				s.note(serviceKind, fmt.Sprint(s.ServiceNumber()), span.Address)
 				return nil
 			})
 		}

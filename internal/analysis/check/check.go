@@ -81,14 +81,16 @@ func (c *Checker) Started() {
 
 // Ran implements [machine.Observer].
 func (c *Checker) Ran(step *machine.Step) bool {
-	if c.steps++; c.steps > limits.CheckedInstructions {
+	c.steps++
+	if c.steps > limits.CheckedInstructions {
 		c.CutShort = true
 		return false
 	}
 	if c.derailed {
 		return true
 	}
-	if c.step = step; !step.Library {
+	c.step = step
+	if !step.Library {
 		c.here = step.Address
 	}
 	c.checkStores()

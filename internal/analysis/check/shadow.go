@@ -112,7 +112,8 @@ func (c *Checker) read(t taint, size uint8) taint {
 	if t.bits == 0 {
 		return t
 	}
-	if t.whole = t.bits == ir.Mask(size); !t.wasRead {
+	t.whole = t.bits == ir.Mask(size)
+	if !t.wasRead {
 		t.wasRead, t.readAt = true, c.here
 	}
 	return t
@@ -124,17 +125,17 @@ func (c *Checker) compute(op *ir.Op) taint {
 		return taint{}
 	}
 	values := c.step.Values
-	a, b := operand{values[op.Args[0]], x.bits}, operand{values[op.Args[1]], y.bits}
-	same := a == b && c.source(op.Args[0]) == c.source(op.Args[1])
+	a, b := ir.Partly(values[op.Args[0]], x.bits), ir.Partly(values[op.Args[1]], y.bits)
+	same := a == b && values[op.Args[0]] == values[op.Args[1]] && c.source(op.Args[0]) == c.source(op.Args[1])
 	t := x.or(*y).or(*z)
-	if op.Code == ir.Select && a.unset == 0 && a.value == 0 {
+	if op.Code == ir.Select && a == ir.Exactly(0) {
 		t = *z
 	}
-	t.bits = unsetBits(op, a, b, operand{values[op.Args[2]], z.bits}, same)
+	t.bits = op.Known(a, b, ir.Partly(values[op.Args[2]], z.bits), same).Unknown()
 
 	// A compiler may add whole registers of which it wants only the low part, so that is a mistake only once it matters.
 	adds := op.Code == ir.Add || op.Code == ir.Sub || op.Code == ir.Mul
-	t.worked = t.worked || !c.step.Library && (op.Code == ir.Div || adds && (x.whole || y.whole) && !isCopy(op, a, b))
+	t.worked = t.worked || !c.step.Library && (op.Code == ir.Div || adds && (x.whole || y.whole) && !op.Copies(a, b))
 	return t.within(everyBit)
 }
 
@@ -194,7 +195,8 @@ func (c *Checker) store(op *ir.Op) {
 	}
 	for i := range op.Size {
 		part := t
-		if part.bits = t.bits >> (8 * i) & 0xff; part.bits != 0 && len(c.memory) < limits.CheckedStackBytes {
+		part.bits = t.bits >> (8 * i) & 0xff
+		if part.bits != 0 && len(c.memory) < limits.CheckedStackBytes {
 			c.memory[c.place(op, i)] = part
 		}
 	}

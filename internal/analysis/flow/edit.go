@@ -93,7 +93,8 @@ func (s *Statement) dress(instruction string) string {
 	if operands == "" {
 		return mnemonic
 	}
-	if operands = s.Spell(operands); strings.Contains(s.operands, ", ") || len(s.Operands) < 2 && s.Program.language.Layout.Blanks {
+	operands = s.Spell(operands)
+	if strings.Contains(s.operands, ", ") || len(s.Operands) < 2 && s.Program.language.Layout.Blanks {
 		operands = comma.ReplaceAllString(operands, ", $1")
 	}
 	gap := s.gap

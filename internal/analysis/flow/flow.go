@@ -86,7 +86,8 @@ func (s *Statement) findEffect() {
 			case ir.Get:
 				e.reads = e.reads.With(part.Without(e.writes))
 			case ir.Put:
-				if e.changes = e.changes.With(part); certain {
+				e.changes = e.changes.With(part)
+				if certain {
 					e.writes = e.writes.With(part)
 				}
 			case ir.Invoke:
@@ -107,7 +108,7 @@ func (s *Statement) findEffect() {
 			patched.Op = ""
 		}
 	}
-	if reg, ok := p.Only(e.changes); ok && len(s.Accesses) == 0 && after[reg].exact() {
-		p.changing[after[reg].value*p.system.Config().Unit] = true
+	if reg, ok := p.Only(e.changes); ok && len(s.Accesses) == 0 && after[reg].Exact() {
+		p.changing[after[reg].Most()*p.system.Config().Unit] = true
 	}
 }

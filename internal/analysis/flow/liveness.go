@@ -28,7 +28,8 @@ func (p *Program) findLiveness() {
 		for changed := true; changed; {
 			changed = false
 			for _, s := range slices.Backward(p.Statements) {
-				if s.LiveOut = (Set{}); s.returns {
+				s.LiveOut = (Set{})
+				if s.returns {
 					s.LiveOut = atReturn(s)
 				}
 				for _, to := range s.successors() {
@@ -46,7 +47,8 @@ func (p *Program) findLiveness() {
 			after = kept
 		}
 		for _, call := range s.returnsTo {
-			if after = after.With(call.LiveOut); call.Size > 1 { // more of the same line may follow the call
+			after = after.With(call.LiveOut)
+			if call.Size > 1 { // more of the same line may follow the call
 				after = after.With(call.own.reads).With(call.own.changes)
 			}
 		}

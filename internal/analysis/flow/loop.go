@@ -55,8 +55,8 @@ type Loop struct {
 	Span
 	Head, Foot *Statement
 
-	// Door is the statement outside that leads in, by going on to Head or by jumping, and Start is where it leads.
-	Door, Start *Statement
+	// Preheader is the statement outside that leads in, by going on to Head or by jumping, and Start is where it leads.
+	Preheader, Start *Statement
 }
 
 func (p *Program) findLoops() {
@@ -67,37 +67,37 @@ func (p *Program) findLoops() {
 				loop.Foot = from
 			}
 		}
-		if loop.Foot != nil && loop.findDoor() {
+		if loop.Foot != nil && loop.findPreheader() {
 			p.Loops = append(p.Loops, loop)
 		}
 	}
 }
 
-func (l *Loop) findDoor() bool {
+func (l *Loop) findPreheader() bool {
 	l.Span = Between(l.Head, l.Foot)
 	for _, s := range l.Span {
 		for _, from := range s.From {
 			if l.Holds(from) {
 				continue
 			}
-			if l.Door != nil {
+			if l.Preheader != nil {
 				return false
 			}
-			l.Door, l.Start = from, s
+			l.Preheader, l.Start = from, s
 		}
 		if s.Entry {
 			return false
 		}
 	}
-	return l.Door != nil && l.Door.Line > 0 && (l.Door.Next == l.Start || l.Door.Next == nil && l.Door.Op != "")
+	return l.Preheader != nil && l.Preheader.Line > 0 && (l.Preheader.Next == l.Start || l.Preheader.Next == nil && l.Preheader.Op != "")
 }
 
 // Ahead returns the edit that runs instructions once, before the loop.
 func (l *Loop) Ahead(lines ...string) Edit {
-	if l.Door.Next == l.Start {
-		return l.Door.Append(lines...)
+	if l.Preheader.Next == l.Start {
+		return l.Preheader.Append(lines...)
 	}
-	return l.Door.Replace(append(slices.Clip(lines), l.Door.Instruction())...)
+	return l.Preheader.Replace(append(slices.Clip(lines), l.Preheader.Instruction())...)
 }
 
 // Busy returns what the loop touches or must keep.

@@ -4,7 +4,6 @@ package flow
 
 import (
 	"cmp"
-	"regexp"
 
 	"perf/internal/core/ir"
 	"perf/internal/guest"
@@ -50,6 +49,7 @@ type Program struct {
 	Source     *source.File // the one that may be edited
 	Flags      Set
 	Stack      ir.Reg
+	Services   *guest.Services
 
 	language *Language
 	system   *guest.System
@@ -68,7 +68,7 @@ type Statement struct {
 	Address, End  uint32
 	Size          int // in instructions
 	Count, Cycles uint64
-	Stalls        uint64 // those of its cycles that were spent waiting
+	Stalls        uint64 // those of its cycles that were spent waiting for an earlier result
 
 	// Op, in lower case, and Args are empty for what no rule should touch.
 	Op   string
@@ -116,7 +116,7 @@ func (a Access) Overlaps(b Access) bool {
 // Analyse studies a program that has been booted but not run, and the profile of its run elsewhere.
 func Analyse(g guest.Guest, system *guest.System, language *Language, src *source.File, ran *profile.Profile) *Program {
 	p := &Program{
-		Source: src, Stack: system.Convention.StackPointer,
+		Source: src, Stack: system.Convention.StackPointer, Services: system.Services,
 		language: language, system: system, at: map[uint32]*Statement{}, changing: map[uint32]bool{},
 	}
 	for i, register := range system.Config().Registers {
@@ -204,12 +204,10 @@ func (p *Program) weigh(ran *profile.Profile) {
 		if s := p.at[in.Address]; s != nil && !in.Library {
 			s.Count, s.Cycles = max(s.Count, in.Count), s.Cycles+in.Cycles
 			for _, cause := range in.Causes {
-				if stall.MatchString(cause.Name) {
+				if cause.Kind == ir.DataStall.String() {
 					s.Stalls += cause.Cycles
 				}
 			}
 		}
 	}
 }
-
-var stall = regexp.MustCompile(`stall|interlock`)

@@ -24,7 +24,7 @@ func hoist(g *Rules, s *flow.Statement) *Proposal {
 		chain = append(chain, next)
 	}
 	end, flags := chain[len(chain)-1], chain.Changes().Within(p.Flags)
-	if flags.Meets(end.LiveOut) || flags.Meets(loop.Start.LiveIn) || !canCopy(chain, loop.Door) {
+	if flags.Meets(end.LiveOut) || flags.Meets(loop.Start.LiveIn) || !canCopy(chain, loop.Preheader) {
 		return nil
 	}
 	why := "This gives the same value on every pass, so it can be done once, before the loop"
@@ -74,7 +74,8 @@ func (g *Rules) renameUses(writer *flow.Statement, reg ir.Reg, name string) (edi
 		if s.Target != nil && s.Target.LiveIn.Has(reg) {
 			return nil, false
 		}
-		if s = s.After(); s == nil || s.Calls && s.Reads.With(s.Changes).Has(reg) {
+		s = s.After()
+		if s == nil || s.Calls && s.Reads.With(s.Changes).Has(reg) {
 			return nil, false
 		}
 		operands, overwrites := rename(s.Program, s.Operands, reg, name), s.Changes.Has(reg)

@@ -28,6 +28,8 @@ func (t *Table) Apply(m *machine.Machine, disassemble func(code []byte, address 
 	m.Decorate(decorator{t, m, disassemble})
 }
 
+var cause = ir.Work.Cause("the course's table")
+
 type decorator struct {
 	*Table
 	machine     *machine.Machine

@@ -18,7 +18,6 @@ const (
 	format      = "1"
 	classPrefix = "class "
 	otherwise   = "default"
-	cause       = "the course's table"
 	wanted      = `the columns "instruction" and "cycles"`
 )
 
@@ -83,7 +82,8 @@ func (t *Table) add(key, cycles, taken string) (err error) {
 	}
 	r := &row{}
 	r.cycles, err = parseCycles(cycles)
-	if r.taken = r.cycles; err == nil && taken != "" {
+	r.taken = r.cycles
+	if err == nil && taken != "" {
 		r.taken, err = parseCycles(taken)
 	}
 	t.rows[key] = r

@@ -134,17 +134,17 @@ func (b *Builder) RepeatIf(condition Value) {
 func (b *Builder) SetModes(next, taken uint32) { b.in.NextMode, b.in.TakenMode = next, taken }
 
 // Charge adds a fixed cost.
-func (b *Builder) Charge(cause string, cycles uint32) { b.ChargeWhen(Always, cause, cycles) }
+func (b *Builder) Charge(cause Cause, cycles uint32) { b.ChargeWhen(Always, cause, cycles) }
 
 // ChargeWhen adds a fixed cost to one outcome.
-func (b *Builder) ChargeWhen(when When, cause string, cycles uint32) {
+func (b *Builder) ChargeWhen(when When, cause Cause, cycles uint32) {
 	if cycles > 0 {
 		b.in.Costs = append(b.in.Costs, Cost{cause, cycles, when})
 	}
 }
 
 // ChargeValue adds a cost that depends on data. It must never exceed most, or the budget may be overrun.
-func (b *Builder) ChargeValue(cause string, cycles Value, most uint32) {
+func (b *Builder) ChargeValue(cause Cause, cycles Value, most uint32) {
 	if fixed, ok := b.Known(cycles); ok {
 		b.Charge(cause, fixed)
 		return

@@ -74,7 +74,7 @@ const (
 
 // Cost is one reason why an instruction takes time.
 type Cost struct {
-	Cause  string // as a report shows it: "base", "addressing mode", "load-use stall"
+	Cause  Cause
 	Cycles uint32
 	When   When
 }
@@ -98,7 +98,7 @@ type Helper struct {
 	// Effort is how many more calls one of a slow helper counts as, against the limit on calls.
 	Effort uint64
 
-	// Exactly, if set, gives those two for one value of the first argument, such as a service's number.
+	// Exactly is set if the helper runs numbered services. It gives those two for one number, the first argument.
 	Exactly func(a uint32) (reads, writes RegSet)
 }
 

@@ -78,7 +78,7 @@ func (p *Path) Then(in *Instruction, taken bool) *Path {
 type Tally struct {
 	Site     *Site
 	Function uint32
-	Cause    string
+	Cause    Cause
 	Counter  uint32 // as for an exit
 }
 

@@ -100,7 +100,8 @@ func (m *Machine) compile(e *entry) error {
 		m.credit -= m.promoteAt * len(region.Blocks)
 	}
 	e.code, e.worst = code, int32(region.Worst)
-	if e.tier++; e.tier < len(m.tiers) {
+	e.tier++
+	if e.tier < len(m.tiers) {
 		e.due = m.promoteAt
 	}
 	return nil
@@ -111,7 +112,7 @@ func (m *Machine) flush() {
 	if len(m.lifted) > limits.CachedInstructions {
 		m.overflows++
 	}
-	m.settle()
+	m.flushCounters()
 	m.resetRows()
 	for _, function := range m.functions {
 		clear(function.entries)

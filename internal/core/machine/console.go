@@ -56,7 +56,8 @@ func (c *Console) reset() {
 func (c *Console) Type(text []byte) { c.typed = append(c.typed, text...) }
 
 func (c *Console) fill(want Want) error {
-	if c.ended = c.ended || c.Keyboard == nil; c.ended {
+	c.ended = c.ended || c.Keyboard == nil
+	if c.ended {
 		return nil
 	}
 	if err := c.Flush(); err != nil {
@@ -65,7 +66,8 @@ func (c *Console) fill(want Want) error {
 	more, err := c.Keyboard.More(want)
 	c.listened = true
 	c.Type(more)
-	if c.ended = errors.Is(err, io.EOF); c.ended {
+	c.ended = errors.Is(err, io.EOF)
+	if c.ended {
 		return nil
 	}
 	return err
@@ -89,7 +91,8 @@ func (c *Console) ReadKey() (byte, error) {
 // ReadLine waits for a line, and returns it without its LF or CR LF. The input's last line needs no end.
 func (c *Console) ReadLine() ([]byte, error) {
 	for searched := 0; !c.ended && !bytes.Contains(c.typed[searched:], []byte("\n")); {
-		if searched = len(c.typed); searched > limits.SourceBytes {
+		searched = len(c.typed)
+		if searched > limits.SourceBytes {
 			return nil, &Stop{Status: Limit, Message: "a line of input has no end"}
 		}
 		if err := c.fill(WantLine); err != nil {
@@ -115,7 +118,8 @@ func (c *Console) KeyReady() (bool, error) {
 		}
 	}
 	if len(c.typed) == 0 && c.ended {
-		if c.idlePolls++; c.idlePolls > limits.IdlePolls {
+		c.idlePolls++
+		if c.idlePolls > limits.IdlePolls {
 			return false, ErrNoInput
 		}
 	}
@@ -127,7 +131,8 @@ func (c *Console) Print(text string) error {
 	const buffered = 4096
 	room := limits.OutputBytes - c.written
 	c.unflushed = append(c.unflushed, text[:min(len(text), room)]...)
-	if c.written += min(len(text), room); len(text) > room {
+	c.written += min(len(text), room)
+	if len(text) > room {
 		return errOutputLimit
 	}
 	if c.Interactive || len(c.unflushed) >= buffered {

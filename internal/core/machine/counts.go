@@ -43,13 +43,13 @@ type Count struct {
 
 // Spent is cycles and their cause.
 type Spent struct {
-	Cause  string `json:"cause"`
-	Cycles uint64 `json:"cycles"`
+	Cause  ir.Cause
+	Cycles uint64
 }
 
 type counts struct {
 	rowsEnd uint32
-	settled Totals // all that is no longer, or never was, in a row
+	flushed Totals // all that is no longer, or never was, in a row
 	rare    map[rarePath]uint64
 }
 
@@ -60,7 +60,7 @@ type rarePath struct {
 
 // Totals returns all the work since the machine was made. It is cheap enough to ask after every case.
 func (m *Machine) Totals() Totals {
-	totals := m.settled
+	totals := m.flushed
 	for _, context := range m.contexts {
 		counters := context.function.counters
 		for i, n := range m.state.Counters[context.row:][:len(counters)] {
@@ -77,7 +77,7 @@ func (m *Machine) Totals() Totals {
 
 // Contexts returns every calling context with its counts up to date, callers before their callees.
 func (m *Machine) Contexts() []*Context {
-	m.settle()
+	m.flushCounters()
 	return m.contexts
 }
 
@@ -93,8 +93,8 @@ func (m *Machine) eachCounted(visit func(*Context, counter, *uint64)) {
 	}
 }
 
-// settle multiplies out the counters into each instruction's count, and zeroes them.
-func (m *Machine) settle() {
+// flushCounters multiplies out the counters into each instruction's count, and zeroes them.
+func (m *Machine) flushCounters() {
 	m.clearTransfers()
 	m.eachCounted(func(context *Context, c counter, n *uint64) {
 		if c.tally != nil {
@@ -131,7 +131,7 @@ func (m *Machine) countInstruction(context *Context, in *ir.Instruction, taken b
 	count := context.count(in.Site)
 	instructions := n * uint64(in.Counts[ir.Bit(taken)])
 	count.Instructions += instructions
-	m.settled.add(in.Library, instructions, n*uint64(in.Fixed(taken)))
+	m.flushed.add(in.Library, instructions, n*uint64(in.Fixed(taken)))
 	for _, cost := range in.Costs {
 		if cost.Applies(taken) {
 			count.spend(Spent{cost.Cause, n * uint64(cost.Cycles)})
@@ -147,7 +147,7 @@ func (m *Machine) countInstruction(context *Context, in *ir.Instruction, taken b
 func (m *Machine) countCycles(context *Context, site *ir.Site, spent Spent) {
 	if spent.Cycles > 0 {
 		context.count(site).spend(spent)
-		m.settled.add(site.Library, 0, spent.Cycles)
+		m.flushed.add(site.Library, 0, spent.Cycles)
 	}
 }
 

@@ -40,8 +40,8 @@ type Code interface {
 // With none, every instruction takes the slow path.
 func (m *Machine) Use(promoteAt int, tiers ...Engine) { m.promoteAt, m.tiers = promoteAt, tiers }
 
-// GuessValues runs a block in the mind from the present state, so that an engine can tell
-// which window each access is likely to use.
+// GuessValues evaluates a block on the current registers, without side effects,
+// so that an engine can predict which window of memory each access uses.
 func (m *Machine) GuessValues(block *ir.Block) []uint32 {
 	values := make([]uint32, len(block.Ops))
 	for v := range block.Ops {

@@ -3,9 +3,9 @@ package machine
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"perf/internal/source"
@@ -111,13 +111,18 @@ func (f *Files) Written() map[string][]byte {
 // Size returns the file's length.
 func (f *File) Size() int { return len(f.contents.data) }
 
-func (f *File) Read(into []byte) (int, error) {
+// Writable reports whether the file was opened for anything but reading.
+func (f *File) Writable() bool { return f.writable }
+
+// Take reads up to count bytes. It returns none at the end of the file.
+func (f *File) Take(count uint32) []byte {
 	if f.Position < 0 || f.Position >= f.Size() {
-		return 0, io.EOF
+		return nil
 	}
-	n := copy(into, f.contents.data[f.Position:])
-	f.Position += n
-	return n, nil
+	rest := f.contents.data[f.Position:]
+	data := slices.Clone(rest[:min(int64(count), int64(len(rest)))])
+	f.Position += len(data)
+	return data
 }
 
 // Write fails with a [Stop] at the limit on files, which the guest should pass on.
@@ -126,7 +131,8 @@ func (f *File) Write(data []byte) (int, error) {
 		return 0, fs.ErrPermission
 	}
 	growth := max(0, f.Position+len(data)-f.Size())
-	if f.files.size += growth; f.files.size > limits.FileBytes {
+	f.files.size += growth
+	if f.files.size > limits.FileBytes {
 		return 0, errFileLimit
 	}
 	f.contents.data = append(f.contents.data, make([]byte, growth)...)

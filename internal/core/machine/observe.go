@@ -43,7 +43,8 @@ type observation struct {
 
 // Observe adds an observer. Call it before the first run.
 func (m *Machine) Observe(observer Observer) {
-	if m.observers = append(m.observers, observer); len(m.observers) > 1 {
+	m.observers = append(m.observers, observer)
+	if len(m.observers) > 1 {
 		return
 	}
 	for _, segment := range m.config.Segments {

@@ -16,7 +16,8 @@ const forgetPatchesAfter = 1 << 16
 
 // notePatchedRun now and then gives all patched code another chance, since some is patched only once.
 func (m *Machine) notePatchedRun() error {
-	if m.patchedRuns++; m.patchedRuns%forgetPatchesAfter == 0 {
+	m.patchedRuns++
+	if m.patchedRuns%forgetPatchesAfter == 0 {
 		clear(m.patched)
 		m.stale = true
 	}

@@ -41,7 +41,7 @@ type counted struct {
 	guessed  bool
 
 	site  *ir.Site // of a tally
-	cause string
+	cause ir.Cause
 }
 
 func countedBy(exit *ir.Exit) counted {
@@ -61,7 +61,8 @@ func (m *Machine) assignCounters(region *ir.Region) error {
 		f := m.function(in)
 		if f.places[what] == 0 && !full {
 			needed := uint32(len(f.counters) + len(counters))
-			if full = needed > f.capacity && !m.growRows(f, 2*f.capacity); !full {
+			full = needed > f.capacity && !m.growRows(f, 2*f.capacity)
+			if !full {
 				f.places[what], f.counters = uint32(len(f.counters)), append(f.counters, counters...)
 			}
 		}
@@ -105,7 +106,7 @@ func (m *Machine) newRow(context *Context) uint32 {
 func (m *Machine) addRow(context *Context) {
 	f := context.function
 	if !m.hasRoom(f.capacity) {
-		m.settle()
+		m.flushCounters()
 		m.resetRows()
 		m.stale = true // the code's counters are gone
 	}
@@ -129,7 +130,7 @@ func (m *Machine) growRows(f *function, capacity uint32) bool {
 	return true
 }
 
-// resetRows gives every context an empty row of the least size. The counts must have been settled.
+// resetRows gives every context an empty row of the least size. The counts must have been flushed.
 func (m *Machine) resetRows() {
 	m.eachRowInUse(func(row *uint32) { *row = m.contextOf(*row).index })
 	clear(m.state.Counters[:m.rowsEnd+1])

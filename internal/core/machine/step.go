@@ -243,7 +243,8 @@ func (m *Machine) spendOnDevice(address uint32) error {
 
 // spendCalls counts what takes the slow path on every engine, so that the limit falls in the same place on all.
 func (m *Machine) spendCalls(calls uint64) error {
-	if m.helperCalls += calls; m.MaxHelperCalls == 0 || m.helperCalls <= m.MaxHelperCalls {
+	m.helperCalls += calls
+	if m.MaxHelperCalls == 0 || m.helperCalls <= m.MaxHelperCalls {
 		return nil
 	}
 	return &Stop{Status: Limit, Message: fmt.Sprintf(

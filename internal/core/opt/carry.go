@@ -7,26 +7,26 @@ import (
 )
 
 // A fault can happen at nearly any instruction and must find the flags right, so liveness alone would have every
-// round of a loop compute them. Instead an edge inside a loop carries a recipe for its flags, in terms of
-// the registers as it leaves them, and leads to a version of its target that knows the recipe.
+// round of a loop compute them. Instead an edge inside a loop carries lazy flags: expressions in terms of
+// the registers as it leaves them. It leads to a version of its target that knows those expressions.
 // There the flags are ordinary unused values again, which sink into the exits that need them.
 
-// recipe defines some flags by a list of operations, in which Get is a register on entry to the block.
-type recipe struct {
+// lazyFlags defines some flags by a list of operations, in which Get is a register on entry to the block.
+type lazyFlags struct {
 	ops   []ir.Op
 	flags []ir.Write
 }
 
-func (r recipe) equal(other recipe) bool {
+func (r lazyFlags) equal(other lazyFlags) bool {
 	return slices.Equal(r.ops, other.ops) && slices.Equal(r.flags, other.flags)
 }
 
-func (r recipe) reads(reg ir.Reg) bool { return slices.Contains(r.ops, whole(reg)) }
+func (r lazyFlags) reads(reg ir.Reg) bool { return slices.Contains(r.ops, whole(reg)) }
 
 func whole(reg ir.Reg) ir.Op { return ir.Op{Code: ir.Get, Size: 4, Imm: uint32(reg)} }
 
-// inherit starts a block with the flags that its recipe gives.
-func (f *forwarder) inherit(r recipe) {
+// inherit starts a block with the lazy flags that it expects.
+func (f *forwarder) inherit(r lazyFlags) {
 	values := make([]ir.Value, len(r.ops))
 	for v := 1; v < len(r.ops); v++ {
 		op := r.ops[v]
@@ -44,28 +44,28 @@ func (f *forwarder) inherit(r recipe) {
 	}
 }
 
-// recipeWriter restates values of the block that is ending.
-type recipeWriter struct {
+// lazyFlagWriter restates values of the block that is ending.
+type lazyFlagWriter struct {
 	*forwarder
-	recipe
+	lazyFlags
 	carried []ir.Write // values that no register holds, and so go along in spare ones
 }
 
-// recipeFor describes the live flags among some writes. It fails if that needs too many spare registers.
-func (f *forwarder) recipeFor(writes []ir.Write, live *ir.RegSet) (r recipe, carried []ir.Write, ok bool) {
-	w := recipeWriter{forwarder: f, recipe: recipe{ops: make([]ir.Op, 1)}}
+// lazyFlagsFor describes the live flags among some writes. It fails if that needs too many spare registers.
+func (f *forwarder) lazyFlagsFor(writes []ir.Write, live *ir.RegSet) (r lazyFlags, carried []ir.Write, ok bool) {
+	w := lazyFlagWriter{forwarder: f, lazyFlags: lazyFlags{ops: make([]ir.Op, 1)}}
 	writes = slices.SortedFunc(slices.Values(writes), func(x, y ir.Write) int { return int(x.Reg) - int(y.Reg) })
 	for _, write := range writes {
 		if f.region.IsFlag(write.Reg) && live.Touches(write.Reg) {
-			w.flags = append(w.flags, ir.Write{Reg: write.Reg, Value: w.restate(write.Value, 4, deepestRecipe)})
+			w.flags = append(w.flags, ir.Write{Reg: write.Reg, Value: w.restate(write.Value, 4, deepestExpression)})
 		}
 	}
-	return w.recipe, w.carried, len(w.flags) > 0 && len(w.carried) <= ir.Carriers
+	return w.lazyFlags, w.carried, len(w.flags) > 0 && len(w.carried) <= ir.Carriers
 }
 
-const deepestRecipe = 6
+const deepestExpression = 6
 
-func (w *recipeWriter) add(op ir.Op) ir.Value {
+func (w *lazyFlagWriter) add(op ir.Op) ir.Value {
 	if i := slices.Index(w.ops, op); i >= 0 {
 		return ir.Value(i)
 	}
@@ -73,8 +73,8 @@ func (w *recipeWriter) add(op ir.Op) ir.Value {
 	return ir.Value(len(w.ops) - 1)
 }
 
-// restate returns a value of the recipe whose low size bytes are those of v.
-func (w *recipeWriter) restate(v ir.Value, size uint8, depth int) ir.Value {
+// restate returns a value among the lazy flags' operations whose low size bytes are those of v.
+func (w *lazyFlagWriter) restate(v ir.Value, size uint8, depth int) ir.Value {
 	op := w.forwarder.ops[v]
 	if op.Code <= ir.Const {
 		return w.add(op)
@@ -103,7 +103,7 @@ func (w *recipeWriter) restate(v ir.Value, size uint8, depth int) ir.Value {
 }
 
 // findInRegister looks for a register that ends the block within a constant of v, in its low size bytes.
-func (w *recipeWriter) findInRegister(v ir.Value, size uint8) (reg ir.Reg, offset uint32, ok bool) {
+func (w *lazyFlagWriter) findInRegister(v ir.Value, size uint8) (reg ir.Reg, offset uint32, ok bool) {
 	base, wanted := w.splitOffset(v)
 	if op := w.forwarder.ops[base]; op.Code == ir.Get && w.current[op.Imm] == ir.None && !ir.IsCarrier(ir.Reg(op.Imm)) {
 		return ir.Reg(op.Imm), wanted, true
@@ -126,7 +126,7 @@ func (w *recipeWriter) findInRegister(v ir.Value, size uint8) (reg ir.Reg, offse
 	return 0, 0, false
 }
 
-func (w *recipeWriter) carry(v ir.Value) ir.Value {
+func (w *lazyFlagWriter) carry(v ir.Value) ir.Value {
 	i := slices.IndexFunc(w.carried, func(write ir.Write) bool { return write.Value == v })
 	if i < 0 {
 		i, w.carried = len(w.carried), append(w.carried, ir.Write{Reg: ir.FirstCarrier + ir.Reg(len(w.carried)), Value: v})

@@ -67,9 +67,9 @@ func (s *simplifier) rewriteCompare(op *ir.Op) ir.Value {
 	}
 	signBit := ir.Mask(op.Size)>>1 + 1
 	switch {
-	case op.Cond^negated == ir.Less && s.maybe[a]&signBit == 0:
+	case op.Cond^negated == ir.Less && s.bits[a].Most()&signBit == 0:
 		return s.constant(uint32(negated))
-	case op.Cond^negated == ir.Equal && s.maybe[a] == 1:
+	case op.Cond^negated == ir.Equal && s.bits[a].Most() == 1:
 		return s.binary(ir.Xor, a, s.constant(uint32(1-negated)))
 	default:
 		return ir.None

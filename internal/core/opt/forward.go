@@ -175,15 +175,16 @@ func (f *forwarder) exitAlong(n *node, taken bool, inside *node) uint16 {
 func (f *forwarder) link(exit *ir.Exit, to *node) {
 	dead := func(w ir.Write) bool { return !to.live.Touches(w.Reg) }
 	if f.block.Depth > 0 && to.depth > 0 && carryPass.On {
-		if flags, carried, ok := f.recipeFor(exit.Writes, &to.live); ok {
-			if exit.Block = f.blockFor(to, flags); exit.Block != nil {
+		if flags, carried, ok := f.lazyFlagsFor(exit.Writes, &to.live); ok {
+			exit.Block = f.blockFor(to, flags)
+			if exit.Block != nil {
 				needless := func(w ir.Write) bool { return f.region.IsFlag(w.Reg) || dead(w) && !flags.reads(w.Reg) }
 				exit.Writes = append(slices.DeleteFunc(exit.Writes, needless), carried...)
 				return
 			}
 		}
 	}
-	exit.Block, exit.Writes = f.blockFor(to, recipe{}), slices.DeleteFunc(exit.Writes, dead)
+	exit.Block, exit.Writes = f.blockFor(to, lazyFlags{}), slices.DeleteFunc(exit.Writes, dead)
 }
 
 // leaveIf takes an exit if condition, read as a truth value, is as wanted.
@@ -203,10 +204,10 @@ func (f *forwarder) leaveIf(condition ir.Value, wanted bool, exit uint16) {
 	}
 	// A test that an earlier exit has passed cannot fail now.
 	leave.Code = ir.Leave
-	if _, passed := f.known[leave]; !passed {
+	if _, passed := f.shared[leave]; !passed {
 		key := leave
 		leave.Exit = exit
-		f.known[key] = f.effect(leave)
+		f.shared[key] = f.effect(leave)
 	}
 }
 

@@ -62,7 +62,7 @@ func (s *simplifier) rewriteExtension(op *ir.Op) ir.Value {
 		unchanged >>= 1
 	}
 	needless := func(v ir.Value) bool {
-		return s.maybe[v]&^unchanged == 0 || s.ops[v].Code == op.Code && s.ops[v].Size <= op.Size
+		return s.bits[v].Most()&^unchanged == 0 || s.ops[v].Code == op.Code && s.ops[v].Size <= op.Size
 	}
 	if !needless(op.Args[0]) {
 		op.Args[0] = s.narrow(op.Args[0], op.Size)
@@ -84,7 +84,7 @@ func (s *simplifier) rewriteInsert(op *ir.Op) ir.Value {
 		}
 		op.Args[0] = under.Args[0]
 	}
-	if op.Offset == 0 && s.maybe[op.Args[0]]&^ir.Mask(op.Size) == 0 {
+	if op.Offset == 0 && s.bits[op.Args[0]].Most()&^ir.Mask(op.Size) == 0 {
 		return s.make(ir.Op{Code: ir.ZeroExtend, Size: op.Size, Args: [3]ir.Value{op.Args[1]}})
 	}
 	op.Args[1] = s.narrow(op.Args[1], op.Size)

@@ -1,19 +1,7 @@
-// Package opt turns lifted instructions into a region that an engine can compile.
-//
-// The passes, in order, each in the file of its name:
-//
-//	discover  find the instructions that the region holds, and where its blocks start
-//	inline    add to them the functions called, and the likely targets of returns and computed jumps
-//	unroll    choose the short loops whose block holds several rounds
-//	liveness  find which bytes of which registers can still be read before each instruction
-//	forward   join instructions into blocks, passing values instead of registers
-//	simplify  fold and share operations as forward makes them, with the rules of narrow and compare
-//	carry     let the edges of a loop carry a recipe for the flags, instead of the flags
-//	schedule  order what is needed, and sink into an exit what only that exit needs
+// Package opt turns lifted instructions into a region that an engine can compile. The table of passes is in passes.go.
 package opt
 
 import (
-	"cmp"
 	"slices"
 
 	"perf/internal/core/ir"
@@ -59,10 +47,17 @@ const (
 const (
 	longestBlock  = 48
 	largestRegion = 256
-	mostVersions  = 4 // of one block; the one that expects no recipe can always be added
+	mostVersions  = 4 // of one block; the one that expects no lazy flags can always be added
 )
 
+// translation is what the passes work on.
 type translation struct {
+	source   Source
+	function uint32
+	entry    ir.Key
+	shape    Shape
+
+	graph   *graph
 	region  *ir.Region
 	waiting []version
 }
@@ -70,7 +65,7 @@ type translation struct {
 // version is a block for one way of arriving at a node.
 type version struct {
 	leader *node
-	flags  recipe
+	flags  lazyFlags
 	block  *ir.Block
 }
 
@@ -79,25 +74,18 @@ func Translate(source Source, function uint32, entry ir.Key, shape Shape) *ir.Re
 	if !loopsPass.On {
 		shape = OneBlock
 	}
-	graph := discover(source, function, entry, shape)
-	graph.findLiveness()
-
-	t := &translation{region: &ir.Region{Registers: source.Registers, Worst: graph.unroll()}}
-	for _, node := range graph.nodes {
-		_, most := node.Range()
-		t.region.Worst += most
+	t := &translation{
+		source: source, function: function, entry: entry, shape: shape,
+		region: &ir.Region{Registers: source.Registers},
 	}
-	t.blockFor(graph.nodes[0], recipe{})
-	for i := 0; i < len(t.waiting); i++ { //nolint:intrange // the list grows
-		t.forward(t.waiting[i])
-		schedule(t.region, t.waiting[i].block)
+	for _, pass := range passes {
+		pass(t)
 	}
-	slices.SortStableFunc(t.region.Blocks[1:], func(a, b *ir.Block) int { return cmp.Compare(a.Key.PC-entry.PC, b.Key.PC-entry.PC) })
 	return t.region
 }
 
-// blockFor returns the version of a block that expects a recipe, or nil if there are too many.
-func (t *translation) blockFor(leader *node, flags recipe) *ir.Block {
+// blockFor returns the version of a block that expects some lazy flags, or nil if there are too many.
+func (t *translation) blockFor(leader *node, flags lazyFlags) *ir.Block {
 	if i := slices.IndexFunc(leader.versions, func(v version) bool { return v.flags.equal(flags) }); i >= 0 {
 		return leader.versions[i].block
 	}
@@ -105,6 +93,8 @@ func (t *translation) blockFor(leader *node, flags recipe) *ir.Block {
 		return nil
 	}
 	v := version{leader, flags, &ir.Block{Key: leader.Key(), Function: leader.in.function, Library: leader.Library, Depth: leader.depth}}
-	leader.versions, t.waiting, t.region.Blocks = append(leader.versions, v), append(t.waiting, v), append(t.region.Blocks, v.block)
+	leader.versions = append(leader.versions, v)
+	t.waiting = append(t.waiting, v)
+	t.region.Blocks = append(t.region.Blocks, v.block)
 	return v.block
 }

@@ -39,7 +39,7 @@ func translate(t *testing.T, program ...func(*ir.Builder)) *ir.Region {
 		}
 		b := ir.NewBuilder(at)
 		b.Describe(at.PC+1, ir.Other)
-		b.Charge("base", 4)
+		b.Charge(ir.Work.Cause("base"), 4)
 		program[at.PC](b)
 		return b.Instruction()
 	}}, 0, ir.Key{}, Loops)
@@ -127,7 +127,7 @@ func writesFlags(exit *ir.Exit) bool {
 	return slices.ContainsFunc(exit.Writes, func(w ir.Write) bool { return w.Reg >= zero && w.Reg <= overflow })
 }
 
-func TestALoopCarriesARecipeForItsFlags(t *testing.T) {
+func TestALoopCarriesItsFlagsLazily(t *testing.T) {
 	region := translate(t, walk...)
 	steady := region.Blocks[len(region.Blocks)-1]
 	fault, again := steady.Exits[0], steady.Exits[len(steady.Exits)-1]

@@ -61,7 +61,8 @@ func (s *scheduler) markMainPath(region *ir.Region) {
 		s.onMain[write.Value] = s.onMain[write.Value] || !region.IsFlag(write.Reg)
 	}
 	for v := len(ops) - 1; v > 0; v-- {
-		if s.onMain[v] = s.onMain[v] || !sinkPass.On; s.onMain[v] || ops[v].Code >= ir.Load {
+		s.onMain[v] = s.onMain[v] || !sinkPass.On
+		if s.onMain[v] || ops[v].Code >= ir.Load {
 			for _, arg := range ops[v].Args {
 				s.onMain[arg] = true
 			}

@@ -11,8 +11,8 @@ import (
 type simplifier struct {
 	isFlag func(ir.Reg) bool
 	ops    []ir.Op
-	maybe  []uint32 // for each value, the bits that may be set
-	known  map[ir.Op]ir.Value
+	bits   []ir.Bits // what is known of each value
+	shared map[ir.Op]ir.Value
 }
 
 func newSimplifier(region *ir.Region) *simplifier {
@@ -20,22 +20,23 @@ func newSimplifier(region *ir.Region) *simplifier {
 	return &simplifier{
 		isFlag: region.IsFlag,
 		ops:    make([]ir.Op, 1, typicalOps),
-		maybe:  make([]uint32, 1, typicalOps),
-		known:  make(map[ir.Op]ir.Value, typicalOps),
+		bits:   append(make([]ir.Bits, 0, typicalOps), ir.Exactly(0)),
+		shared: make(map[ir.Op]ir.Value, typicalOps),
 	}
 }
 
 // effect adds an operation that may be neither shared nor dropped.
 func (s *simplifier) effect(op ir.Op) ir.Value {
-	s.ops, s.maybe = append(s.ops, op), append(s.maybe, s.possibleBits(op))
+	s.bits = append(s.bits, s.knownBits(op))
+	s.ops = append(s.ops, op)
 	return ir.Value(len(s.ops) - 1)
 }
 
 func (s *simplifier) share(op ir.Op) ir.Value {
-	v, ok := s.known[op]
+	v, ok := s.shared[op]
 	if !ok {
 		v = s.effect(op)
-		s.known[op] = v
+		s.shared[op] = v
 	}
 	return v
 }
@@ -88,16 +89,7 @@ func (s *simplifier) make(op ir.Op) ir.Value {
 	return s.share(op)
 }
 
-func (s *simplifier) fold(op ir.Op) (uint32, bool) {
-	var args [3]uint32
-	for i, arg := range op.Args {
-		var ok bool
-		if args[i], ok = s.constantOf(arg); !ok && arg != ir.None {
-			return 0, s.possibleBits(op) == 0
-		}
-	}
-	return op.Eval(args[0], args[1], args[2]), true
-}
+func (s *simplifier) fold(op ir.Op) (uint32, bool) { return s.knownBits(op).Value() }
 
 // rewrite returns a value that stands for op, or None. It may simplify op's arguments in place.
 func (s *simplifier) rewrite(op *ir.Op) ir.Value {
@@ -170,7 +162,7 @@ func (s *simplifier) rewriteBitwise(op *ir.Op) ir.Value {
 	switch {
 	case a == b && op.Code == ir.Xor:
 		return s.constant(0)
-	case a == b, constant && k == 0 && op.Code != ir.And, constant && op.Code == ir.And && s.maybe[a]&^k == 0:
+	case a == b, constant && k == 0 && op.Code != ir.And, constant && op.Code == ir.And && s.bits[a].Most()&^k == 0:
 		return a
 	case constant && inner.Code == op.Code && s.ops[inner.Args[1]].Code == ir.Const:
 		return s.binary(op.Code, inner.Args[0], s.binary(op.Code, inner.Args[1], b))
@@ -189,34 +181,18 @@ func (s *simplifier) rewriteBitwise(op *ir.Op) ir.Value {
 	return s.mergeCompares(op.Code, inner, s.ops[b])
 }
 
-func (s *simplifier) possibleBits(op ir.Op) uint32 {
-	a, b := s.maybe[op.Args[0]], s.maybe[op.Args[1]]
-	switch op.Code {
-	case ir.Const:
-		return op.Imm
-	case ir.Get:
-		if s.isFlag(ir.Reg(op.Imm)) {
-			return 1
-		}
-	case ir.Compare:
-		return 1
-	case ir.OnesCount, ir.LeadingZeros:
-		return 63
-	case ir.Load:
-		return ir.Mask(op.Size)
-	case ir.And:
-		return a & b
-	case ir.Or, ir.Xor:
-		return a | b
-	case ir.Select:
-		return b | s.maybe[op.Args[2]]
-	case ir.ZeroExtend, ir.SignExtend, ir.Insert:
-		return op.Eval(a, b, 0)
-	case ir.Shl, ir.Shr, ir.Sar, ir.RotateLeft:
-		if s.ops[op.Args[1]].Code == ir.Const {
-			return op.Eval(a, b, 0)
-		}
+func (s *simplifier) knownBits(op ir.Op) ir.Bits {
+	switch {
+	case op.Code.Computes():
+		a, b, c := op.Args[0], op.Args[1], op.Args[2]
+		return op.Known(s.bits[a], s.bits[b], s.bits[c], a == b)
+	case op.Code == ir.Const:
+		return ir.Exactly(op.Imm)
+	case op.Code == ir.Get && s.isFlag(ir.Reg(op.Imm)):
+		return ir.Partly(0, 1)
+	case op.Code == ir.Load:
+		return ir.Partly(0, ir.Mask(op.Size))
 	default:
+		return ir.Bits{}
 	}
-	return ^uint32(0)
 }

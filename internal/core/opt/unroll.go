@@ -12,7 +12,8 @@ func (g *graph) unroll() (cycles uint32) {
 		for n := head; n != nil && (length == 0 || !n.leads); length++ {
 			_, most := n.Range()
 			worst += most
-			if n, _ = n.successors(); n == head {
+			n, _ = n.successors()
+			if n == head {
 				head.extraRounds = max(0, min(worthwhile/(length+1), mostRounds)-1)
 				cycles += worst * uint32(head.extraRounds)
 			}

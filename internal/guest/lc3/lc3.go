@@ -86,7 +86,8 @@ func (Guest) Assemble(sources []*source.File, options guest.Options, log *source
 	}
 	program := assembler.Link(units)
 	program.Dialect = dialect.Name
-	if program.Entry, program.HasEntry = entryOf(program, dialect.Edition); boots {
+	program.Entry, program.HasEntry = entryOf(program, dialect.Edition)
+	if boots {
 		program.Entry, program.HasEntry = isa.ResetAddress, true
 	}
 	return program, nil
@@ -134,7 +135,9 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	p.Processor = p
 	p.ReturnTo(hostReturn)
 	p.powerOn()
-	return &guest.System{Machine: p.Machine, Convention: p.convention(), Model: title, Display: &display}, nil
+	return &guest.System{
+		Machine: p.Machine, Convention: p.convention(), Model: title, Services: services, Display: &display,
+	}, nil
 }
 
 // Disassemble shows a word as an instruction of PennSim's, or as data.

@@ -1,6 +1,7 @@
 package lc3
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"os"
@@ -22,25 +23,18 @@ var (
 
 // ownSystems holds our operating system for each edition.
 var ownSystems = map[isa.Edition]func() *assembler.Unit{
-	isa.Second: ownSystem(assembler.PennSim, secondSystem, "HALT", map[int]string{
-		0x20: "GETC", 0x21: "OUT", 0x22: "PUTS", 0x23: "IN", 0x24: "PUTSP", 0x30: "PRINTN",
-	}),
-	isa.Third: ownSystem(assembler.LC3Tools, thirdSystem, "UNDEFINED", map[int]string{
-		0x20: "GETC", 0x21: "OUT", 0x22: "PUTS", 0x23: "IN", 0x24: "PUTSP", 0x25: "HALT",
-	}),
+	isa.Second: ownSystem(assembler.PennSim, secondSystem, "HALT", map[uint32]string{0x30: "PRINTN"}),
+	isa.Third:  ownSystem(assembler.LC3Tools, thirdSystem, "UNDEFINED", nil),
 }
 
 // ownSystem puts the table of 256 trap vectors, which no one would want to read, in front of the routines.
-func ownSystem(dialect *assembler.Dialect, routines, otherwise string, traps map[int]string) func() *assembler.Unit {
+func ownSystem(dialect *assembler.Dialect, routines, otherwise string, extra map[uint32]string) func() *assembler.Unit {
 	return sync.OnceValue(func() *assembler.Unit {
 		const vectors = 0x100
 		var table strings.Builder
 		table.WriteString(".ORIG x0000\n")
-		for vector := range vectors {
-			name, ok := traps[vector]
-			if !ok {
-				name = otherwise
-			}
+		for vector := range uint32(vectors) {
+			name := cmp.Or(services.ByNumber[vector].Name, extra[vector], otherwise)
 			fmt.Fprintf(&table, "        .FILL TRAP_%s\n", name)
 		}
 		fmt.Fprintf(&table, "        .BLKW x%X", isa.ResetAddress-vectors)
@@ -56,7 +50,6 @@ func ownSystem(dialect *assembler.Dialect, routines, otherwise string, traps map
 
 // isSystem reports whether a unit has what an operating system has: trap vectors, and code for the reset.
 func isSystem(unit *assembler.Unit) bool {
-	const haltVector = 0x25
 	return unit.Covers(haltVector) && unit.Covers(isa.ResetAddress)
 }
 

@@ -63,11 +63,11 @@ var executeStates = [isa.Ops]states{
 func stateMachine(latency uint32) model {
 	return func(l *lifter) {
 		execute := executeStates[l.in.Op]
-		l.Charge("fetch and decode", fetchStates.plain+fetchStates.waiting*latency)
-		l.Charge("execute", execute.plain)
-		l.Charge("memory access", execute.waiting*latency)
+		l.Charge(ir.Work.Cause("fetch and decode"), fetchStates.plain+fetchStates.waiting*latency)
+		l.Charge(ir.Work.Cause("execute"), execute.plain)
+		l.Charge(ir.Work.Cause("memory access"), execute.waiting*latency)
 		if l.in.Op == isa.Branch && l.Instruction().Transfer != ir.FallThrough {
-			l.ChargeWhen(ir.IfTaken, "branch taken", 1)
+			l.ChargeWhen(ir.IfTaken, ir.Work.Cause("branch taken"), 1)
 		}
 	}
 }
@@ -89,6 +89,6 @@ func pennSimCounter(l *lifter) {
 	known := l.CompareConst(ir.Equal, 4, l.Shr(entry, l.Const(16)), in.Address)
 	missed := l.Compare(ir.NotEqual, wordBytes, l.Select(known, entry, next), actual)
 	l.Put(reg, l.Select(missed, l.Or(l.Const(in.Address<<16), actual), entry))
-	l.Charge("base", 1)
-	l.ChargeValue("misprediction", l.Mul(missed, l.Const(penalty)), penalty)
+	l.Charge(ir.Work.Cause("base"), 1)
+	l.ChargeValue(ir.ControlStall.Cause("misprediction"), l.Mul(missed, l.Const(penalty)), penalty)
 }

@@ -162,13 +162,15 @@ func (f field) read(d *decoder) operand {
 		o.value += ir.Signed(1, word)
 		o.index, o.indexSize = ir.Reg(word>>12), 2<<(word>>11&1)
 	case absoluteLong, immediate:
-		if o.value = d.extension(); o.mode == absoluteLong || d.size == 4 {
+		o.value = d.extension()
+		if o.mode == absoluteLong || d.size == 4 {
 			o.value = o.value<<16 | d.extension()
 		} else {
 			o.value &= ir.Mask(d.size)
 		}
 	case registerList:
-		if o.value = d.extension(); mode(d.word>>3&7) == predecrement {
+		o.value = d.extension()
+		if mode(d.word>>3&7) == predecrement {
 			o.value = uint32(bits.Reverse16(uint16(o.value)))
 		}
 	default:

@@ -34,7 +34,8 @@ func assembleEasy(sources []*source.File, options guest.Options, log *source.Log
 	supplied := slices.DeleteFunc(slices.Clone(sources), func(s *source.File) bool { return !s.Library || !s.LinksUnder(abi) })
 	var library *asm.Program
 	if len(supplied) > 0 {
-		if library = gnu.Assemble(supplied, gnu.Options{LibraryEnd: easyLibraryEnd}, log); library == nil {
+		library = gnu.Assemble(supplied, gnu.Options{LibraryEnd: easyLibraryEnd}, log)
+		if library == nil {
 			return nil
 		}
 	}
@@ -75,5 +76,8 @@ func bootEasy(program *asm.Program, options guest.Options) (*guest.System, error
 	}
 	c := convention(m, program.ABI)
 	c.Fixed = nil
-	return &guest.System{Machine: m, Convention: c, Model: options.Model, Display: simulator.Display(), Seed: simulator.Seed}, nil
+	return &guest.System{
+		Machine: m, Convention: c, Model: options.Model,
+		Services: tasks.Services(), Display: simulator.Display(), Seed: simulator.Seed,
+	}, nil
 }

@@ -112,7 +112,8 @@ func (l *lifter) operands() (to place, x, y ir.Value) {
 		y, l.size = l.SignExtend(l.size, y), 4
 	}
 	to = l.locate(l.destination)
-	if x = l.read(to); l.source.mode == absent {
+	x = l.read(to)
+	if l.source.mode == absent {
 		x, y = y, x
 	}
 	return to, x, y

@@ -5,6 +5,7 @@ import (
 
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
+	"perf/internal/guest/m68k/tasks"
 )
 
 // raise pushes a frame on the supervisor's stack and calls the handler. A vector that was never set is odd.
@@ -90,7 +91,7 @@ func (l *lifter) trap() {
 	message := fmt.Sprintf("trap #%d has no handler: there is no operating system here, so end the program with rts", number)
 	switch {
 	case l.tasks != nil && number == systemTrap:
-		l.Invoke(l.tasks, l.GetPart(d0, 0, 1))
+		tasks.Services().Invoke(l.Builder, l.tasks)
 		return
 	case l.tasks != nil:
 		message = fmt.Sprintf("trap #%d has no handler at $%X: EASy68K's own tasks are trap #15", number, 4*(vectorTraps+number))

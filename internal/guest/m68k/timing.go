@@ -12,20 +12,20 @@ import (
 // timing charges an instruction's fixed cycles.
 type timing func(*lifter)
 
-// The causes of cycles, as reports show them.
-const (
-	causeBase       = "base"
-	causeAddressing = "addressing mode"
-	causeTaken      = "branch taken"
-	causeNotTaken   = "branch not taken"
-	causeRanOut     = "counter ran out"
-	causeRegisters  = "registers moved"
-	causeShift      = "shift count"
-	causeMultiplier = "bits of the multiplier"
-	causeQuotient   = "bits of the quotient"
-	causeSigns      = "negative operands"
-	causeTrue       = "condition true"
-	causeHighBit    = "bit in the upper word"
+// The causes of cycles, as reports show them. The 68000 has no pipeline, so it never stalls.
+var (
+	causeBase       = ir.Work.Cause("base")
+	causeAddressing = ir.Work.Cause("addressing mode")
+	causeTaken      = ir.Work.Cause("branch taken")
+	causeNotTaken   = ir.Work.Cause("branch not taken")
+	causeRanOut     = ir.Work.Cause("counter ran out")
+	causeRegisters  = ir.Work.Cause("registers moved")
+	causeShift      = ir.Work.Cause("shift count")
+	causeMultiplier = ir.Work.Cause("bits of the multiplier")
+	causeQuotient   = ir.Work.Cause("bits of the quotient")
+	causeSigns      = ir.Work.Cause("negative operands")
+	causeTrue       = ir.Work.Cause("condition true")
+	causeHighBit    = ir.Work.Cause("bit in the upper word")
 )
 
 // To reach the handler of an exception.
@@ -52,7 +52,8 @@ var (
 func (l *lifter) charge(base uint32, operands ...mode) {
 	var addressing uint32
 	for _, m := range operands {
-		if addressing += operandCycles[m]; l.size == 4 && operandCycles[m] > 0 {
+		addressing += operandCycles[m]
+		if l.size == 4 && operandCycles[m] > 0 {
 			addressing += 4
 		}
 	}
@@ -139,7 +140,7 @@ func branchTime(l *lifter) {
 }
 
 // chargeTwoEach charges 2 cycles for each of a number of things.
-func (l *lifter) chargeTwoEach(cause string, count ir.Value, most uint32) {
+func (l *lifter) chargeTwoEach(cause ir.Cause, count ir.Value, most uint32) {
 	l.ChargeValue(cause, l.Add(count, count), 2*most)
 }
 

@@ -56,7 +56,7 @@ var controlMeanings = map[string]meaning{
 			l.Put(r, l.operand(0))
 		}
 	}},
-	"syscall": {ir.System, func(l *lifter) { l.Invoke(l.syscall, l.read(isa.V0)) }},
+	"syscall": {ir.System, func(l *lifter) { services().Invoke(l.Builder, l.syscall) }},
 	"break":   {ir.System, func(l *lifter) { l.Fail(&exception{cause: breakCause, message: l.breakMessage()}) }},
 
 	"teq":   {ir.System, trap(ir.Equal)},

@@ -77,14 +77,15 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	}
 	p.m, m.Processor = m, p
 	p.farTargets, _ = program.Private.(mars.FarTargets)
-	p.syscall, p.interrupt = p.newSyscall(), &ir.Helper{Name: "interrupt", Run: p.lookAtDevices}
+	p.syscall = services().Helper("syscall", p.serve)
+	p.interrupt = &ir.Helper{Name: "interrupt", Run: p.lookAtDevices}
 	_, p.hasHandler = p.instructionAt(isa.Handler)
 	m.Regs[isa.GP], m.Regs[isa.SP], m.Regs[status] = isa.GlobalPointer, isa.StackPointer, initialStatus
 	m.ReturnTo(hostReturn)
 	p.start(program.Entry)
 	return &guest.System{
 		Machine: m, Convention: p.convention(), Model: p.model.title(options.Settings), Display: display,
-		Seed: func(seed uint64) { p.seed = seed },
+		Services: services(), Seed: func(seed uint64) { p.seed = seed },
 	}, nil
 }
 

@@ -45,9 +45,9 @@ func (m model) readsEarly(in isa.Instruction) bool {
 }
 
 // stall returns the longest of an instruction's waits.
-func (m model) stall(in isa.Instruction, s *scoreboard) (cause string, cycles uint8) {
+func (m model) stall(in isa.Instruction, s *scoreboard) (cause ir.Cause, cycles uint8) {
 	if usesMultiplier(in) {
-		cause, cycles = "waiting for the multiplier", s.multiplier
+		cause, cycles = ir.StructuralStall.Cause("waiting for the multiplier"), s.multiplier
 	}
 	for _, r := range in.Reads() {
 		result := s.results[r]
@@ -57,11 +57,11 @@ func (m model) stall(in isa.Instruction, s *scoreboard) (cause string, cycles ui
 		if result.wait == 0 || result.wait < cycles {
 			continue
 		}
-		cause, cycles = timings[result.from].stall, result.wait
+		cause, cycles = ir.DataStall.Cause(timings[result.from].stall), result.wait
 		if result.from == isa.Multiply && (r == isa.HI || r == isa.LO) {
-			cause = timings[isa.Divide].stall
+			cause.Name = timings[isa.Divide].stall
 		} else if m.readsEarly(in) && timings[result.from].latency == 1 {
-			cause = "branch waiting for its operand"
+			cause.Name = "branch waiting for its operand"
 		}
 	}
 	return cause, cycles
@@ -71,7 +71,7 @@ func (m model) issue(b *ir.Builder, in isa.Instruction, s scoreboard) (next, tak
 	const fill, toWriteBack = 4, 2
 	b.Charge(baseCause, 1)
 	if s.empty {
-		b.Charge("pipeline fill", fill)
+		b.Charge(ir.ControlStall.Cause("pipeline fill"), fill)
 		s.empty = false
 	}
 	cause, cycles := m.stall(in, &s)
@@ -94,10 +94,10 @@ func (m model) issue(b *ir.Builder, in isa.Instruction, s scoreboard) (next, tak
 
 	ifNotTaken, ifTaken := m.penalties(in)
 	if in.Class == isa.Jump {
-		b.Charge("jump", uint32(ifTaken))
+		b.Charge(ir.ControlStall.Cause("jump"), uint32(ifTaken))
 	} else {
-		b.ChargeWhen(ir.IfNotTaken, "branch stall", uint32(ifNotTaken))
-		b.ChargeWhen(ir.IfTaken, "taken branch", uint32(ifTaken))
+		b.ChargeWhen(ir.IfNotTaken, ir.ControlStall.Cause("branch stall"), uint32(ifNotTaken))
+		b.ChargeWhen(ir.IfTaken, ir.ControlStall.Cause("taken branch"), uint32(ifTaken))
 	}
 	return s.after(1 + ifNotTaken), s.after(1 + ifTaken)
 }

@@ -32,7 +32,7 @@ type runState struct {
 	heap       uint32
 	epoch      uint64 // the time of day at the start, once asked for
 	generators map[uint32]java.Random
-	files      [descriptors]descriptor
+	files      machine.Handles
 	restOfLine string // what followed a lone CR
 	hasRest    bool
 }
@@ -41,9 +41,11 @@ type runState struct {
 func (p *processor) Snapshot() (restore func()) {
 	saved := p.runState
 	saved.generators = maps.Clone(p.generators)
+	saved.files = p.files.Clone()
 	return func() {
 		p.runState = saved
 		p.generators = maps.Clone(saved.generators)
+		p.files = saved.files.Clone()
 	}
 }
 

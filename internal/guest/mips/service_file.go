@@ -2,19 +2,10 @@ package mips
 
 import (
 	"errors"
-	"slices"
 
 	"perf/internal/core/machine"
 	"perf/internal/guest/mips/isa"
 )
-
-// descriptor is an open file. As in MARS, a name keeps its descriptor even if opening it failed.
-type descriptor struct {
-	name    string
-	used    bool
-	writing bool
-	file    *machine.File
-}
 
 const (
 	standardInput, standardOutput, standardError = 0, 1, 2
@@ -47,32 +38,30 @@ func (p *processor) openFile(nameAddress, flags, _ uint32) error {
 	}
 	p.m.Regs[isa.V0] = failure
 	mode, known := p.openMode(flags)
-	table := p.files[firstDescriptor:]
-	free := slices.IndexFunc(table, func(d descriptor) bool { return !d.used })
-	if !known || free < 0 || slices.ContainsFunc(table, func(d descriptor) bool { return d.used && d.name == string(name) }) {
+	number, free := p.files.Free(firstDescriptor, descriptors)
+	if !known || !free || p.files.Has(string(name)) {
 		return nil
 	}
+	// As in MARS, a name keeps its descriptor even if opening it failed.
 	file, err := p.m.Files.Open(string(name), mode)
-	table[free] = descriptor{string(name), true, mode != machine.ForReading, file}
+	p.files.Add(number, machine.Handle{Name: string(name), File: file})
 	if err == nil {
-		p.m.Regs[isa.V0] = uint32(firstDescriptor + free)
+		p.m.Regs[isa.V0] = number
 	}
 	return nil
 }
 
 func (p *processor) closeFile(number, _, _ uint32) error {
-	if number < descriptors {
-		p.files[number] = descriptor{}
-	}
+	p.files.Close(number)
 	return nil
 }
 
 // opened returns the file that a descriptor stands for, or nil.
 func (p *processor) opened(number uint32, writing bool) *machine.File {
-	if number >= descriptors || p.files[number].writing != writing {
-		return nil
+	if file := p.files.File(number); file != nil && file.Writable() == writing {
+		return file
 	}
-	return p.files[number].file
+	return nil
 }
 
 func (p *processor) readFile(number, buffer, count uint32) error {
@@ -85,8 +74,7 @@ func (p *processor) readFile(number, buffer, count uint32) error {
 	case file == nil:
 		data, err = p.readKeys(count)
 	default:
-		data = make([]byte, max(0, min(int(count), file.Size()-file.Position)))
-		_, _ = file.Read(data) // it can only fail at the end, where data is empty
+		data = file.Take(count)
 	}
 	if err == nil {
 		err = p.m.StoreBytes(buffer, data)
@@ -107,7 +95,8 @@ func (p *processor) readKeys(count uint32) ([]byte, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if data = append(data, key); key == '\n' && p.m.Console.Interactive {
+		data = append(data, key)
+		if key == '\n' && p.m.Console.Interactive {
 			break
 		}
 	}

@@ -34,7 +34,7 @@ var timings = [isa.Classes]struct {
 	isa.DoubleDivide:   {19, 4, "floating point", "waiting for the FPU"},
 }
 
-const baseCause = "base"
+var baseCause = ir.Work.Cause("base")
 
 // model is a cycle model with its settings.
 type model struct {
@@ -75,7 +75,7 @@ func (m model) charge(b *ir.Builder, in isa.Instruction, before scoreboard) (nex
 	case multicycleModel:
 		b.Charge(baseCause, row.steps)
 		if row.cause != "" {
-			b.Charge(row.cause, uint32(m.latency(in.Class)-1))
+			b.Charge(ir.Work.Cause(row.cause), uint32(m.latency(in.Class)-1))
 		}
 	default:
 		b.Charge(baseCause, 1)

@@ -97,10 +97,10 @@ func TestWorkedExamples(t *testing.T) {
 			cycles := guesttest.Run(t, system.Machine, "", testBudget).Own.Cycles
 			eachCount(system.Machine, func(_ *ir.Site, count *machine.Count) {
 				for _, spent := range count.Spent {
-					got[spent.Cause] += spent.Cycles
+					got[spent.Cause.Name] += spent.Cycles
 				}
 			})
-			delete(got, baseCause)
+			delete(got, baseCause.Name)
 			delete(got, "pipeline fill")
 			if cycles != test.cycles || !cmp.Equal(got, test.causes) {
 				t.Errorf("%.70s under %s on %s: got %d %v, want %d %v", test.text, test.model, engine, cycles, got, test.cycles, test.causes)

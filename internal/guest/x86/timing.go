@@ -10,47 +10,53 @@ import (
 	"perf/internal/guest/x86/reg"
 )
 
+var (
+	misalignedCause = ir.MemoryStall.Cause("misaligned operand")
+	landingCause    = ir.ControlStall.Cause("decoding the target")
+)
+
 func (l *lifter) chargeBase() {
 	model := l.p.model
 	if branch, ok := branchClocks[l.Op]; ok {
-		l.Charge("base", branch.notTaken[model])
-		l.ChargeWhen(ir.IfTaken, "branch taken", branch.taken[model]-branch.notTaken[model])
+		l.Charge(ir.Work.Cause("base"), branch.notTaken[model])
+		l.ChargeWhen(ir.IfTaken, ir.ControlStall.Cause("branch taken"), branch.taken[model]-branch.notTaken[model])
 		return
 	}
 	switch repeat := repeatClocks[l.Op]; {
 	case l.Repeat == 0:
 		cycles, published := model.baseClocks(l.Instruction)
 		if published {
-			l.Charge("base", cycles)
+			l.Charge(ir.Work.Cause("base"), cycles)
 		} else {
-			l.Charge("stand-in figure", cycles)
+			l.Charge(ir.Work.Cause("stand-in figure"), cycles)
 		}
 	case l.mode&noRounds != 0:
-		l.Charge("base", noRoundsClocks[model])
+		l.Charge(ir.Work.Cause("base"), noRoundsClocks[model])
 	case l.mode&repeating == 0:
-		l.ChargeWhen(ir.IfTaken, "base", repeat.start[model])
-		l.ChargeWhen(ir.IfNotTaken, "base", repeat.startOnce[model])
+		l.ChargeWhen(ir.IfTaken, ir.Work.Cause("base"), repeat.start[model])
+		l.ChargeWhen(ir.IfNotTaken, ir.Work.Cause("base"), repeat.startOnce[model])
 		fallthrough
 	default:
-		l.Charge("repeats", repeat.round[model])
+		l.Charge(ir.Work.Cause("repeats"), repeat.round[model])
 	}
 }
 
 // chargePenalties comes last, when it is known which registers the instruction reads and writes.
 func (l *lifter) chargePenalties() {
-	penalty := func(cause string, applies bool) { l.Charge(cause, ir.Bit(applies && l.mode&repeating == 0)) }
+	penalty := func(cause ir.Cause, applies bool) { l.Charge(cause, ir.Bit(applies && l.mode&repeating == 0)) }
 	memory := l.memory()
 	if l.p.model == i386 {
-		penalty("two address registers", memory != nil && memory.Base != isa.NoReg && memory.Index != isa.NoReg)
+		penalty(ir.Work.Cause("two address registers"), memory != nil && memory.Base != isa.NoReg && memory.Index != isa.NoReg)
 		l.leaves = 0
 	} else {
 		stack := l.Op == "ret" || strings.HasPrefix(l.Op, "push") || strings.HasPrefix(l.Op, "pop")
-		penalty("address interlock", memory != nil && memory.Base != isa.NoReg && l.mode.wrote(ir.Reg(memory.Base)) || stack && l.mode.wrote(reg.ESP))
-		penalty("index register", memory != nil && memory.Index != isa.NoReg)
-		penalty("displacement with immediate", l.DispBytes > 0 && l.ImmBytes > 0)
-		penalty("partial register", l.stalled)
+		baseIsFresh := memory != nil && memory.Base != isa.NoReg && l.mode.wrote(ir.Reg(memory.Base))
+		penalty(ir.DataStall.Cause("address interlock"), baseIsFresh || stack && l.mode.wrote(reg.ESP))
+		penalty(ir.Work.Cause("index register"), memory != nil && memory.Index != isa.NoReg)
+		penalty(ir.Work.Cause("displacement with immediate"), l.DispBytes > 0 && l.ImmBytes > 0)
+		penalty(ir.DataStall.Cause("partial register"), l.stalled)
 		if l.mode&repeating == 0 {
-			l.Charge("prefix", uint32(l.Prefixes))
+			l.Charge(ir.Work.Cause("prefix"), uint32(l.Prefixes))
 		}
 	}
 	if l.Repeat != 0 {
@@ -61,7 +67,6 @@ func (l *lifter) chargePenalties() {
 }
 
 const (
-	misalignedCause  = "misaligned operand"
 	misalignedClocks = 3
 )
 
@@ -95,7 +100,8 @@ func (l *lifter) chargeStackAlignment(top ir.Value, size uint8, offset int32) {
 
 // chargeMultiplier charges for each of the multiplier's bits, since both processors stop early.
 func (l *lifter) chargeMultiplier(operand isa.Operand, multiplier ir.Value) {
-	const cause, least = "multiplier bits", 3
+	const least = 3
+	cause := ir.Work.Cause("multiplier bits")
 	leastIfNegative := clocks{least, 5}[l.p.model]
 	if operand.Kind == isa.Immediate {
 		floor := uint32(least)
@@ -117,7 +123,7 @@ func (l *lifter) chargeMultiplier(operand isa.Operand, multiplier ir.Value) {
 // chargeSkipped charges for the zero bits that BSF or BSR passes over.
 func (l *lifter) chargeSkipped(count ir.Value) {
 	if each := zeroBitClocks[l.p.model]; each > 0 {
-		l.ChargeValue("zero bits skipped", l.Mul(count, l.Const(each)), each*l.bits())
+		l.ChargeValue(ir.Work.Cause("zero bits skipped"), l.Mul(count, l.Const(each)), each*l.bits())
 	}
 }
 
@@ -125,7 +131,6 @@ func (l *lifter) chargeSkipped(count ir.Value) {
 // For returns and computed jumps, the machine holds these costs in a table, with a byte for each address of code.
 const (
 	landingsBase = 0x7F000000
-	landingCause = "decoding the target"
 )
 
 // landingCosts makes that table, for the addresses below end. Its last entry, 0, serves all others.

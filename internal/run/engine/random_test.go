@@ -58,7 +58,7 @@ type randomLifter struct {
 func (g *randomGuest) Lift(b *ir.Builder, at ir.Key) error {
 	if at.PC >= g.length {
 		b.Describe(at.PC, ir.Other)
-		b.Charge("base", 1)
+		b.Charge(ir.Work.Cause("base"), 1)
 		b.Jump(b.Const(at.PC % g.length))
 		return nil
 	}
@@ -66,7 +66,7 @@ func (g *randomGuest) Lift(b *ir.Builder, at ir.Key) error {
 	l := randomLifter{Builder: b, Rand: rand.New(rand.NewPCG(g.seed, uint64(at.PC)<<32|uint64(at.Mode)<<8|uint64(opcode))), randomGuest: g}
 	b.Describe(at.PC+1, ir.Class(l.IntN(int(ir.Classes))))
 	b.SetModes(ir.Bit(l.IntN(8) == 0), ir.Bit(l.IntN(8) == 0))
-	b.Charge("base", 1+l.Uint32N(4))
+	b.Charge(ir.Work.Cause("base"), 1+l.Uint32N(4))
 	for range 1 + l.IntN(3) {
 		l.statement(at)
 	}
@@ -93,10 +93,10 @@ func (l *randomLifter) statement(at ir.Key) {
 	case 3:
 		l.Put(l.flag(), l.truth())
 	case 4:
-		l.ChargeValue("data", l.AndConst(l.value(1), 7), 7)
+		l.ChargeValue(ir.Work.Cause("data"), l.AndConst(l.value(1), 7), 7)
 	case 5:
 		wait := l.Sub(l.Get(toyTime), l.Clock())
-		l.ChargeValue("stall", l.Select(l.CompareConst(ir.Greater, 4, wait, 0), wait, l.Const(0)), 40)
+		l.ChargeValue(ir.DataStall.Cause("stall"), l.Select(l.CompareConst(ir.Greater, 4, wait, 0), wait, l.Const(0)), 40)
 		l.Put(toyTime, l.AddConst(l.Clock(), l.Int32N(40)))
 	case 6:
 		if l.FailIf(l.And(l.truth(), l.truth()), errors.New("a fault")); at.Mode < 2 {
@@ -236,8 +236,8 @@ func (l *randomLifter) transfer(at ir.Key) {
 	if l.IntN(16) > 0 {
 		l.Put(toyFlags, l.Add(l.Mul(l.Get(toyFlags), l.Const(1664525)), l.Const(1013904223)))
 		l.OnlyIf(l.Xor(l.truth(), l.Bit(l.Get(toyFlags), 20)))
-		l.ChargeWhen(ir.IfTaken, "taken", l.Uint32N(3))
-		l.ChargeWhen(ir.IfNotTaken, "not taken", l.Uint32N(3))
+		l.ChargeWhen(ir.IfTaken, ir.Work.Cause("taken"), l.Uint32N(3))
+		l.ChargeWhen(ir.IfNotTaken, ir.Work.Cause("not taken"), l.Uint32N(3))
 	}
 }
 

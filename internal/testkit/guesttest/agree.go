@@ -68,7 +68,7 @@ func describeCounts(m *machine.Machine) []string {
 	for i, context := range contexts {
 		lines = append(lines, fmt.Sprintf("context %d: %#x, %d calls", i, context.Function, context.Calls))
 		for site, count := range context.Counts {
-			slices.SortFunc(count.Spent, func(a, b machine.Spent) int { return cmp.Compare(a.Cause, b.Cause) })
+			slices.SortFunc(count.Spent, func(a, b machine.Spent) int { return cmp.Compare(a.Cause.Name, b.Cause.Name) })
 			callees := map[int]uint64{}
 			for callee, n := range count.Callees {
 				callees[indexes[callee]] = n

@@ -58,6 +58,14 @@ func execute(t *testing.T, request run.Request) *result.Result {
 	return r
 }
 
+// A branch that waits for its operand is a data stall, though neither word is in the cause's name.
+func TestFillsTheWaitOfABranch(t *testing.T) {
+	advice, _ := advised(t, request(t, "testdata/branch-wait.asm", ""), 0)
+	if advice.Before.Cycles != 6010 || advice.After.Cycles != 5010 {
+		t.Errorf("%d cycles become %d, want 6010 and 5010", advice.Before.Cycles, advice.After.Cycles)
+	}
+}
+
 func TestImprovesTheSlowVariants(t *testing.T) {
 	for file, least := range map[string]float64{
 		"mips/multiply/mul.asm": 0.5, "mips/schedule/stalls.asm": 0.25, "mips/wraparound/rem.asm": 0.8,

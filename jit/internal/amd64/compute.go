@@ -89,7 +89,8 @@ func (h *host) arithmetic(code ir.Code, to, a, b codegen.Location) (work int16) 
 	if to == b && code.Commutative() {
 		a, b = b, a
 	}
-	if work = workspace(to, b); a == b {
+	work = workspace(to, b)
+	if a == b {
 		work = workspace(to)
 	}
 	switch sum := code == ir.Add && a.Place == codegen.InRegister; {

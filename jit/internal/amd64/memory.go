@@ -83,7 +83,7 @@ func (h *host) locate(op *ir.Op, address codegen.Location, windows []machine.Win
 		h.emit(x86.AANDL, imm(h.busMask), reg(ax))
 	}
 	if len(windows) == 1 {
-		h.check(op, ax, likely, slow)
+		codegen.CheckWindow(h, op, ax, likely, slow)
 	} else {
 		h.checkWithFallbacks(op, windows, slow)
 	}
@@ -92,14 +92,14 @@ func (h *host) locate(op *ir.Op, address codegen.Location, windows []machine.Win
 
 func (h *host) checkWithFallbacks(op *ir.Op, windows []machine.Window, slow codegen.Label) {
 	likely, elsewhere, found := windows[0], h.NewLabel(), h.NewLabel()
-	h.check(op, ax, likely, elsewhere)
+	codegen.CheckWindow(h, op, ax, likely, elsewhere)
 	h.Bind(found)
 	h.Cold(func() {
 		for _, w := range windows[1:] {
 			h.Bind(elsewhere)
 			elsewhere = h.NewLabel()
 			h.quiet(x86.ALEAL, memory(ax, likely.Base-w.Base), reg(cx))
-			h.check(op, cx, w, elsewhere)
+			codegen.CheckWindow(h, op, cx, w, elsewhere)
 			h.quiet(x86.ALEAQ, memory(cx, w.Offset-likely.Offset), reg(ax))
 			h.Jump(found)
 		}
@@ -108,22 +108,12 @@ func (h *host) checkWithFallbacks(op *ir.Op, windows []machine.Window, slow code
 	})
 }
 
-// check jumps away unless a register holds an aligned offset at which the access fits in a window.
-func (h *host) check(op *ir.Op, offset int16, w machine.Window, away codegen.Label) {
-	size, align := uint32(op.Size), uint32(op.Offset)
-	if mask, ok := codegen.OffsetMask(op, w); ok {
-		h.emit(x86.ATESTL, imm(mask), reg(offset))
-		h.Branch(x86.AJNE, away)
-		return
-	}
-	if size > w.Size {
-		h.Jump(away)
-		return
-	}
-	h.emit(x86.ACMPL, reg(offset), imm(w.Size-size))
-	h.Branch(x86.AJHI, away)
-	if align > 1 {
-		h.emit(x86.ATESTL, imm(align-1), reg(offset))
-		h.Branch(x86.AJNE, away)
-	}
+func (h *host) BranchIfAnySet(register int16, mask uint32, to codegen.Label) {
+	h.emit(x86.ATESTL, imm(mask), reg(register))
+	h.Branch(x86.AJNE, to)
+}
+
+func (h *host) BranchIfAbove(register int16, limit uint32, to codegen.Label) {
+	h.emit(x86.ACMPL, reg(register), imm(limit))
+	h.Branch(x86.AJHI, to)
 }

@@ -61,7 +61,7 @@ func (h *host) locate(op *ir.Op, address codegen.Location, windows []machine.Win
 		offset = x
 	}
 	if len(windows) == 1 {
-		h.check(op, offset, likely, slow)
+		codegen.CheckWindow(h, op, offset, likely, slow)
 		return h.plus(offset, likely.Offset-machine.MemoryStart)
 	}
 	h.locateAmong(op, offset, windows, slow)
@@ -71,7 +71,7 @@ func (h *host) locate(op *ir.Op, address codegen.Location, windows []machine.Win
 // locateAmong takes an offset into the first window, which may lie in another, and leaves its place in x.
 func (h *host) locateAmong(op *ir.Op, offset int16, windows []machine.Window, slow codegen.Label) {
 	likely, elsewhere, found := windows[0], h.NewLabel(), h.NewLabel()
-	h.check(op, offset, likely, elsewhere)
+	codegen.CheckWindow(h, op, offset, likely, elsewhere)
 	if place := h.plus(offset, likely.Offset-machine.MemoryStart); place != x {
 		h.emit(arm64.AMOVWU, reg(place), reg(x))
 	}
@@ -81,7 +81,7 @@ func (h *host) locateAmong(op *ir.Op, offset int16, windows []machine.Window, sl
 			h.Bind(elsewhere)
 			elsewhere = h.NewLabel()
 			h.apply(arm64.AADDW, y, offset, imm(likely.Base-w.Base))
-			h.check(op, y, w, elsewhere)
+			codegen.CheckWindow(h, op, y, w, elsewhere)
 			h.apply(arm64.AADDW, x, y, imm(w.Offset-machine.MemoryStart))
 			h.Jump(found)
 		}
@@ -90,22 +90,12 @@ func (h *host) locateAmong(op *ir.Op, offset int16, windows []machine.Window, sl
 	})
 }
 
-// check jumps away unless a register holds an aligned offset at which the access fits in a window.
-func (h *host) check(op *ir.Op, offset int16, w machine.Window, away codegen.Label) {
-	size, align := uint32(op.Size), uint32(op.Offset)
-	if mask, ok := codegen.OffsetMask(op, w); ok {
-		h.test(arm64.ATSTW, offset, imm(mask))
-		h.Branch(arm64.ABNE, away)
-		return
-	}
-	if size > w.Size {
-		h.Jump(away)
-		return
-	}
-	h.test(arm64.ACMPW, offset, imm(w.Size-size))
-	h.Branch(arm64.ABHI, away)
-	if align > 1 {
-		h.test(arm64.ATSTW, offset, imm(align-1))
-		h.Branch(arm64.ABNE, away)
-	}
+func (h *host) BranchIfAnySet(register int16, mask uint32, to codegen.Label) {
+	h.test(arm64.ATSTW, register, imm(mask))
+	h.Branch(arm64.ABNE, to)
+}
+
+func (h *host) BranchIfAbove(register int16, limit uint32, to codegen.Label) {
+	h.test(arm64.ACMPW, register, imm(limit))
+	h.Branch(arm64.ABHI, to)
 }

@@ -60,7 +60,8 @@ func (a *allocator) clone() *allocator {
 }
 
 func (a *allocator) put(v ir.Value, at Location) {
-	if a.at[v] = at; at.Place == InRegister {
+	a.at[v] = at
+	if at.Place == InRegister {
 		a.holder[at.N] = v
 	}
 }
@@ -166,7 +167,8 @@ func (a *allocator) finish(order []ir.Value, moves []move) {
 		}
 	}
 	for _, m := range moves {
-		if a.uses[m.value]++; a.wanted[m.value].Place != InRegister {
+		a.uses[m.value]++
+		if a.wanted[m.value].Place != InRegister {
 			a.wanted[m.value] = m.to
 		}
 	}

@@ -61,9 +61,9 @@ func ConstantPlace(op *ir.Op, address uint32, windows []machine.Window) (place u
 	return 0, false
 }
 
-// OffsetMask returns the bits that must be clear in an access's offset into a window,
+// offsetMask returns the bits that must be clear in an access's offset into a window,
 // if one such test can check both range and alignment. It gives up only the window's overhang.
-func OffsetMask(op *ir.Op, w machine.Window) (mask uint32, ok bool) {
+func offsetMask(op *ir.Op, w machine.Window) (mask uint32, ok bool) {
 	size, align := uint32(op.Size), uint32(op.Offset)
 	power := uint32(1) << (bits.Len32(w.Size) - 1)
 	return ^(power - 1) | (align - 1), align > 1 && w.Size-power <= machine.Overhang && power-align+size <= w.Size

@@ -56,21 +56,22 @@ func margin(line string) string {
 	return firstWord.FindString(line)
 }
 
+// trap finds a service by its name or, after TRAP, by its vector.
 func trap(s *flow.Statement) (flow.Service, bool) {
-	p, name := s.Program, s.Op
-	if s.Is("trap") {
-		name = s.Arg(0)
+	p := s.Program
+	for vector, service := range p.Services.ByNumber {
+		if !s.Is(strings.ToLower(service.Name)) && (!s.Is("trap") || s.Arg(0) != fmt.Sprintf("x%02X", vector)) {
+			continue
+		}
+		if service.Ends {
+			return flow.Service{Ends: true}, true
+		}
+		return flow.Service{
+			Reads:   flow.Set(service.Reads).With(flow.Set(service.Optional)),
+			Changes: flow.Set(service.Writes).With(p.Flags),
+		}, true
 	}
-	switch name {
-	case "halt", "x25":
-		return flow.Service{Ends: true}, true
-	case "getc", "in", "x20", "x23":
-		return flow.Service{Reads: p.Named("R6"), Changes: p.Named("R0", "R7").With(p.Flags)}, true
-	case "out", "puts", "putsp", "x21", "x22", "x24":
-		return flow.Service{Reads: p.Named("R0", "R6"), Changes: p.Named("R7").With(p.Flags)}, true
-	default:
-		return flow.Service{}, false
-	}
+	return flow.Service{}, false
 }
 
 func labelled(s *flow.Statement, op string) (name, place string) {
@@ -116,7 +117,7 @@ func findCountdown(s *flow.Statement) *countdown {
 		return nil
 	}
 	counter, body := rewrite.RegisterNamed(s.Program, step.Arg(0)), loop.Except(step, s)
-	passes, known := loop.Door.KnownAfter(counter).Value()
+	passes, known := loop.Preheader.KnownAfter(counter).Value()
 	strays := func(t *flow.Statement) bool {
 		skips := t.Op != "" && t.Target != nil && t.Target.Index > t.Index && t.Target.Index <= step.Index
 		return !t.Plain() && !skips

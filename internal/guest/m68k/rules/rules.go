@@ -212,7 +212,7 @@ func dbra(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 		return nil
 	}
 	reg := rewrite.RegisterNamed(s.Program, name)
-	passes, known := loop.Door.KnownAfter(reg).Part(0, size).Value()
+	passes, known := loop.Preheader.KnownAfter(reg).Part(0, size).Value()
 	if limit, ok := immediate(step); ok && (op == "cmpi" || op == "cmp") && (branch == "blt" || branch == "bne") {
 		step = step.Before()
 		if op, stepSize := sized(step); op != "addq" || stepSize != size || step.Arg(0) != "#1" || step.Arg(1) != name {

@@ -51,7 +51,8 @@ func (c *canvas) at(p image.Point) uint32 {
 }
 
 func (c *canvas) put(p image.Point, pixel uint32) {
-	if c.painted++; !p.In(c.bounds()) {
+	c.painted++
+	if !p.In(c.bounds()) {
 		return
 	}
 	if c.pixels == nil {
@@ -129,7 +130,8 @@ func (c *canvas) flood(start, _ image.Point) {
 	old := c.at(start)
 	for work := []image.Point{start}; len(work) > 0 && old != c.fill; {
 		p := work[len(work)-1]
-		if work = work[:len(work)-1]; p.In(c.bounds()) && c.at(p) == old {
+		work = work[:len(work)-1]
+		if p.In(c.bounds()) && c.at(p) == old {
 			c.put(p, c.fill)
 			work = append(work, image.Pt(p.X-1, p.Y), image.Pt(p.X+1, p.Y), image.Pt(p.X, p.Y-1), image.Pt(p.X, p.Y+1))
 		}

@@ -3,7 +3,6 @@ package tasks
 import (
 	"errors"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"perf/internal/core/machine"
@@ -31,8 +30,8 @@ func onFiles(run func(*Simulator) (outcome, error)) func(*Simulator) error {
 // onFile is for a task on the open file whose number is in D1.L.
 func onFile(run func(*Simulator, *machine.File) (outcome, error)) func(*Simulator) error {
 	return onFiles(func(s *Simulator) (outcome, error) {
-		if id := s.m.Regs[d1]; id < uint32(len(s.files)) && s.files[id] != nil {
-			return run(s, s.files[id])
+		if file := s.files.File(s.m.Regs[d1]); file != nil {
+			return run(s, file)
 		}
 		return failed, nil
 	})
@@ -67,13 +66,15 @@ func (s *Simulator) open(mode machine.OpenMode) (file *machine.File, name string
 
 func opening(mode machine.OpenMode) func(*Simulator) (outcome, error) {
 	return func(s *Simulator) (outcome, error) {
-		id := slices.Index(s.files[:], nil)
-		if id < 0 {
+		const mostFiles = 8
+		id, free := s.files.Free(0, mostFiles)
+		if !free {
 			return failed, nil
 		}
-		file, _, err := s.open(mode)
+		file, name, err := s.open(mode)
 		if err == nil {
-			s.files[id], s.m.Regs[d1] = file, uint32(id)
+			s.files.Add(id, machine.Handle{Name: name, File: file})
+			s.m.Regs[d1] = id
 		}
 		return refusal(err)
 	}
@@ -97,12 +98,12 @@ func (s *Simulator) remove() (outcome, error) {
 }
 
 func (s *Simulator) read(file *machine.File) (outcome, error) {
-	data := make([]byte, min(int64(s.m.Regs[d2]), int64(max(0, file.Size()-file.Position))))
+	data := file.Take(s.m.Regs[d2])
 	if len(data) == 0 && s.m.Regs[d2] > 0 {
 		return endOfFile, nil
 	}
-	if _, err := file.Read(data); err != nil {
-		return refusal(err)
+	if len(data) == 0 && file.Position >= file.Size() { // nothing was asked for, and nothing is left
+		return failed, nil
 	}
 	if err := s.m.StoreBytes(s.m.Regs[a1], data); err != nil {
 		return failed, err
@@ -132,11 +133,11 @@ func (s *Simulator) seek(file *machine.File) (outcome, error) {
 }
 
 func (s *Simulator) close(*machine.File) (outcome, error) {
-	s.files[s.m.Regs[d1]] = nil
+	s.files.Close(s.m.Regs[d1])
 	return succeeded, nil
 }
 
 func (s *Simulator) closeAll() (outcome, error) {
-	clear(s.files[:])
+	s.files = machine.Handles{}
 	return succeeded, nil
 }

@@ -30,7 +30,7 @@ type state struct {
 	cursor     image.Point
 	countsFrom uint64
 	work       int // pixels and bytes of files gone through
-	files      [8]*machine.File
+	files      machine.Handles
 	deleted    map[string]bool
 	canvas
 }
@@ -51,33 +51,24 @@ func (s *Simulator) Reset() {
 // Display returns the window.
 func (s *Simulator) Display() *guest.Display { return &s.display }
 
-// Helper returns what trap #15 calls, with D0.B.
-func (s *Simulator) Helper() *ir.Helper {
-	return &ir.Helper{
-		Name: "trap #15", Run: s.run,
-		Reads: ir.Set(d0, d1, d2, d3, d4, a1), Writes: ir.Set(d0, d1, d2),
-		Exactly: func(number uint32) (reads, writes ir.RegSet) {
-			t := table[uint8(number)]
-			return ir.Set(t.reads...), ir.Set(t.writes...)
-		},
-	}
-}
+// Helper returns what trap #15 calls.
+func (s *Simulator) Helper() *ir.Helper { return Services().Helper("trap #15", s.run) }
 
-func (s *Simulator) run(number, _, _ uint32) (uint32, error) {
+func (s *Simulator) run(number uint32) error {
 	t, known := table[uint8(number)]
 	if !known {
 		t.name = families[uint8(number)/10]
 	}
 	switch {
 	case s.work+s.painted > limits.TaskWork:
-		return 0, &machine.Stop{Status: machine.Limit, Message: fmt.Sprintf(
+		return &machine.Stop{Status: machine.Limit, Message: fmt.Sprintf(
 			"still running after the limit of %d pixels drawn and bytes read: is this an endless loop?", limits.TaskWork)}
 	case t.run != nil:
-		return 0, t.run(s)
+		return t.run(s)
 	case t.name != "":
-		return 0, unsupported(number, t.name)
+		return unsupported(number, t.name)
 	}
-	return 0, fmt.Errorf("trap #15 has no task %d: its number goes in D0.B", number)
+	return fmt.Errorf("trap #15 has no task %d: its number goes in D0.B", number)
 }
 
 func unsupported(number uint32, name string) error {

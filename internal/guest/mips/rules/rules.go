@@ -61,9 +61,12 @@ func syscall(s *flow.Statement) (flow.Service, bool) {
 	if !s.Is("syscall") {
 		return flow.Service{}, false
 	}
-	service := flow.Service{Reads: p.Named("v0", "a0", "a1", "a2", "a3", "f12", "f13"), Changes: p.Named("v0", "a0", "a1", "f0", "f1")}
-	if before := s.Before(); before.Is("li") && p.Named(before.Arg(0)) == p.Named("v0") {
-		service.Ends = before.Arg(1) == "10" || before.Arg(1) == "17"
+	// Any service may be meant, unless the line above says which.
+	reads, writes := p.Services.Touches()
+	service := flow.Service{Reads: flow.Set(reads), Changes: flow.Set(writes)}
+	if before := s.Before(); before.Is("li") && p.Named(before.Arg(0)) == flow.Whole(p.Services.Register) {
+		number, ok := rewrite.Number(before.Arg(1))
+		service.Ends = ok && p.Services.ByNumber[uint32(number)].Ends
 	}
 	return service, true
 }
@@ -172,7 +175,8 @@ func multiply(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 		return nil
 	}
 	if p.Named(to) == p.Named(from) && steps[0].Sign != 0 {
-		if product = g.Free(p, s.LiveOut.With(p.Named(to))); product == "" {
+		product = g.Free(p, s.LiveOut.With(p.Named(to)))
+		if product == "" {
 			return nil
 		}
 	}

@@ -54,32 +54,32 @@ func (r *Runtime) open(name string, access, disposition uint32) uint32 {
 	case access&writeAccess != 0:
 		file, err = r.m.Files.Open(name, machine.ForUpdating)
 	}
-	if err != nil || len(r.files) == limits.OpenFiles {
-		if r.lastError = accessDenied; errors.Is(err, fs.ErrNotExist) {
+	if err != nil || r.files.Len() == limits.OpenFiles {
+		r.lastError = accessDenied
+		if errors.Is(err, fs.ErrNotExist) {
 			r.lastError = fileNotFound
 		}
 		return noHandle
 	}
 	r.handles++
 	handle := firstFile + 4*r.handles
-	r.files[handle] = *file
+	r.files.Add(handle, machine.Handle{Name: name, File: file})
 	return handle
 }
 
 // withFile uses an open file, and reports whether there is one.
 func (r *Runtime) withFile(handle uint32, use func(file *machine.File)) bool {
-	file, ok := r.files[handle]
-	if !ok {
+	file := r.files.File(handle)
+	if file == nil {
 		r.lastError = invalidHandle
 		return false
 	}
-	use(&file)
-	r.files[handle] = file
+	use(file)
 	return true
 }
 
 func (r *Runtime) closeHandle(handle uint32) bool {
-	defer delete(r.files, handle)
+	defer r.files.Close(handle)
 	return handle == inputHandle || isScreen(handle) || r.withFile(handle, func(*machine.File) {})
 }
 
@@ -92,9 +92,9 @@ func (r *Runtime) readHandle(handle, buffer, size uint32) (count int, ok bool) {
 		return len(text), true
 	}
 	ok = r.withFile(handle, func(file *machine.File) {
-		data := make([]byte, min(int64(size), int64(max(file.Size()-file.Position, 0))))
-		count, _ = file.Read(data) // the end of the file is a count of 0
-		r.storeBytes(buffer, string(data[:count]))
+		data := file.Take(size)
+		count = len(data)
+		r.storeBytes(buffer, string(data))
 	})
 	return count, ok
 }

@@ -30,7 +30,8 @@ func (r *Runtime) readFloat() {
 }
 
 func (f *floatReader) advance() {
-	if f.next = f.r.awaitKey().character; f.next == '\r' {
+	f.next = f.r.awaitKey().character
+	if f.next == '\r' {
 		f.r.write(crlf)
 	} else {
 		f.r.print(string([]byte{f.next}))

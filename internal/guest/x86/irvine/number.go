@@ -68,7 +68,8 @@ func parseSigned(text string) (value uint32, complaint string) {
 	}
 	var magnitude uint64
 	for _, digit := range digits {
-		if magnitude = 10*magnitude + uint64(digit-'0'); magnitude > math.MaxInt32 {
+		magnitude = 10*magnitude + uint64(digit-'0')
+		if magnitude > math.MaxInt32 {
 			if negative && magnitude == -math.MinInt32 {
 				break
 			}

@@ -31,7 +31,7 @@ type state struct {
 	keyboard
 	clock
 	heap
-	files        map[uint32]machine.File
+	files        machine.Handles
 	handles      uint32
 	lastError    uint32
 	bytesTouched int
@@ -44,12 +44,12 @@ func New(m *machine.Machine, fpu *x87.FPU) *Runtime {
 		screen:   screen{attribute: defaultAttribute},
 		keyboard: keyboard{mode: defaultInputMode},
 		heap:     heap{next: HeapBase, blocks: map[uint32]uint32{}, freed: map[uint32][]uint32{}},
-		files:    map[uint32]machine.File{},
 	}}
 }
 
 func (s state) clone() state {
-	s.files, s.blocks, s.freed = maps.Clone(s.files), maps.Clone(s.blocks), maps.Clone(s.freed)
+	s.files = s.files.Clone()
+	s.blocks, s.freed = maps.Clone(s.blocks), maps.Clone(s.freed)
 	for size, list := range s.freed {
 		s.freed[size] = slices.Clone(list)
 	}
@@ -107,7 +107,8 @@ var errTooManyBytes = &machine.Stop{
 
 // touched takes note of an access to some bytes, and of how it went.
 func (r *Runtime) touched(bytes int, err error) {
-	if r.bytesTouched += bytes; r.bytesTouched > limits.LibraryBytes {
+	r.bytesTouched += bytes
+	if r.bytesTouched > limits.LibraryBytes {
 		r.fail(errTooManyBytes)
 	}
 	r.fail(err)

@@ -73,7 +73,8 @@ func (r *Runtime) moveTo(column, row uint32) {
 }
 
 func (r *Runtime) setAttribute(attribute uint32) {
-	if r.attribute = attribute & 0xFFFF; attribute&0xFF == defaultAttribute {
+	r.attribute = attribute & 0xFFFF
+	if attribute&0xFF == defaultAttribute {
 		r.control("\x1b[0m")
 		return
 	}

@@ -155,7 +155,8 @@ func multiply(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	if to != from {
 		lines = append(lines, "mov "+to+","+from)
 	} else if steps[0].Sign != 0 {
-		if from = g.Free(p, s.LiveOut.With(p.Named(to))); from == "" {
+		from = g.Free(p, s.LiveOut.With(p.Named(to)))
+		if from == "" {
 			return nil
 		}
 		lines = append(lines, "mov "+from+","+to)

@@ -1,4 +1,4 @@
-// Package asm holds what the assemblers share: the budget, and the program that they produce, with its statements.
+// Package asm holds what the assemblers share: the reader of includes and macros, and the program that they produce.
 package asm
 
 import (
@@ -24,6 +24,7 @@ type Program struct {
 	Sources  []*source.File // every file that a span points into
 	Listings []*Listing     // every source that was read, includes and C headers too
 	Macros   []Macro        // in order of definition
+	Binaries []string       // the paths that INCBIN read, as [source.File.Path] gives them
 
 	Entry    uint32
 	HasEntry bool

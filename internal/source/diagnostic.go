@@ -9,10 +9,11 @@ import (
 	"perf/internal/sys/limits"
 )
 
-// Diagnostic is an error or a warning about a place in a source.
+// Diagnostic is an error or a warning about a place in a source. It is the only kind of error that an assembler has.
 type Diagnostic struct {
 	Pos     Pos
 	Warning bool
+	Fatal   bool   // reading on would only repeat the error, so the log takes no more
 	Message string // the cause, in lower case and without a full stop
 	Hint    string // the likely fix, if there is one
 	Notes   []Note
@@ -22,6 +23,20 @@ type Diagnostic struct {
 type Note struct {
 	Pos     Pos
 	Message string
+}
+
+// Errorf makes an error that is in no log yet.
+func Errorf(pos Pos, format string, args ...any) *Diagnostic {
+	return &Diagnostic{Pos: pos, Message: fmt.Sprintf(format, args...)}
+}
+
+// Error returns the cause alone.
+func (d *Diagnostic) Error() string { return d.Message }
+
+// AsFatal makes the error the last of its log.
+func (d *Diagnostic) AsFatal() *Diagnostic {
+	d.Fatal = true
+	return d
 }
 
 // WithHint adds the likely fix.
@@ -82,28 +97,35 @@ type Log struct {
 	Errors, Warnings []*Diagnostic
 }
 
-// Errorf reports an error. The first one reported is the run's error.
+// Add reports a diagnostic, and returns it so that a hint can be added. The first error is the run's error.
+func (l *Log) Add(d *Diagnostic) *Diagnostic {
+	switch {
+	case d.Warning && len(l.Warnings) < limits.Diagnostics:
+		l.Warnings = append(l.Warnings, d)
+	case !d.Warning && !l.Stopped():
+		l.Errors = append(l.Errors, d)
+	}
+	return d
+}
+
+// Errorf reports an error.
 func (l *Log) Errorf(pos Pos, format string, args ...any) *Diagnostic {
-	return keep(&l.Errors, &Diagnostic{Pos: pos, Message: fmt.Sprintf(format, args...)})
+	return l.Add(Errorf(pos, format, args...))
 }
 
 // Warnf reports something that assembles but is probably not what was meant.
 func (l *Log) Warnf(pos Pos, format string, args ...any) *Diagnostic {
-	return keep(&l.Warnings, &Diagnostic{Pos: pos, Warning: true, Message: fmt.Sprintf(format, args...)})
-}
-
-func keep(list *[]*Diagnostic, d *Diagnostic) *Diagnostic {
-	if len(*list) < limits.Diagnostics {
-		*list = append(*list, d)
-	}
-	return d
+	return l.Add(&Diagnostic{Pos: pos, Warning: true, Message: fmt.Sprintf(format, args...)})
 }
 
 // Failed reports whether there is an error.
 func (l *Log) Failed() bool { return len(l.Errors) > 0 }
 
-// Full reports whether further errors would be dropped, so that an assembler may as well stop.
-func (l *Log) Full() bool { return len(l.Errors) >= limits.Diagnostics }
+// HasFatal reports whether an error was fatal.
+func (l *Log) HasFatal() bool { return l.Failed() && l.Errors[len(l.Errors)-1].Fatal }
+
+// Stopped reports whether further errors would be dropped, so that an assembler may as well stop.
+func (l *Log) Stopped() bool { return len(l.Errors) >= limits.Diagnostics || l.HasFatal() }
 
 // String shows the warnings and then the errors, each file's from top to bottom, whichever pass found them.
 func (l *Log) String() string {

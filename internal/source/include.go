@@ -41,13 +41,14 @@ func (s *File) Include(name string) (*File, error) {
 	return included, nil
 }
 
-// ReadBeside returns the bytes of the file that s names, as .incbin wants them.
-func (s *File) ReadBeside(name string) ([]byte, error) {
-	file, err := s.resolve(name)
+// ReadBeside returns the bytes of the file that s names, as .incbin wants them, and its path in the folder.
+func (s *File) ReadBeside(name string) (data []byte, file string, err error) {
+	file, err = s.resolve(name)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	return ReadFile(s.folder, file)
+	data, err = ReadFile(s.folder, file)
+	return data, file, err
 }
 
 func (s *File) resolve(name string) (string, error) {

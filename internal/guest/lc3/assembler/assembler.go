@@ -38,7 +38,7 @@ func (d *Dialect) assemble(src *source.File, log *source.Log) *Unit {
 	if a.layOut() {
 		a.encode()
 	}
-	if a.failed || log.Full() {
+	if a.failed || log.Stopped() {
 		return nil
 	}
 	a.warn()

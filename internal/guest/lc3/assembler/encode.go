@@ -12,7 +12,7 @@ import (
 
 func (a *assembly) encode() {
 	for _, s := range a.statements {
-		if a.log.Full() {
+		if a.log.Stopped() {
 			return
 		}
 		if s.label.present() && len(a.unit.blocks) > 0 && a.unit.next() < isa.MemoryWords {

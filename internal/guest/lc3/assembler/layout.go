@@ -33,10 +33,10 @@ func (s *statement) size() int {
 
 // layOut gives every statement and label its address. It reports whether the words are few enough to encode.
 func (a *assembly) layOut() bool {
-	var budget asm.Budget // lc3tools lets blocks overlap, so memory is no bound
+	var reader asm.Reader // lc3tools lets blocks overlap, so memory is no bound
 	address := nowhere
 	for _, s := range a.statements {
-		if a.log.Full() {
+		if a.log.Stopped() {
 			return false
 		}
 		s.address = address
@@ -51,8 +51,9 @@ func (a *assembly) layOut() bool {
 			a.errorf(s, s.mnemonic, "this goes past xFFFF, the end of memory")
 			return false
 		}
-		if !budget.Emit(2 * int64(max(size, 0))) {
-			a.errorf(s, s.mnemonic, "the program is over the limit of %s", asm.SizeLimit)
+		if d := reader.Emit(2 * int64(max(size, 0))); d != nil {
+			d.Pos = a.pos(s, s.mnemonic)
+			a.log.Add(d)
 			return false
 		}
 		address += size

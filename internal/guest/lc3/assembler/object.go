@@ -46,7 +46,7 @@ func readObject(src *source.File, log *source.Log) *Unit {
 		log.Errorf(source.Pos{Source: src}, "this is not an LC-3 object file: %v", err)
 		return nil
 	}
-	if text, err := src.ReadBeside(strings.TrimSuffix(name, extension) + SymbolFile); err == nil {
+	if text, _, err := src.ReadBeside(strings.TrimSuffix(name, extension) + SymbolFile); err == nil {
 		unit.symbols = readSymbols(string(text))
 	}
 	return unit

@@ -23,7 +23,7 @@ func (s *statement) is(directive string) bool { return s.mnemonic.name == direct
 func (a *assembly) parse() {
 	warned := false
 	for i, line := range a.unit.Source.Lines() {
-		if a.log.Full() {
+		if a.log.Stopped() {
 			return
 		}
 		s, tokens := &statement{line: i + 1}, a.scan(line)

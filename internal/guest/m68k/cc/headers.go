@@ -3,7 +3,6 @@ package cc
 import (
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os/exec"
 	"path"
@@ -11,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/source"
 	"perf/internal/sys/limits"
 )
@@ -34,15 +34,15 @@ func (w *workspace) gatherHeaders(run func(...string) (string, string, error)) e
 		}
 		names, ok := dependencies(rule)
 		if !ok {
-			return &sourceError{source.Pos{Source: w.main}, "the compiler could not work out what this file includes: does a file include itself?"}
+			return source.Errorf(source.Pos{Source: w.main}, "the compiler could not work out what this file includes: does a file include itself?")
 		}
 		if len(names) > limits.CompilerFiles {
-			return &sourceError{source.Pos{Source: w.main}, fmt.Sprintf("this file includes more than the limit of %d others", limits.CompilerFiles)}
+			return source.Errorf(source.Pos{Source: w.main}, "this file includes more than the limit of %d others", limits.CompilerFiles)
 		}
 		before := len(w.files)
 		for _, name := range names {
 			if !inside(name) {
-				return &sourceError{w.mention(name), "this file includes one that lies outside the program's folder"}
+				return source.Errorf(w.mention(name), "this file includes one that lies outside the program's folder")
 			}
 			if err := w.fetch(name); err != nil {
 				return err
@@ -52,7 +52,9 @@ func (w *workspace) gatherHeaders(run func(...string) (string, string, error)) e
 			return nil
 		}
 	}
-	return &sourceError{source.Pos{Source: w.main}, fmt.Sprintf("includes are nested deeper than the limit of %d", limits.IncludeDepth)}
+	tooDeep := asm.IncludesTooDeep()
+	tooDeep.Pos.Source = w.main
+	return tooDeep
 }
 
 var (

@@ -10,18 +10,10 @@ import (
 	"perf/internal/source"
 )
 
-// sourceError is a failure that the source is to blame for.
-type sourceError struct {
-	pos     source.Pos
-	message string
-}
-
-func (e *sourceError) Error() string { return e.message }
-
 // blame logs an error that is the source's fault, and returns any other.
 func (w *workspace) blame(err error) error {
-	if e, ok := errors.AsType[*sourceError](err); ok {
-		w.log.Errorf(e.pos, "%s", e.message)
+	if d, ok := errors.AsType[*source.Diagnostic](err); ok {
+		w.log.Add(d)
 		return nil
 	}
 	if errors.Is(err, errTooSlow) || errors.Is(err, errTooMuchOutput) {
@@ -56,9 +48,11 @@ func (w *workspace) report(messages string) (failed bool) {
 		case "warning":
 			last = w.log.Warnf(pos, "%s", text)
 		case "internal compiler error":
-			last, failed = w.log.Errorf(pos, "the compiler crashed: %s", text).WithHint("that is a bug in gcc: try another -O level"), true
+			failed = true
+			last = w.log.Errorf(pos, "the compiler crashed: %s", text).WithHint("that is a bug in gcc: try another -O level")
 		default:
-			last, failed = w.log.Errorf(pos, "%s", text), true
+			failed = true
+			last = w.log.Errorf(pos, "%s", text)
 			if strings.HasSuffix(text, ": No such file or directory") {
 				last.WithHint("a header must lie beside the source, or be one of %s", strings.Join(headerNames(), ", "))
 			}

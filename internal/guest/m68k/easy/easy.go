@@ -27,7 +27,6 @@ type pass struct {
 	location uint32
 	scope    string // the last global label
 	ended    bool
-	stopped  bool // by a limit
 
 	sections      [16]uint32
 	section       int32
@@ -37,9 +36,8 @@ type pass struct {
 	conditions    []bool // whether each open conditional is being assembled
 	expansions    []*expansion
 	blocks        []*block
-	includeDepth  int
 	serial        int // makes generated labels unique
-	budget        asm.Budget
+	reader        asm.Reader
 	warnedOfSpace bool
 
 	program asm.Program
@@ -73,15 +71,14 @@ func (a *assembler) read(sources []*source.File) {
 
 func (a *assembler) readSource(src *source.File) {
 	a.program.Sources = append(a.program.Sources, src)
-	listing := asm.NewListing(src, grammar(a.macros).divide)
-	a.program.Listings = append(a.program.Listings, listing)
+	listing := a.reader.List(src, grammar(a.macros).divide)
 	a.log.WarnOfRepair(src)
 	for i, line := range src.Lines() {
 		if a.ended {
 			listing.EndAt(i)
 			return
 		}
-		if a.stopped || a.log.Full() {
+		if a.log.Stopped() {
 			return
 		}
 		a.pos = source.Pos{Source: src, Line: i + 1}
@@ -95,7 +92,6 @@ func (a *assembler) readSource(src *source.File) {
 
 func (a *assembler) checkClosed() {
 	switch {
-	case a.stopped:
 	case a.defining != nil:
 		a.log.Errorf(a.defining.pos, "this macro has no ENDM")
 	case len(a.conditions) > 0:

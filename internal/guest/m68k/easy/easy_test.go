@@ -93,10 +93,10 @@ func TestErrorsNameTheCauseAndTheFix(t *testing.T) {
 		" if d0 = d1 then /  endi":          "a condition such as <EQ>",
 		" endw":                             "belongs to nothing",
 		"M macro":                           "no ENDM",
-		"M macro /  M /  endm /  M":         "does one use itself?",
+		"M macro /  M /  endm /  M":         "does a macro use itself",
 		" include t.X68":                    "include itself?",
-		" dcb.l 4000000,0":                  "more than 4 MiB",
-		" dc.b " + strings.Repeat("(", 500): "nested more than",
+		" dcb.l 4000000,0":                  "over the limit of 4 MiB",
+		" dc.b " + strings.Repeat("(", 500): "nested deeper than",
 	} {
 		if program, log := assemble(t, lines); program != nil || !strings.Contains(log.String(), want) {
 			t.Errorf("%.40q: want %q in\n%s", lines, want, log)
@@ -127,7 +127,7 @@ func TestRecognize(t *testing.T) {
 }
 
 func TestOpeningFilesCountsAgainstTheLimit(t *testing.T) {
-	const want = "macros and includes produce more than 1048576 lines or 64 MiB"
+	const want = "with its macros, repeats and includes, the program is over the limit of 1048576 lines"
 	for _, directive := range []string{"include Part.x68", "incbin a.bin"} {
 		many := "M macro" + strings.Repeat(" /  "+directive, 110) + " /  endm" + strings.Repeat(" /  M", 100)
 		if _, log := assemble(t, many); len(log.Errors) != 1 || log.Errors[0].Message != want {

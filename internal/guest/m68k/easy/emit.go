@@ -15,10 +15,7 @@ func (a *assembler) align() { a.location += a.location & 1 }
 func (a *assembler) emit(bytes []byte, code bool) {
 	address := a.location % memorySize
 	a.location += uint32(len(bytes))
-	if !a.budget.Emit(int64(len(bytes))) {
-		a.giveUp("the code and data take more than %s", asm.SizeLimit)
-	}
-	if a.stopped || !a.final || a.beforeOffset != nil || len(bytes) == 0 {
+	if !a.goesOn(a.reader.Emit(int64(len(bytes)))) || !a.final || a.beforeOffset != nil || len(bytes) == 0 {
 		return
 	}
 	if int(address)+len(bytes) > memorySize {
@@ -35,6 +32,7 @@ func (a *assembler) emit(bytes []byte, code bool) {
 
 func (a *assembler) finish(first *source.File, library *asm.Program) *asm.Program {
 	p := a.program
+	a.reader.AddTo(&p)
 	p.Dialect, p.FoldCase = Dialect, true
 	if start := slices.IndexFunc(p.Spans, func(s asm.Span) bool { return s.Code }); !p.HasEntry && start >= 0 && library == nil {
 		p.Entry, p.HasEntry = p.Spans[start].Address, true

@@ -17,34 +17,31 @@ func (a *assembler) errorf(format string, args ...any) *source.Diagnostic {
 
 // errorAt points at some text of the operands or, if the line does not have it, at the operation.
 func (a *assembler) errorAt(operand, format string, args ...any) *source.Diagnostic {
-	pos := a.pos
-	text := withPlainSpaces(pos.Text())
+	return a.place(operand, source.Errorf(source.Pos{}, format, args...))
+}
+
+// place reports an error that has no place yet, as errorAt does.
+func (a *assembler) place(operand string, d *source.Diagnostic) *source.Diagnostic {
+	text := withPlainSpaces(a.pos.Text())
 	l := parseLine(text)
-	pos.Column = l.column
+	d.Pos = a.pos
+	d.Pos.Column = l.column
 	if i := strings.Index(l.rest, operand); i >= 0 && operand != "" {
-		pos.Column = len(text) - len(l.rest) + i + 1
+		d.Pos.Column = len(text) - len(l.rest) + i + 1
 	}
-	d := a.log.Errorf(pos, format, args...)
 	if len(a.expansions) > 0 {
 		e := a.expansions[len(a.expansions)-1]
-		d.WithNote(e.at, "in the macro %s", e.name)
+		d.Notes = append(d.Notes, asm.InMacro(e.name, e.at))
 	}
-	return d
+	return a.log.Add(d)
 }
 
-func (a *assembler) giveUp(format string, args ...any) {
-	if !a.stopped {
-		a.errorf(format, args...)
+// goesOn reports the reader's error, if there is one, and says whether assembly goes on.
+func (a *assembler) goesOn(d *source.Diagnostic) bool {
+	if d != nil {
+		a.place("", d)
 	}
-	a.stopped = true
-}
-
-// goesOn gives up if a macro or an include has passed a limit.
-func (a *assembler) goesOn(passed asm.Limit) bool {
-	if passed != "" {
-		a.giveUp("macros and includes produce more than %s or %s", asm.LineLimit, asm.TextLimit)
-	}
-	return !a.stopped
+	return !a.log.Stopped()
 }
 
 func (a *assembler) unknown(l line) {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/source"
 	"perf/internal/sys/limits"
 )
@@ -126,7 +127,7 @@ func (e *expression) apply(operator string, x, y int32) int32 {
 
 func (e *expression) unary() int32 {
 	if e.depth++; e.depth > limits.ExpressionDepth {
-		e.fail("", "this expression is nested more than %d deep", limits.ExpressionDepth)
+		e.fail("", "%v", asm.ExpressionTooDeep())
 		return 0
 	}
 	defer func() { e.depth-- }()

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/source"
-	"perf/internal/sys/limits"
 )
 
 // fileName is in either kind of quotes, or ends at a blank.
@@ -20,32 +20,19 @@ func fileName(text string) string {
 
 func (a *assembler) include(l line) {
 	a.defineLabel(l.label)
-	if a.includeDepth == limits.IncludeDepth {
-		a.giveUp("includes are nested more than %d deep: does a file include itself?", limits.IncludeDepth)
-		return
-	}
-	src, err := a.pos.Source.Include(fileName(l.rest))
-	if err != nil {
-		a.giveUp("%v", err)
-		return
-	}
-	if !a.goesOn(a.budget.Include(src)) {
+	src, d := asm.Open(a.pos.Source, fileName(l.rest))
+	if !a.goesOn(d) {
 		return
 	}
 	from := a.pos
-	a.includeDepth++
-	a.readSource(src)
-	a.includeDepth--
+	a.goesOn(a.reader.Include(src, func() { a.readSource(src) }))
 	a.pos = from
 }
 
 func (a *assembler) includeBytes(l line) {
 	a.defineLabel(l.label)
-	data, err := a.pos.Source.ReadBeside(fileName(l.rest))
-	if err != nil {
-		a.errorf("%v", err)
-	}
-	if a.goesOn(a.budget.Include(&source.File{})) { // its bytes count as data
+	data, d := a.reader.IncludeBinary(a.pos.Source, fileName(l.rest))
+	if a.goesOn(d) {
 		a.emit(data, false)
 	}
 }

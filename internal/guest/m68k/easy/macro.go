@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/source"
 	"perf/internal/sys/limits"
 )
@@ -30,12 +29,13 @@ func (a *assembler) beginMacro(l line) {
 		a.errorf("the macro %s is already defined", l.label).WithNote(old.pos, "here")
 	}
 	a.macros[name] = a.defining
-	a.program.Macros = append(a.program.Macros, asm.Macro{Name: l.label, Pos: a.pos})
+	a.reader.DefineMacro(l.label, a.pos)
 }
 
 func (a *assembler) record(l line, text string) {
 	if l.operation == "endm" {
-		a.defining.body, a.defining = append(a.defining.body, l.label), nil
+		a.defining.body = append(a.defining.body, l.label)
+		a.defining = nil
 	} else {
 		a.defining.body = append(a.defining.body, text)
 	}
@@ -51,10 +51,10 @@ func (a *assembler) exitMacro(l line) {
 
 func (a *assembler) expand(l line) {
 	a.defineLabel(l.label)
-	if len(a.expansions) == limits.MacroDepth {
-		a.giveUp("macros are nested more than %d deep: does one use itself?", limits.MacroDepth)
-		return
-	}
+	a.goesOn(a.reader.Expand(func() { a.readBody(l) }))
+}
+
+func (a *assembler) readBody(l line) {
 	m, open := a.macros[l.operation], len(a.conditions)
 	a.serial++
 	e := &expansion{
@@ -64,7 +64,8 @@ func (a *assembler) expand(l line) {
 	a.expansions = append(a.expansions, e)
 	for _, text := range m.body {
 		e.at.Line++
-		if text = e.substitute(text); e.left || a.ended || !a.goesOn(a.budget.Expand(1, len(text))) {
+		text = e.substitute(text)
+		if e.left || a.ended || !a.goesOn(a.reader.Spend(1, len(text))) {
 			break
 		}
 		a.statement(text)

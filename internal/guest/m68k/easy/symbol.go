@@ -47,7 +47,8 @@ func (a *assembler) define(name string, k kind, value int32) {
 	case old != nil && old.above && (k != variable || old.kind != variable) && old.value != value:
 		a.errorf("%s is already defined", name).WithNote(old.pos, "here")
 	case old != nil && k == label && old.value != value && !a.log.Failed():
-		a.giveUp("%s moved between the passes: what lies above it must not depend on a symbol that is defined below", name)
+		a.errorf("%s moved between the passes: what lies above it must not depend on a symbol that is defined below", name).
+			AsFatal()
 	default:
 		a.symbols[a.key(name)] = &symbol{a.qualified(name), k, value, a.pos, true}
 	}

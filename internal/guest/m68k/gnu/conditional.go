@@ -106,7 +106,7 @@ func (u *unit) nextBranch(name string, t test, arguments phrase) (err error) {
 	}
 	c := &u.conditions[len(u.conditions)-1]
 	if c.hasElse {
-		return errorf("this %s comes after the .else", name).withNote(c.site.pos, "the .if")
+		return errorf("this %s comes after the .else", name).WithNote(c.site.pos, "the .if")
 	}
 	c.active, c.hasElse = !c.settled, t == nil
 	if c.active && t != nil {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/guest/m68k/encode"
 	"perf/internal/sys/limits"
 )
@@ -111,7 +112,7 @@ func characters(terminator string) directive {
 			for more := true; more; more = item.text != "" {
 				text, rest, err := item.cutString()
 				if err != nil {
-					return asProblem(err).withHint(`write text as "text", and numbers on a .byte line of their own`)
+					return asDiagnostic(err).WithHint(`write text as "text", and numbers on a .byte line of their own`)
 				}
 				joined, item = append(joined, text...), rest
 			}
@@ -205,10 +206,10 @@ func alignment(width int, logarithmic bool) directive {
 
 func checkAlignment(boundary int64, at phrase) error {
 	if bits.OnesCount64(uint64(boundary)) != 1 || boundary < 0 {
-		return at.errorf("an alignment must be a power of 2, not %d", boundary).withHint("it counts bytes: .align 2 or .align 4")
+		return at.errorf("an alignment must be a power of 2, not %d", boundary).WithHint("it counts bytes: .align 2 or .align 4")
 	}
 	if boundary > limits.ProgramBytes {
-		return tooLarge()
+		return asm.TooLarge()
 	}
 	return nil
 }

@@ -2,6 +2,8 @@ package gnu
 
 import (
 	"strings"
+
+	"perf/internal/source"
 )
 
 type directive func(u *unit, arguments phrase) error
@@ -78,7 +80,7 @@ func init() {
 		func(*unit, phrase) error { return nil })
 }
 
-func ownMessage(name string, message phrase) *problem {
+func ownMessage(name string, message phrase) *source.Diagnostic {
 	if text, _, err := message.cutString(); err == nil {
 		return errorf("%s", text)
 	}

@@ -142,5 +142,5 @@ func (e *elastic) emit(u *unit, f *fragment) error {
 		}
 		u.appendCode(f, &in, &code, f.site)
 	}
-	return u.budget.grow(e.rungs[0].extra)
+	return orNil(u.reader.Emit(e.rungs[0].extra))
 }

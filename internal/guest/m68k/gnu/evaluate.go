@@ -35,7 +35,7 @@ func (s *symbol) evaluate(depth int) (result, error) {
 	case s.kind != equate:
 		return result{}, undefinedError{s}
 	case s.evaluating:
-		return result{}, errorf("%s is defined in terms of itself", s.name).withNote(s.pos, "the definition")
+		return result{}, errorf("%s is defined in terms of itself", s.name).WithNote(s.pos, "the definition")
 	case s.memoEpoch != s.unit.epoch:
 		s.evaluating = true
 		s.memo, s.memoErr = evaluate(s.value, depth)
@@ -66,7 +66,7 @@ func (o *operation) evaluate(depth int) (result, error) {
 	case (op == minus || op.rank == comparing) && a.section != nil && b.section != nil:
 	default:
 		return result{}, errorf("%s cannot be applied to an address", op.text).
-			withHint("a number can be added to a label, and one label taken from another; compute the rest with instructions")
+			WithHint("a number can be added to a label, and one label taken from another; compute the rest with instructions")
 	}
 	return result{o.operator.apply(a.number, b.number), section}, nil
 }

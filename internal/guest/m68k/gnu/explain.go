@@ -40,7 +40,7 @@ var habits = map[string]string{
 }
 
 // unknownWord explains a statement that starts with no instruction, directive or macro.
-func (u *unit) unknownWord(word, rest phrase) *problem {
+func (u *unit) unknownWord(word, rest phrase) *source.Diagnostic {
 	if word.text == "" {
 		return unexpected(rest, rest)
 	}
@@ -61,25 +61,25 @@ func (u *unit) unknownWord(word, rest phrase) *problem {
 	switch {
 	case next == "equ" || next == ".equ" || next == "set":
 		u.excuse(word)
-		return err.withHint("write %s = %s", word.text, rest.from(len(next)).text)
+		return err.WithHint("write %s = %s", word.text, rest.from(len(next)).text)
 	case habits[name] != "":
-		return err.withHint("%s", habits[name])
+		return err.WithHint("%s", habits[name])
 	case habits[stem] != "" && stem != "mov":
-		return err.withHint("%s", habits[stem])
+		return err.WithHint("%s", habits[stem])
 	case directives["."+name] != nil:
-		return err.withHint("write .%s, with a dot", name)
+		return err.WithHint("write .%s, with a dot", name)
 	case dotted && stemIsInstruction:
-		return err.withHint("%s has no size .%s", stem, suffix)
+		return err.WithHint("%s has no size .%s", stem, suffix)
 	case nextIsInstruction || directives[next] != nil || dotless[next] != "":
 		u.excuse(word)
-		return err.withHint("a label needs a colon: %s:", word.text)
+		return err.WithHint("a label needs a colon: %s:", word.text)
 	}
 	if closest := u.closestWord(stem, name); closest != "" {
-		return err.withHint("did you mean %s?", closest)
+		return err.WithHint("did you mean %s?", closest)
 	}
 	if rest.text == "" && stem != "" {
 		u.excuse(word)
-		return err.withHint("a label needs a colon: %s:", word.text)
+		return err.WithHint("a label needs a colon: %s:", word.text)
 	}
 	return err
 }
@@ -102,51 +102,51 @@ func (u *unit) closestWord(stem, name string) string {
 }
 
 // unexpected explains text that is left over at the end of whole.
-func unexpected(rest, whole phrase) *problem {
+func unexpected(rest, whole phrase) *source.Diagnostic {
 	err := rest.errorf("unexpected %q", rest.text)
 	gap := rest.column - whole.column - 1
 	switch {
 	case strings.HasPrefix(rest.text, "//"):
-		return err.withHint("in GNU as a comment starts with |, not //")
+		return err.WithHint("in GNU as a comment starts with |, not //")
 	case strings.HasPrefix(rest.text, "#"):
-		return err.withHint("after an instruction a comment starts with |; between operands, add a comma")
+		return err.WithHint("after an instruction a comment starts with |; between operands, add a comma")
 	case gap >= 0 && gap < len(whole.text) && isBlank(whole.text[gap]):
-		return err.withHint("put a comma between operands, and | before a comment")
+		return err.WithHint("put a comma between operands, and | before a comment")
 	}
 	return err
 }
 
 // notAValue explains text that cannot start an expression.
-func notAValue(p phrase) *problem {
+func notAValue(p phrase) *source.Diagnostic {
 	switch p.text[0] {
 	case '"':
-		return p.errorf("a string cannot be used as a number").withHint(stringHint)
+		return p.errorf("a string cannot be used as a number").WithHint(stringHint)
 	case '%':
 		word, _ := p.from(1).cutName()
 		name, _, _ := strings.Cut(word.text, ".")
 		if _, ok := findRegister(name); ok {
-			return p.errorf("the register %%%s cannot be part of a value", name).withHint("put a comma between operands; a symbol cannot stand for a register")
+			return p.errorf("the register %%%s cannot be part of a value", name).WithHint("put a comma between operands; a symbol cannot stand for a register")
 		}
 		return unknownRegister(p, name)
 	case '#':
-		return p.errorf("# has no place here").withHint("it goes only at the start of an instruction's constant operand")
+		return p.errorf("# has no place here").WithHint("it goes only at the start of an instruction's constant operand")
 	case '\\':
 		name, _ := p.from(1).cutName()
-		return p.errorf(`\%s is no parameter of a macro here`, name.text).withHint(`to end a parameter's name before a dot or a letter, put \() after it`)
+		return p.errorf(`\%s is no parameter of a macro here`, name.text).WithHint(`to end a parameter's name before a dot or a letter, put \() after it`)
 	}
 	return p.errorf("expected a value, not %q", p.text)
 }
 
-func badNumber(word phrase, base int, cause error) *problem {
+func badNumber(word phrase, base int, cause error) *source.Diagnostic {
 	if errors.Is(cause, strconv.ErrRange) {
 		return word.errorf("%s does not fit in 64 bits", word.text)
 	}
 	err := word.errorf("%s is not a number", word.text)
 	switch digits := strings.TrimRight(word.text, "hH"); {
 	case digits != word.text && isHex(digits):
-		return err.withHint("write hexadecimal as 0x%s", digits)
+		return err.WithHint("write hexadecimal as 0x%s", digits)
 	case base == 8 && lengthWhile(digits, isDigit) == len(digits):
-		return err.withHint("a leading 0 makes a number octal: leave it out")
+		return err.WithHint("a leading 0 makes a number octal: leave it out")
 	}
 	return err
 }
@@ -155,14 +155,14 @@ func isHex(digits string) bool {
 	return digits != "" && lengthWhile(digits, func(c byte) bool { return digitValue(c) < 16 }) == len(digits)
 }
 
-func notKnownYet(at phrase, v value) *problem {
+func notKnownYet(at phrase, v value) *source.Diagnostic {
 	err := at.errorf("the value of %s must be known at this point", strings.TrimLeft(at.text, "#&"))
 	if v.symbol != nil {
 		if hint := hexHint(v.symbol.name); hint != "" {
-			return err.withHint("%s", hint)
+			return err.WithHint("%s", hint)
 		}
 	}
-	return err.withHint("define it as a number above this line")
+	return err.WithHint("define it as a number above this line")
 }
 
 func hexHint(name string) string {
@@ -173,7 +173,7 @@ func hexHint(name string) string {
 }
 
 // explainOperands improves on the encoder's hint where the likely cause is a matter of syntax.
-func explainOperands(err *problem, in *instruction, arguments phrase) *problem {
+func explainOperands(err *source.Diagnostic, in *instruction, arguments phrase) *source.Diagnostic {
 	if len(in.operands) != 2 || in.exists() {
 		return err
 	}
@@ -182,30 +182,30 @@ func explainOperands(err *problem, in *instruction, arguments phrase) *problem {
 	first := &trial.operands[0]
 	isAddress := first.Mode == encode.AbsoluteWord || first.Mode == encode.AbsoluteLong
 	if isAddress && !first.Late && trial.tryMode(first, encode.Immediate) {
-		return err.withHint("a constant needs a #: #%s", arguments.text)
+		return err.WithHint("a constant needs a #: #%s", arguments.text)
 	}
 	return err
 }
 
-func strayCharacter(r rune) *problem {
+func strayCharacter(r rune) *source.Diagnostic {
 	if message, hint := source.Lookalike(r); message != "" {
-		return errorf("%s", message).withHint("%s", hint)
+		return errorf("%s", message).WithHint("%s", hint)
 	}
 	return errorf("the character %c (U+%04X) has no place in code", r, r)
 }
 
 // undefined explains a symbol that no file of the program defines.
-func (u *unit) undefined(s *symbol, program []*unit) *problem {
+func (u *unit) undefined(s *symbol, program []*unit) *source.Diagnostic {
 	if isDigit(s.name[0]) {
 		number := strings.TrimSuffix(s.name, "f")
-		return errorf("there is no label %s: below this line", number).withHint("%sb means the last one above", number)
+		return errorf("there is no label %s: below this line", number).WithHint("%sb means the last one above", number)
 	}
 	err := errorf("%s is not defined", s.name)
 	if hint := hexHint(s.name); hint != "" {
-		return err.withHint("%s", hint)
+		return err.WithHint("%s", hint)
 	}
 	if hint := runtimeHint(s.name); hint != "" && u.lines.Main != nil {
-		return err.withHint("%s", hint)
+		return err.WithHint("%s", hint)
 	}
 	var visible []string
 	for _, other := range program {
@@ -215,13 +215,13 @@ func (u *unit) undefined(s *symbol, program []*unit) *problem {
 			case other == u || known.global:
 				visible = append(visible, known.name)
 			case known.name == s.name && !other.source.Library && !u.source.Library:
-				return err.withHint("%s has one, but keeps it to itself: add .globl %s there", known.pos.File(), s.name)
+				return err.WithHint("%s has one, but keeps it to itself: add .globl %s there", known.pos.File(), s.name)
 			}
 		}
 	}
 	const mostCandidates = 10_000 // a hint is not worth seconds
 	if closest := source.Closest(s.name, slices.Values(visible[:min(len(visible), mostCandidates)])); closest != "" {
-		return err.withHint("did you mean %s?", closest)
+		return err.WithHint("did you mean %s?", closest)
 	}
 	return err
 }
@@ -239,13 +239,13 @@ func runtimeHint(name string) string {
 	return ""
 }
 
-func unknownRegister(at phrase, name string) *problem {
+func unknownRegister(at phrase, name string) *source.Diagnostic {
 	if name != "" && strings.Trim(name, "01") == "" {
-		return at.errorf("%%%s is not a number in GNU as", name).withHint("write binary as 0b%s", name)
+		return at.errorf("%%%s is not a number in GNU as", name).WithHint("write binary as 0b%s", name)
 	}
 	err := at.errorf("the 68000 has no register %%%s", name)
 	if closest := source.Closest(name, maps.Keys(registers)); closest != "" {
-		return err.withHint("did you mean %%%s?", closest)
+		return err.WithHint("did you mean %%%s?", closest)
 	}
-	return err.withHint("the registers are %%d0 to %%d7, %%a0 to %%a7, %%sp, %%fp, %%pc, %%sr, %%ccr and %%usp")
+	return err.WithHint("the registers are %%d0 to %%d7, %%a0 to %%a7, %%sp, %%fp, %%pc, %%sr, %%ccr and %%usp")
 }

@@ -57,7 +57,7 @@ func (u *unit) exportSpans(program *asm.Program) {
 		if s.code && s.address()%2 != 0 && !warned {
 			warned = true
 			u.warn(site{pos: s.pos}, errorf("this instruction is at an odd address, where the 68000 cannot run it").
-				withHint("put .even after the bytes or text above it"))
+				WithHint("put .even after the bytes or text above it"))
 		}
 		program.Spans = append(program.Spans, asm.Span{
 			Address: uint32(s.address()), Size: uint32(s.size), Pos: s.pos, Code: s.code, Padding: s.padding,

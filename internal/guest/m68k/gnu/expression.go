@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 
+	"perf/internal/asm"
+	"perf/internal/source"
 	"perf/internal/sys/limits"
 )
 
@@ -12,7 +14,7 @@ type parser struct {
 	unit  *unit
 	rest  phrase
 	depth int
-	err   *problem
+	err   *source.Diagnostic
 }
 
 func (u *unit) expression(text phrase) (value, error) {
@@ -54,7 +56,7 @@ func (u *unit) constants(list phrase, required int, into ...*int64) error {
 	return nil
 }
 
-func (p *parser) fail(err *problem) value {
+func (p *parser) fail(err *source.Diagnostic) value {
 	if p.err == nil {
 		p.err = err
 	}
@@ -97,7 +99,7 @@ func (p *parser) unary() value {
 		return p.fail(p.rest.errorf("a value is missing here"))
 	}
 	if p.depth++; p.depth > limits.ExpressionDepth {
-		return p.fail(tooDeep())
+		return p.fail(asm.ExpressionTooDeep())
 	}
 	defer func() { p.depth-- }()
 	switch c := p.rest.text[0]; {
@@ -116,10 +118,6 @@ func (p *parser) unary() value {
 		return combine(prefix[c], value{}, p.unary())
 	}
 	return p.fail(notAValue(p.rest))
-}
-
-func tooDeep() *problem {
-	return errorf("this expression is nested deeper than the limit of %d", limits.ExpressionDepth)
 }
 
 func (p *parser) bracketed(closer string) value {
@@ -149,7 +147,7 @@ func (p *parser) character() value {
 		}
 		return value{number: int64(text[1])}
 	case len(text) == 1 && p.rest.text != "" && strings.Contains(p.rest.text, "'") && isNameByte(p.rest.text[0]):
-		return p.fail(start.errorf("single quotes hold just one character").withHint(stringHint))
+		return p.fail(start.errorf("single quotes hold just one character").WithHint(stringHint))
 	}
 	return value{number: int64(text[0])}
 }
@@ -184,7 +182,7 @@ func (p *parser) number() value {
 		if s := p.unit.numeric(n).last; s != nil {
 			return value{symbol: s}
 		}
-		return p.fail(word.errorf("there is no label %s: above this line", digits).withHint("%sf means the next one below", digits))
+		return p.fail(word.errorf("there is no label %s: above this line", digits).WithHint("%sf means the next one below", digits))
 	}
 	digits, base := strings.TrimRight(word.text, "uUlL"), 10
 	if len(digits) > 1 && digits[0] == '0' {

@@ -48,7 +48,7 @@ func Assemble(sources []*source.File, options Options, log *source.Log) *asm.Pro
 		return nil
 	}
 	program := &asm.Program{Dialect: dialectGNU}
-	var spent budget
+	var reader asm.Reader
 	var units []*unit
 	for _, src := range sources {
 		settings := settings{source: src, lines: options.FromC[src]}
@@ -62,17 +62,16 @@ func Assemble(sources []*source.File, options Options, log *source.Log) *asm.Pro
 				program.ABI = marks
 			}
 		}
-		u := assembleUnit(settings, &spent, log)
-		if u.abandoned || log.Full() {
+		u := assembleUnit(settings, &reader, log)
+		if log.Stopped() {
 			return nil
 		}
 		units = append(units, u)
-		program.Listings = append(program.Listings, u.listings...)
-		program.Macros = append(program.Macros, u.defined...)
 	}
 	link(units, cmp.Or(options.LibraryEnd, Origin), program, log)
 	if log.Failed() {
 		return nil
 	}
+	reader.AddTo(program)
 	return program
 }

@@ -3,8 +3,8 @@ package gnu
 import (
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/source"
-	"perf/internal/sys/limits"
 )
 
 func (u *unit) include(arguments phrase) error {
@@ -12,21 +12,17 @@ func (u *unit) include(arguments phrase) error {
 	if err != nil {
 		return err
 	}
-	if u.frame.includes >= limits.IncludeDepth {
-		return fatalf("includes are nested deeper than the limit of %d", limits.IncludeDepth).withHint("does a file include itself?")
+	src, d := asm.Open(u.includer(), name)
+	if d != nil {
+		d.Pos.Column = arguments.column
+		return d
 	}
-	src, err := u.includer().Include(name)
-	if err != nil {
-		return &problem{column: arguments.column, message: err.Error(), fatal: true} // all that it defines would be errors too
-	}
-	if err := u.budget.include(src); err != nil {
-		return err
-	}
-	f := u.frame.child(split(src, u.log))
-	f.source, f.rewritten = src, false
-	f.includes++
-	u.readFile(f)
-	return nil
+	return orNil(u.reader.Include(src, func() {
+		f := u.frame.child(split(src, u.log))
+		f.source = src
+		f.rewritten = false
+		u.readFile(f)
+	}))
 }
 
 // cutFileName reads a quoted name, in which a backslash is Windows' and no escape.
@@ -44,12 +40,10 @@ func (u *unit) incbin(arguments phrase) error {
 	if err != nil {
 		return err
 	}
-	content, err := u.includer().ReadBeside(name)
-	if err != nil {
-		return arguments.errorf("%v", err)
-	}
-	if err := u.budget.expand(1, len(content)); err != nil {
-		return err
+	content, d := u.reader.IncludeBinary(u.includer(), name)
+	if d != nil {
+		d.Pos.Column = arguments.column
+		return d
 	}
 	rest, _ = rest.cutPrefix(",")
 	var skip, count int64
@@ -68,7 +62,7 @@ func (u *unit) incbin(arguments phrase) error {
 
 // includer is the source that file names are relative to: for a compiler's output, the C.
 func (u *unit) includer() *source.File {
-	if u.lines.Main != nil && u.frame.includes == 0 {
+	if u.lines.Main != nil && !u.reader.InInclude() {
 		return u.lines.Main
 	}
 	return u.frame.source

@@ -40,9 +40,9 @@ func (in *instruction) last() *operand { return &in.operands[len(in.operands)-1]
 func (in *instruction) encode() (encode.Code, error) {
 	code, err := in.plain(new([2]encode.Operand)).Encode()
 	if err != nil {
-		p := asProblem(err)
+		p := asDiagnostic(err)
 		if e, ok := errors.AsType[*encode.Error](err); ok && e.Operand != 0 {
-			p.column = in.operands[e.Operand-1].text.column
+			p.Pos.Column = in.operands[e.Operand-1].text.column
 		}
 		return code, p
 	}
@@ -71,13 +71,13 @@ func (u *unit) instruction(s spelling, arguments phrase) error {
 	stretch := u.choose(&in, s.elastic)
 	code, err := in.encode()
 	if err != nil {
-		return explainOperands(asProblem(err), &in, arguments)
+		return explainOperands(asDiagnostic(err), &in, arguments)
 	}
 	section := u.current.section
 	if section.class == bss {
 		return notInBSS()
 	}
-	if err := u.budget.grow(int64(len(code.Bytes()))); err != nil {
+	if err := u.reader.Emit(int64(len(code.Bytes()))); err != nil {
 		return err
 	}
 	section.hasCode = true

@@ -29,7 +29,7 @@ func link(units []*unit, libraryEnd int64, program *asm.Program, log *source.Log
 	}
 	user.collectGlobals()
 	library.collectGlobals()
-	if slices.ContainsFunc(units, func(u *unit) bool { return u.abandoned }) {
+	if log.Stopped() {
 		return
 	}
 
@@ -41,7 +41,7 @@ func link(units []*unit, libraryEnd int64, program *asm.Program, log *source.Log
 	library.place((libraryEnd - size) &^ (alignment - 1))
 	end, _ := user.place(Origin)
 	if end-Origin > maxImage {
-		log.Errorf(source.Pos{Source: user.units[0].source}, "%v", tooLarge())
+		user.units[0].report(site{pos: source.Pos{Source: user.units[0].source}}, asm.TooLarge())
 		return
 	}
 	dataEnd := &symbol{name: DataEnd, kind: label, location: location{fragment: &fragment{section: &section{base: alignUp(end, sectionAlignment)}}}}
@@ -106,7 +106,7 @@ func (s *side) addGlobal(next *symbol) {
 	case first.kind == common && next.kind == common:
 		first.space = extent{max(first.space.size, next.space.size), max(first.space.alignment, next.space.alignment)}
 	case next.strength() == firmly && !s.library: // among libraries the first wins, so a lab can replace a helper
-		next.unit.report(site{pos: next.pos}, errorf("%s is already defined in another file", next.name).withNote(first.pos, "the first definition"))
+		next.unit.report(site{pos: next.pos}, errorf("%s is already defined in another file", next.name).WithNote(first.pos, "the first definition"))
 	}
 }
 
@@ -114,7 +114,7 @@ func (s *side) addGlobal(next *symbol) {
 func (u *unit) allotCommons(globals map[string]*symbol) {
 	commons := &section{class: bss, alignment: 1, open: map[int64]*fragment{}}
 	for _, s := range u.declared {
-		if s.kind == common && globals[s.name] == s && !u.abandoned {
+		if s.kind == common && globals[s.name] == s && !u.log.Stopped() {
 			if err := u.allot(cursor{section: commons}, s, s.space); err != nil {
 				u.report(site{pos: s.pos}, err)
 			}
@@ -176,7 +176,7 @@ func (u *unit) applyFixups(program []*unit) {
 	slices.SortStableFunc(failed, func(a, b fixup) int { return cmp.Compare(a.site.order, b.site.order) })
 	reported := map[*symbol]bool{}
 	for _, f := range failed {
-		if u.log.Full() {
+		if u.log.Stopped() {
 			return
 		}
 		err := f.apply()
@@ -206,7 +206,7 @@ func (f *fixup) apply() error {
 	err = f.field.Put(f.fragment.bytes[f.offset:], n)
 	if err != nil && r.section != nil && !f.field.Relative() {
 		return errorf("an address needs 32 bits and does not fit here").
-			withHint("store it with .long, move it with .l, or load it into an address register with lea")
+			WithHint("store it with .long, move it with .l, or load it into an address register with lea")
 	}
 	return err
 }

@@ -93,10 +93,11 @@ func (g grammar) kindOf(name string) asm.Kind {
 
 // readFile assembles a file and lists it. A compiler's output is not listed, since nobody wrote it.
 func (u *unit) readFile(f *frame) {
-	listing := asm.NewListing(f.source, u.grammar.divide)
-	if u.lines.Main == nil || f.source != u.source {
-		u.listings = append(u.listings, listing)
+	if u.lines.Main != nil && f.source == u.source {
+		u.run(f)
+		return
 	}
+	listing := u.reader.List(f.source, u.grammar.divide)
 	u.run(f)
 	if u.ended {
 		listing.EndAt(f.statements[f.next-1].line)

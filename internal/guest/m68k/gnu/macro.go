@@ -6,9 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/asm"
 	"perf/internal/source"
-	"perf/internal/sys/limits"
 )
 
 type macro struct {
@@ -38,13 +36,14 @@ func (u *unit) cutBlock(closer string, openers ...string) ([]statement, error) {
 		if depth == 0 {
 			body := f.statements[start:f.next:f.next]
 			f.next++
-			if s.phrase = s.slice(0, word.column-s.column); s.text != "" {
+			s.phrase = s.slice(0, word.column-s.column)
+			if s.text != "" {
 				body = append(body, s) // labels before the closer belong to the block
 			}
 			return body, nil
 		}
 	}
-	return nil, fatalf("this %s has no %s", openers[0], closer)
+	return nil, errorf("this %s has no %s", openers[0], closer).AsFatal()
 }
 
 func skipLabels(p phrase) phrase {
@@ -64,12 +63,12 @@ func (u *unit) defineMacro(arguments phrase) error {
 	}
 	name, rest := arguments.cutName()
 	if !name.isName() {
-		return arguments.errorf("the macro's name is missing").withHint("as in .macro push register")
+		return arguments.errorf("the macro's name is missing").WithHint("as in .macro push register")
 	}
 	m := &macro{name: name.text, pos: u.site.pos, body: body}
 	key := strings.ToLower(name.text)
 	if first := u.macros[key]; first != nil {
-		return name.errorf("the macro %s is already defined", name.text).withNote(first.pos, "the first definition")
+		return name.errorf("the macro %s is already defined", name.text).WithNote(first.pos, "the first definition")
 	}
 	rest, _ = rest.cutPrefix(",")
 	for item := range splitArguments(rest) {
@@ -83,7 +82,7 @@ func (u *unit) defineMacro(arguments phrase) error {
 	}
 	u.macros[key] = m
 	u.grammar[key] = true
-	u.defined = append(u.defined, asm.Macro{Name: m.name, Pos: m.pos})
+	u.reader.DefineMacro(m.name, m.pos)
 	return nil
 }
 
@@ -105,7 +104,7 @@ func (m *macro) bind(arguments phrase) (map[string]string, error) {
 		}
 		if next == len(m.parameters) {
 			return nil, item.errorf("the macro %s takes no more than %d arguments", m.name, next).
-				withHint(`an argument with a comma or a blank in it needs double quotes: "4(%%a0,%%d0)"`)
+				WithHint(`an argument with a comma or a blank in it needs double quotes: "4(%%a0,%%d0)"`)
 		}
 		p := m.parameters[next]
 		if p.vararg {
@@ -129,7 +128,7 @@ func (m *macro) bind(arguments phrase) (map[string]string, error) {
 func (u *unit) expandMacro(m *macro, arguments phrase) error {
 	bound, err := m.bind(arguments)
 	if err != nil {
-		return asProblem(err).withNote(m.pos, "the macro's definition")
+		return asDiagnostic(err).WithNote(m.pos, "the macro's definition")
 	}
 	body, err := u.substitute(m.body, bound)
 	if err != nil {
@@ -142,18 +141,17 @@ func (u *unit) expandMacro(m *macro, arguments phrase) error {
 }
 
 func (u *unit) expand(f *frame) error {
-	if f.depth++; f.depth > limits.MacroDepth {
-		return fatalf("macros are nested deeper than the limit of %d", limits.MacroDepth).withHint("does a macro use itself without end?")
-	}
 	size := 0
 	for i := range f.statements {
 		size += len(f.statements[i].text)
 	}
-	if err := u.budget.expand(max(len(f.statements), 1), size); err != nil {
+	if err := u.reader.Spend(max(len(f.statements), 1), size); err != nil {
 		return err
 	}
 	open := len(u.conditions)
-	u.run(f)
+	if d := u.reader.Expand(func() { u.run(f) }); d != nil {
+		return d
+	}
 	if f.exited {
 		u.conditions = u.conditions[:min(open, len(u.conditions))]
 	}
@@ -161,7 +159,7 @@ func (u *unit) expand(f *frame) error {
 }
 
 func (u *unit) exitMacro(phrase) error {
-	if u.frame.depth == 0 {
+	if !u.reader.InMacro() {
 		return errorf("this .exitm is not inside a macro")
 	}
 	u.frame.exited = true
@@ -171,7 +169,7 @@ func (u *unit) exitMacro(phrase) error {
 // substitute replaces \name, \@ and \() throughout a body.
 func (u *unit) substitute(body []statement, bound map[string]string) ([]statement, error) {
 	const bytesPerParameter = 16 // binding one costs as much as copying that much text
-	if err := u.budget.expand(0, bytesPerParameter*len(bound)); err != nil {
+	if err := u.reader.Spend(0, bytesPerParameter*len(bound)); err != nil {
 		return nil, err
 	}
 	out := splitter{statements: make([]statement, 0, len(body))}
@@ -184,7 +182,7 @@ func (u *unit) substitute(body []statement, bound map[string]string) ([]statemen
 		for rest := s.text; rest != ""; {
 			var piece string
 			piece, rest = u.nextPiece(rest, bound)
-			if err := u.budget.expand(0, len(piece)); err != nil {
+			if err := u.reader.Spend(0, len(piece)); err != nil {
 				return nil, err
 			}
 			line.WriteString(piece)
@@ -224,9 +222,10 @@ func (u *unit) rept(arguments phrase) error {
 	if count < 0 {
 		return arguments.errorf("a repeat count cannot be negative")
 	}
-	for ; count > 0 && err == nil && !u.abandoned; count-- {
+	for ; count > 0 && err == nil && !u.log.Stopped(); count-- {
 		f := u.frame.child(body)
-		if err = u.expand(f); f.exited {
+		err = u.expand(f)
+		if f.exited {
 			break
 		}
 	}
@@ -242,7 +241,7 @@ func iterate(values func(phrase) iter.Seq[phrase]) directive {
 		}
 		name, list := arguments.cutName()
 		if !name.isName() {
-			return arguments.errorf("the parameter's name is missing").withHint("as in .irp n, 1, 2, 3")
+			return arguments.errorf("the parameter's name is missing").WithHint("as in .irp n, 1, 2, 3")
 		}
 		list, _ = list.cutPrefix(",")
 		items := values(list)
@@ -256,7 +255,7 @@ func iterate(values func(phrase) iter.Seq[phrase]) directive {
 			}
 			f := u.frame.child(statements)
 			f.rewritten = true
-			if err := u.expand(f); err != nil || f.exited || u.abandoned {
+			if err := u.expand(f); err != nil || f.exited || u.log.Stopped() {
 				return err
 			}
 		}

@@ -31,7 +31,7 @@ func (u *unit) operand(p phrase) (operand, error) {
 	case strings.HasPrefix(rest.text, "@"):
 		err = u.mitOperand(&o, r, rest.from(1))
 	case r == pc:
-		err = p.errorf("%%pc cannot be an operand by itself").withHint("write label(%%pc)")
+		err = p.errorf("%%pc cannot be an operand by itself").WithHint("write label(%%pc)")
 	case rest.text == "":
 		o.Operand = r.direct()
 	case r < pc && !strings.HasPrefix(rest.text, "//") && strings.ContainsAny(rest.text[:1], "-/"):
@@ -84,7 +84,7 @@ func (u *unit) motorolaOperand(o *operand) error {
 		return err
 	}
 	if o.Mode != encode.Indirect || increments && decrements {
-		return o.text.errorf("only a plain address register can step").withHint("the forms are (%%a0)+ and -(%%a0)")
+		return o.text.errorf("only a plain address register can step").WithHint("the forms are (%%a0)+ and -(%%a0)")
 	}
 	o.Mode = encode.PostIncrement
 	if decrements {
@@ -142,7 +142,7 @@ func (u *unit) addressParts(o *operand, a *address, list phrase) error {
 				return err
 			}
 		default:
-			return item.errorf("%s has no place in this operand", item.text).withHint("the fullest form is 4(%%a0,%%d0.w)")
+			return item.errorf("%s has no place in this operand", item.text).WithHint("the fullest form is 4(%%a0,%%d0.w)")
 		}
 	}
 	return nil
@@ -158,7 +158,7 @@ func indexIsLong(p phrase) (bool, error) {
 	case rest == "" || rest == "*1" || rest == ":1":
 		return long, nil
 	case len(rest) == 2 && (rest[0] == '*' || rest[0] == ':') && isDigit(rest[1]):
-		return false, p.errorf("the 68000 cannot scale an index").withHint("that came with the 68020: shift or add the index first")
+		return false, p.errorf("the 68000 cannot scale an index").WithHint("that came with the 68020: shift or add the index first")
 	}
 	return false, p.errorf("an index register is .w or .l, not %s", p.text)
 }
@@ -166,7 +166,7 @@ func indexIsLong(p phrase) (bool, error) {
 func (u *unit) finishAddress(o *operand, a address) error {
 	if !a.hasBase || !a.base.isAddress() && a.base != pc {
 		return o.text.errorf("only an address register or %%pc can point to memory").
-			withHint("copy the address to one first, as in move.l %%d0,%%a0")
+			WithHint("copy the address to one first, as in move.l %%d0,%%a0")
 	}
 	o.Register, o.Index = uint8(a.base&7), uint8(a.index)
 	switch {

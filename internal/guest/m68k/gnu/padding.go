@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 
+	"perf/internal/asm"
 	"perf/internal/sys/limits"
 )
 
@@ -24,7 +25,7 @@ func (p *padding) measure(f *fragment, _ int64) (int64, error) {
 	}
 	size, err := p.wanted(f)
 	if size > limits.ProgramBytes {
-		return 0, tooLarge()
+		return 0, asm.TooLarge()
 	}
 	return max(size, 0), err
 }
@@ -53,10 +54,10 @@ func (p *padding) wanted(f *fragment) (int64, error) {
 func (p *padding) emit(u *unit, f *fragment) error {
 	if p.until != nil {
 		if size, _ := p.wanted(f); size < 0 { // measure has reported any error
-			return errorf(".org cannot move backwards").withHint("in GNU as it counts from the start of the section; code needs no .org")
+			return errorf(".org cannot move backwards").WithHint("in GNU as it counts from the start of the section; code needs no .org")
 		}
 	}
-	if err := u.budget.grow(f.tailSize); err != nil || f.tailSize == 0 {
+	if err := orNil(u.reader.Emit(f.tailSize)); err != nil || f.tailSize == 0 {
 		return err
 	}
 	content := make([]byte, f.tailSize)

@@ -69,7 +69,7 @@ func (u *unit) takeAsRegister(at phrase, name string) bool {
 	}
 	if len(u.bareUsed) == 0 {
 		u.warn(u.site, at.errorf("registers are written without %%, which GNU as takes only with --register-prefix-optional").
-			withHint("write %%%s", name))
+			WithHint("write %%%s", name))
 	}
 	u.bareUsed[name] = true
 	return true
@@ -88,7 +88,7 @@ func (u *unit) registerList(first register, rest phrase) (encode.Operand, error)
 			return encode.Operand{}, unexpected(rest, rest)
 		}
 		if !found || r >= pc {
-			return encode.Operand{}, at.errorf("expected a data or address register").withHint("a list looks like %%d2-%%d4/%%a2")
+			return encode.Operand{}, at.errorf("expected a data or address register").WithHint("a list looks like %%d2-%%d4/%%a2")
 		}
 		if joint == '/' {
 			last = r

@@ -28,7 +28,7 @@ func (u *unit) relax(sections ...*section) {
 	for _, s := range sections {
 		u.firstLayout(s)
 	}
-	for pass := 1; !u.abandoned; pass++ {
+	for pass := 1; !u.log.Stopped(); pass++ {
 		var changed *fragment
 		for _, s := range sections {
 			if pass > plainPasses {
@@ -40,7 +40,8 @@ func (u *unit) relax(sections ...*section) {
 			break
 		}
 		if pass == mostPasses {
-			u.report(changed.site, fatalf("the size of this statement never settles").withHint("does it depend on a label that it moves?"))
+			u.report(changed.site, errorf("the size of this statement never settles").
+				WithHint("does it depend on a label that it moves?").AsFatal())
 		}
 	}
 	for _, s := range sections {
@@ -51,7 +52,7 @@ func (u *unit) relax(sections ...*section) {
 func (u *unit) emitTails(s *section) {
 	for _, f := range s.fragments {
 		s.size = f.tailStart() + f.tailSize
-		if f.tail == nil || u.abandoned {
+		if f.tail == nil || u.log.Stopped() {
 			continue
 		}
 		if err := f.tail.emit(u, f); err != nil {

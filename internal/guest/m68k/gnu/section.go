@@ -129,7 +129,7 @@ func (u *unit) endFragment(t tail) {
 
 // emitData adds bytes. A statement's items share one span.
 func (u *unit) emitData(content []byte) error {
-	if err := u.budget.grow(int64(len(content))); err != nil {
+	if err := u.reader.Emit(int64(len(content))); err != nil {
 		return err
 	}
 	if len(content) > 0 {
@@ -143,7 +143,7 @@ const hugeCount = 1 << 40
 
 // repeatBytes reserves space, filled with copies of a pattern.
 func (u *unit) repeatBytes(pattern []byte, count int64) error {
-	if err := u.budget.grow(min(count, hugeCount) * int64(len(pattern))); err != nil || len(pattern) == 0 {
+	if err := orNil(u.reader.Emit(min(count, hugeCount) * int64(len(pattern)))); err != nil || len(pattern) == 0 {
 		return err
 	}
 	return u.appendData(u.here().fragment, bytes.Repeat(pattern, int(count)), u.site.pos)
@@ -166,7 +166,7 @@ func (u *unit) appendData(f *fragment, content []byte, pos source.Pos) error {
 func (s *span) end() location { return location{s.fragment, s.offset + s.size} }
 
 func notInBSS() error {
-	return errorf(".bss can hold only zeros").withHint("put .data before values, and .text before code")
+	return errorf(".bss can hold only zeros").WithHint("put .data before values, and .text before code")
 }
 
 func (u *unit) switchTo(next cursor) { u.previous, u.current = u.current, next }
@@ -184,7 +184,7 @@ func standardSection(name string) directive {
 func (u *unit) namedSection(arguments phrase) error {
 	name, rest, _ := arguments.cutComma()
 	if name.text == "" {
-		return name.errorf("the section's name is missing").withHint("as in .section .rodata")
+		return name.errorf("the section's name is missing").WithHint("as in .section .rodata")
 	}
 	flags, _, _ := rest.cutComma()
 	u.switchTo(cursor{section: u.section(strings.Trim(name.text, `"`), flags.text)})

@@ -65,14 +65,14 @@ func (u *unit) declare(s *symbol) *symbol {
 func (u *unit) definable(name phrase, redefine bool) (*symbol, error) {
 	if !name.isName() {
 		return nil, name.errorf("%q cannot be a name", name.text).
-			withHint("a name has letters, digits, _ and . and does not start with a digit")
+			WithHint("a name has letters, digits, _ and . and does not start with a digit")
 	}
 	s := u.symbol(name.text)
 	switch {
 	case s.kind == equate && redefine:
 		s = u.declare(&symbol{name: s.name, unit: u, global: s.global, weak: s.weak})
 	case s.kind != undefined:
-		return nil, name.errorf("%s is already defined", s.name).withNote(s.pos, "the first definition")
+		return nil, name.errorf("%s is already defined", s.name).WithNote(s.pos, "the first definition")
 	}
 	s.pos = u.site.at(name.column).pos
 	return s, nil
@@ -86,7 +86,7 @@ func (u *unit) defineLabel(name phrase) error {
 			return nil
 		}
 		if strings.HasSuffix(name.text, "$") {
-			return name.errorf("GNU as has no labels like %s", name.text).withHint("write 1: and refer to it as 1b (back) or 1f (forward)")
+			return name.errorf("GNU as has no labels like %s", name.text).WithHint("write 1: and refer to it as 1b (back) or 1f (forward)")
 		}
 	}
 	if s := u.symbols[name.text]; s != nil && s.kind == label && s.location == u.here() {
@@ -145,7 +145,7 @@ func setSymbol(redefine bool) directive {
 	return func(u *unit, arguments phrase) error {
 		name, expression, found := arguments.cutComma()
 		if !found {
-			return arguments.errorf("expected a name, a comma and a value").withHint("as in .equ SIZE, 4")
+			return arguments.errorf("expected a name, a comma and a value").WithHint("as in .equ SIZE, 4")
 		}
 		return u.assign(name, expression, redefine)
 	}

@@ -21,7 +21,7 @@ type settings struct {
 type unit struct {
 	settings
 	log    *source.Log
-	budget *budget
+	reader *asm.Reader
 
 	symbols  map[string]*symbol
 	declared []*symbol          // every named symbol, in order of first mention
@@ -46,29 +46,28 @@ type unit struct {
 	debug      debugLines
 	operands   []operand // reused by every instruction
 
-	grammar  grammar
-	listings []*asm.Listing
-	defined  []asm.Macro
+	grammar grammar
 
-	ended     bool // by .end
-	abandoned bool // at a limit
+	ended bool // by .end
 }
 
 // assembleUnit reads a file and sizes its code.
-func assembleUnit(s settings, spent *budget, log *source.Log) *unit {
-	logBefore, spentBefore := *log, *spent
-	u := readUnit(s, spent, log)
+func assembleUnit(s settings, reader *asm.Reader, log *source.Log) *unit {
+	logBefore, readerBefore := *log, *reader
+	u := readUnit(s, reader, log)
 	if clashes := u.registersDefined(); len(clashes) > 0 {
-		s.notRegisters, *log, *spent = clashes, logBefore, spentBefore
-		u = readUnit(s, spent, log)
+		s.notRegisters = clashes
+		*log = logBefore
+		*reader = readerBefore
+		u = readUnit(s, reader, log)
 	}
 	u.relax(u.sections...)
 	return u
 }
 
-func readUnit(s settings, spent *budget, log *source.Log) *unit {
+func readUnit(s settings, reader *asm.Reader, log *source.Log) *unit {
 	u := &unit{
-		settings: s, log: log, budget: spent,
+		settings: s, log: log, reader: reader,
 		symbols: map[string]*symbol{}, numbered: map[int64]*numeric{}, bareUsed: map[string]bool{},
 		named: map[string]*section{}, macros: map[string]*macro{}, grammar: grammar{},
 	}
@@ -78,7 +77,7 @@ func readUnit(s settings, spent *budget, log *source.Log) *unit {
 	u.current = cursor{section: u.sections[0]}
 	u.previous = u.current
 	u.readFile(&frame{statements: split(s.source, log), source: s.source})
-	if len(u.conditions) > 0 && !u.abandoned {
+	if len(u.conditions) > 0 && !u.log.Stopped() {
 		u.report(u.conditions[len(u.conditions)-1].site, errorf("this .if has no .endif"))
 	}
 	return u
@@ -115,9 +114,7 @@ type frame struct {
 	macro      string       // the innermost macro being expanded
 	use        source.Pos   // of the outermost macro
 	rewritten  bool         // columns no longer match the source
-	depth      int          // of macros and repeats
-	includes   int
-	exited     bool // by .exitm
+	exited     bool         // by .exitm
 	parent     *frame
 }
 
@@ -130,7 +127,7 @@ func (f *frame) child(statements []statement) *frame {
 
 func (u *unit) run(f *frame) {
 	u.frame = f
-	for f.next < len(f.statements) && !f.exited && !u.ended && !u.abandoned {
+	for f.next < len(f.statements) && !f.exited && !u.ended && !u.log.Stopped() {
 		s := &f.statements[f.next]
 		f.next++
 		here := u.locate(s).at(skipLabels(s.phrase).column)
@@ -139,7 +136,7 @@ func (u *unit) run(f *frame) {
 		u.site = here
 		if err := u.statement(s); err != nil {
 			if s.cutByBar {
-				err = asProblem(err).withHint("in GNU as, | starts a comment even here: to join separate bits, use +")
+				err = asDiagnostic(err).WithHint("in GNU as, | starts a comment even here: to join separate bits, use +")
 			}
 			u.report(here, err)
 		}

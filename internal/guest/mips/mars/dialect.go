@@ -39,7 +39,7 @@ func pointToOtherDialect(sources []*source.File, options Options, log *source.Lo
 	options.SPIM = !options.SPIM
 	var otherLog source.Log
 	other := assemble(sources, options, &otherLog)
-	if other.stopped() {
+	if other.log.Stopped() {
 		return
 	}
 	refused := map[string]bool{}

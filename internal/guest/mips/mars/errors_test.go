@@ -52,7 +52,7 @@ func TestErrors(t *testing.T) {
 		{".data|.float 1e39", `2:8 "1e39" is too large for a .float / use .double`},
 		{".data|f:|.text|jal f", `4:5 "f" is at 0x10010000, which a jump cannot reach from here / if it labels code, see that .text stands above it`},
 		{"nop|.text 0x400000|nop", `3:0 there is already an instruction at 0x00400000 / 1 it is this one` + orSPIM},
-		{".macro m(%r)|li %r, 1|.end_macro|m(5)", `4:0 li does not take these operands / write li register, number / 2 in this line of the macro`},
+		{".macro m(%r)|li %r, 1|.end_macro|m(5)", `4:0 li does not take these operands / write li register, number / 2 in the macro m`},
 		{".macro m(%r)|.end_macro|m(4($sp))", `3:1 the macro "m" takes 1 argument, not 4 / an argument is one word, number or string: 4($sp) counts as four, and -1 after a name as two / 1 it is defined here`},
 		{"m|.macro m|.end_macro", `1:1 "m" is not an instruction / a macro must be defined above its first use / 2 it is defined here`},
 		{".macro m|nop", `1:8 this macro has no .end_macro`},
@@ -101,12 +101,12 @@ func TestLimits(t *testing.T) {
 		return first
 	}
 	for text, want := range map[string]string{
-		".macro m|m|m|.end_macro|m": `the macro "m" uses itself, or macros are nested over the limit of 100 deep`,
+		".macro m|m|m|.end_macro|m": `the macro "m" uses itself`,
 		".eqv A C|.eqv C A|A":       `"C" is defined in terms of itself, or through over 100 other names`,
-		".data|.word 0:1000000000":  "the program is over the limit of 4 MiB of code and data",
+		".data|.word 0:1000000000":  "the program's code and data are over the limit of 4 MiB",
 		".data|.space 2000000000":   "2000000000 bytes are over the limit of 4 MiB that the data segment holds",
-		doubling(".macro m0|.end_macro", "|.macro m%d|m%d|m%[2]d|.end_macro") + "|m40": "macros expand to over the limit of 1048576 lines",
-		doubling(".eqv c0 1", "|.eqv c%d c%d c%[2]d") + "|.data|.byte c40":             "with its macros and constants the program is over the limit of 4194304 words and numbers",
+		doubling(".macro m0|.end_macro", "|.macro m%d|m%d|m%[2]d|.end_macro") + "|m40": "with its macros, repeats and includes, the program is over the limit of 1048576 lines",
+		doubling(".eqv c0 1", "|.eqv c%d c%d c%[2]d") + "|.data|.byte c40":             "with its macros, repeats and includes, the program is over the limit of 64 MiB of text",
 	} {
 		if log := logOf(text, Options{}); len(log.Errors) != 1 || log.Errors[0].Message != want {
 			t.Errorf("%.40s:\ngot  %.300s\nwant %s", text, asmtest.BriefWithNotes(log.Errors), want)

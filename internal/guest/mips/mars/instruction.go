@@ -41,8 +41,7 @@ func (u *unit) instruction(l *line, mnemonic token, tokens []token) {
 		u.errorf(l, mnemonic, "%s", x.problem)
 	case p.address%instructionBytes != 0 || !isa.IsText(p.address) || !isa.IsText(p.address+size-instructionBytes):
 		u.errorf(l, mnemonic, "an instruction cannot be at 0x%08x", p.address).
-			WithHint("code lies at multiples of 4, from 0x00400000 in .text and from 0x80000000 in .ktext")
-		u.abandoned = true // every later one would say the same
+			WithHint("code lies at multiples of 4, from 0x00400000 in .text and from 0x80000000 in .ktext").AsFatal() // every later one would say the same
 	case u.reserve(int64(size), l.origin()):
 		u.instructions = append(u.instructions, p)
 		u.next[u.segment] += size

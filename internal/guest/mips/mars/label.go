@@ -78,7 +78,7 @@ func (u *unit) export() {
 	for _, r := range u.exports {
 		local, global := u.locals[r.name.text], u.globals[r.name.text]
 		switch {
-		case u.stopped(), u.spim && (local == nil || local == global):
+		case u.log.Stopped(), u.spim && (local == nil || local == global):
 		case local == nil:
 			u.errorf(r.line, r.name, "%s is declared global, but this file has no such label", clip(r.name.text)).
 				Suggest(r.name.text, maps.Keys(u.locals))
@@ -106,7 +106,7 @@ func (r reference) resolve() (uint32, bool) {
 	if found := u.lookup(name); found != nil {
 		return found.Address, true
 	}
-	if u.stopped() {
+	if u.log.Stopped() {
 		return 0, false
 	}
 	if r.line.pos.Source == spimStartUp {

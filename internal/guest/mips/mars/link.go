@@ -42,7 +42,7 @@ func (a *assembler) link() {
 			copy(a.program.Sections[r.section].Bytes[r.offset:], littleEndian(uint64(address+r.addend), r.size))
 		}
 	}
-	for i := 0; i < len(a.instructions) && !a.stopped(); i++ {
+	for i := 0; i < len(a.instructions) && !a.log.Stopped(); i++ {
 		a.instructions[i].encode()
 	}
 	a.orderSpans()
@@ -60,7 +60,7 @@ func (a *assembler) link() {
 func (a *assembler) orderSpans() {
 	spans := a.program.Spans
 	asm.SortSpans(spans)
-	for i := 1; i < len(spans) && !a.stopped(); i++ {
+	for i := 1; i < len(spans) && !a.log.Stopped(); i++ {
 		earlier, later := &spans[i-1], spans[i]
 		if later.Code && later.Address == earlier.Address {
 			a.log.Errorf(later.Pos, "there is already an instruction at 0x%08x", later.Address).WithNote(earlier.Pos, "it is this one")

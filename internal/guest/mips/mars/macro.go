@@ -3,9 +3,6 @@ package mars
 import (
 	"fmt"
 	"slices"
-
-	"perf/internal/asm"
-	"perf/internal/sys/limits"
 )
 
 type macro struct {
@@ -56,7 +53,7 @@ func (u *unit) record(l *line) {
 	case startsWith(l.tokens, ".end_macro"):
 		u.macros[signature{m.name.text, m.arity}] = m
 		u.macroNames[m.name.text] = m
-		u.program.Macros = append(u.program.Macros, asm.Macro{Name: m.name.text, Pos: m.header.at(m.name)})
+		u.reader.DefineMacro(m.name.text, m.header.at(m.name))
 		u.defining = nil
 	case startsWith(rest, ".macro"):
 		u.errorf(l, rest[0], "a macro cannot be defined inside another").
@@ -79,26 +76,32 @@ func arguments(operands []token) []token {
 }
 
 func (u *unit) expand(m *macro, call *line, name token, arguments []token) {
-	if len(u.expanding) >= limits.MacroDepth || slices.Contains(u.expanding, call.pos) {
-		u.errorf(call, name, "the macro %s uses itself, or macros are nested over the limit of %d deep", clip(name.text), limits.MacroDepth)
-		u.abandoned = true
+	if slices.Contains(u.expanding, call.pos) { // MARS has no conditionals, so it would never end
+		u.errorf(call, name, "the macro %s uses itself", clip(name.text)).AsFatal()
 		return
 	}
 	u.expanding = append(u.expanding, call.pos)
+	u.report(call, name, u.reader.Expand(func() { u.readBody(m, call, arguments) }))
+	u.expanding = u.expanding[:len(u.expanding)-1]
+}
+
+func (u *unit) readBody(m *macro, call *line, arguments []token) {
 	suffix := fmt.Sprintf("_M%d", u.expansions)
 	u.expansions++
 	for _, original := range m.body {
 		if !u.spend(1, len(original.tokens), call.origin()) {
 			break
 		}
-		l := &line{pos: original.pos, tokens: slices.Clone(original.tokens), broken: original.broken, call: call}
+		l := new(*original)
+		l.tokens = slices.Clone(original.tokens)
+		l.call = call
+		l.macro = m
 		for i := range l.tokens {
 			u.substitute(m, l, &l.tokens[i], arguments, suffix)
 		}
 		u.replaceConstants(l)
 		u.statement(l)
 	}
-	u.expanding = u.expanding[:len(u.expanding)-1]
 }
 
 func (u *unit) substitute(m *macro, l *line, t *token, arguments []token, suffix string) {

@@ -25,7 +25,7 @@ type FarTargets map[uint32]uint32
 func Assemble(sources []*source.File, options Options, log *source.Log) *asm.Program {
 	a := assemble(sources, options, log)
 	if log.Failed() {
-		if !a.abandoned {
+		if !log.HasFatal() {
 			pointToOtherDialect(sources, options, log)
 		}
 		return nil
@@ -48,8 +48,7 @@ type assembler struct {
 	next         [segments]uint32 // the address that each segment has reached
 	nextExtern   uint32
 
-	budget      asm.Budget
-	abandoned   bool
+	reader      asm.Reader
 	noBreakSeen *source.File // the last one warned of
 }
 
@@ -76,7 +75,7 @@ func assemble(sources []*source.File, options Options, log *source.Log) *assembl
 	units := make([]*unit, len(sources))
 	for i, src := range sources {
 		units[i] = newUnit(a, src)
-		units[i].read(src, 0)
+		units[i].read(src)
 	}
 	for i, u := range units {
 		if i > 0 && u.library && !units[i-1].library {
@@ -85,6 +84,7 @@ func assemble(sources []*source.File, options Options, log *source.Log) *assembl
 		u.layOut()
 	}
 	a.link()
+	a.reader.AddTo(a.program)
 	return a
 }
 
@@ -99,6 +99,14 @@ func (a *assembler) errorf(l *line, t token, format string, args ...any) *source
 	return locate(a.log.Errorf(l.at(t), format, args...), l)
 }
 
+// report places an error of the reader, if there is one.
+func (a *assembler) report(l *line, t token, d *source.Diagnostic) {
+	if d != nil {
+		d.Pos = l.at(t)
+		a.log.Add(locate(d, l))
+	}
+}
+
 func (a *assembler) warnf(l *line, t token, format string, args ...any) *source.Diagnostic {
 	return locate(a.log.Warnf(l.at(t), format, args...), l)
 }
@@ -106,7 +114,7 @@ func (a *assembler) warnf(l *line, t token, format string, args ...any) *source.
 // locate moves a diagnostic about a macro's body to the macro's use, and keeps the body as a note.
 func locate(d *source.Diagnostic, l *line) *source.Diagnostic {
 	if l.call != nil {
-		d.WithNote(d.Pos, "in this line of the macro")
+		d.Notes = append(d.Notes, asm.InMacro(l.macro.name.text, d.Pos))
 		d.Pos = l.origin()
 	}
 	return d

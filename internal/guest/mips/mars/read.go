@@ -6,15 +6,15 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/source"
-	"perf/internal/sys/limits"
 )
 
 // line is one statement, as tokens.
 type line struct {
 	pos    source.Pos
 	tokens []token
-	broken bool  // it has a bad token, so only its label counts
-	call   *line // the use of the macro that it came from
+	broken bool   // it has a bad token, so only its label counts
+	call   *line  // the use of the macro that it came from
+	macro  *macro // and that macro
 }
 
 // origin returns the place that the line's code belongs to: for a macro, its outermost use.
@@ -42,16 +42,16 @@ func startsWith(tokens []token, directive string) bool {
 }
 
 // read appends a source's statements to the unit, with its includes pasted in and its constants replaced.
-func (u *unit) read(src *source.File, depth int) {
+func (u *unit) read(src *source.File) {
 	u.program.Sources = append(u.program.Sources, src)
-	u.program.Listings = append(u.program.Listings, asm.NewListing(src, grammar{u.dialect, u.macroNames}.divide))
+	u.reader.List(src, grammar{u.dialect, u.macroNames}.divide)
 	u.included[strings.ToLower(src.Name)] = true
 	u.log.WarnOfRepair(src)
 	u.log.WarnOfCtrlZ(src)
-	for number := 1; number <= len(src.Lines()) && !u.stopped(); number++ {
+	for number := 1; number <= len(src.Lines()) && !u.log.Stopped(); number++ {
 		l := u.scan(source.Pos{Source: src, Line: number})
 		for statement := range l.statements {
-			u.readStatement(statement, depth)
+			u.readStatement(statement)
 		}
 	}
 }
@@ -71,12 +71,12 @@ func (l line) statements(yield func(line) bool) {
 	}
 }
 
-func (u *unit) readStatement(l line, depth int) {
+func (u *unit) readStatement(l line) {
 	_, rest, _ := splitLabel(l.tokens)
 	switch {
 	case l.broken:
 	case startsWith(rest, ".include"):
-		u.include(&l, rest, depth)
+		u.include(&l, rest)
 		return
 	case startsWith(rest, ".eqv"):
 		u.defineConstant(&l, rest[0], rest[1:])
@@ -90,21 +90,19 @@ func (u *unit) readStatement(l line, depth int) {
 	u.lines = append(u.lines, l)
 }
 
-func (u *unit) include(l *line, tokens []token, depth int) {
+func (u *unit) include(l *line, tokens []token) {
 	if len(tokens) < 2 || tokens[1].kind != stringToken || len(tokens[1].text) < 2 {
 		u.errorf(l, tokens[0], ".include needs the name of a file, in double quotes")
 		return
 	}
 	name := tokens[1]
-	src, err := l.pos.Source.Include(name.text[1 : len(name.text)-1])
+	src, d := asm.Open(l.pos.Source, name.text[1:len(name.text)-1])
 	switch {
-	case err != nil:
-		u.errorf(l, name, "%v", err)
+	case d != nil:
+		u.report(l, name, d)
 	case u.included[strings.ToLower(src.Name)]:
 		u.errorf(l, name, "%s is already part of this file", clip(name.text)).WithHint("MARS lets a file be included only once")
-	case depth >= limits.IncludeDepth:
-		u.errorf(l, name, "includes are nested over the limit of %d deep", limits.IncludeDepth)
 	default:
-		u.read(src, depth+1)
+		u.report(l, name, u.reader.Include(src, func() { u.read(src) }))
 	}
 }

@@ -50,14 +50,14 @@ func (u *unit) inData() bool { return u.segment >= data }
 
 // layOut gives every statement and label its address.
 func (u *unit) layOut() {
-	for i := 0; i < len(u.lines) && !u.stopped(); i++ {
+	for i := 0; i < len(u.lines) && !u.log.Stopped(); i++ {
 		if u.defining != nil {
 			u.record(&u.lines[i])
 		} else {
 			u.statement(&u.lines[i])
 		}
 	}
-	if u.stopped() {
+	if u.log.Stopped() {
 		return
 	}
 	if m := u.defining; m != nil {

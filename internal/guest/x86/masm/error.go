@@ -1,19 +1,20 @@
 package masm
 
 import (
+	"perf/internal/asm"
 	"perf/internal/source"
 	"perf/internal/sys/limits"
 )
 
-// A statement that cannot go on panics with its diagnostic, which attempt catches.
-// When there is no sense in reading further, the panic is aborted{} and ends the pass.
-type aborted struct{}
+// An error is logged where it is found, as in the other assemblers. But here expressions, macro functions and
+// statements call one another to any depth, so a statement that cannot go on is left as go/parser leaves a file:
+// by a panic, with the diagnostic that was logged. attempt catches it, or readAll if it is fatal.
 
 // attempt runs one statement, or part of one, and reports whether it got to its end.
 func (a *assembler) attempt(step func()) (ok bool) {
 	defer func() {
 		if failure := recover(); failure != nil {
-			if _, reported := failure.(*source.Diagnostic); !reported {
+			if d, logged := failure.(*source.Diagnostic); !logged || d.Fatal {
 				panic(failure)
 			}
 		}
@@ -24,25 +25,46 @@ func (a *assembler) attempt(step func()) (ok bool) {
 
 // errorf reports an error at a token of this statement.
 func (a *assembler) errorf(at token, format string, args ...any) *source.Diagnostic {
-	if a.log.Full() {
+	if a.log.Stopped() {
 		return new(source.Diagnostic)
 	}
-	written := a.line.locate(at)
-	if a.use.Source == nil {
-		return a.log.Errorf(written, format, args...)
-	}
-	return a.log.Errorf(a.use, format, args...).WithNote(written, "in this line of its expansion")
+	return a.report(at, source.Errorf(source.Pos{}, format, args...))
 }
 
-// abort reports an error and reads no further.
+// report gives an error its place, and logs it.
+func (a *assembler) report(at token, d *source.Diagnostic) *source.Diagnostic {
+	d.Pos = a.line.locate(at)
+	if a.use.Source == nil {
+		return a.log.Add(d)
+	}
+	if a.macroName != "" {
+		d.Notes = append(d.Notes, asm.InMacro(a.macroName, d.Pos))
+	} else {
+		d.WithNote(d.Pos, "in the included file")
+	}
+	d.Pos = a.use
+	return a.log.Add(d)
+}
+
+// abort reports a fatal error.
 func (a *assembler) abort(format string, args ...any) {
 	a.abortAt(token{}, "", format, args...)
 }
 
 func (a *assembler) abortAt(at token, hint, format string, args ...any) {
+	a.abortWith(at, source.Errorf(source.Pos{}, format, args...).WithHint("%s", hint))
+}
+
+// abortOn reports the reader's error, if there is one.
+func (a *assembler) abortOn(d *source.Diagnostic) {
+	if d != nil {
+		a.abortWith(token{}, d)
+	}
+}
+
+func (a *assembler) abortWith(at token, d *source.Diagnostic) {
 	a.log = new(source.Log) // the other errors of an unfinished pass are mostly names that it had yet to reach
-	a.errorf(at, format, args...).Hint = hint
-	panic(aborted{})
+	panic(a.report(at, d.AsFatal()))
 }
 
 // place is the line of the user's that this statement belongs to.

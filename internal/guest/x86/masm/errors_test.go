@@ -73,7 +73,7 @@ func TestLimits(t *testing.T) {
 	const (
 		lines = "with its macros, repeats and includes, the program is over the limit of 1048576 lines"
 		size  = "the program's code and data are over the limit of 4 MiB"
-		depth = "macros nest deeper than the limit of 100: does one use itself without end?"
+		depth = "macros are nested deeper than the limit of 100"
 	)
 	for src, want := range map[string]string{
 		"REPT 100000 | REPT 100000 | ENDM | ENDM": lines,
@@ -81,13 +81,13 @@ func TestLimits(t *testing.T) {
 		"BYTE 4000000000 DUP(?)":                         size,
 		"BYTE 60000 DUP(60000 DUP(1))":                   size,
 		"P PROC | LOCAL a[400000000]:DWORD | P ENDP":     size,
-		"REPT 99999 | BYTE 0 DUP(4000000 DUP(0)) | ENDM": "with its macros, repeats and includes, the program is over the limit of 64 MiB",
+		"REPT 99999 | BYTE 0 DUP(4000000 DUP(0)) | ENDM": "with its macros, repeats and includes, the program is over the limit of 64 MiB of text",
 		"m MACRO | m | ENDM | m":                         depth,
 		"a TEXTEQU <a> | a":                              depth,
 		"f MACRO | EXITM <f()> | ENDM | BYTE f()":        depth,
 		"m MACRO t | m <t t> | ENDM | m x":               "this text grows past the limit of 256 KiB",
-		"BYTE " + strings.Repeat("(", 5000):              "this nests deeper than the limit of 200",
-		".IF " + strings.Repeat("!", 5000):               "this nests deeper than the limit of 200",
+		"BYTE " + strings.Repeat("(", 5000):              "this expression is nested deeper than the limit of 200",
+		".IF " + strings.Repeat("!", 5000):               "this expression is nested deeper than the limit of 200",
 		"BYTE " + strings.Repeat("1,", 200000):           "this statement is over the limit of 256 KiB",
 		"a: BYTE 1 + (b-a) MOD 2 DUP(0) | b:":            "the program's addresses never settle",
 	} {

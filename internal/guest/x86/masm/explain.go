@@ -56,7 +56,7 @@ func (a *assembler) unexpected(t token, wanted string) *source.Diagnostic {
 
 // suggest adds the candidate that a name is likely a slip for.
 func (a *assembler) suggest(d *source.Diagnostic, name string, candidates ...iter.Seq[string]) *source.Diagnostic {
-	if a.log.Full() || a.passNumber == 1 && a.unsettled {
+	if a.log.Stopped() || a.passNumber == 1 && a.unsettled {
 		return d // nobody will see it
 	}
 	return d.Suggest(name, candidates...)
@@ -105,7 +105,7 @@ func usesVectors(l line) bool {
 func (a *assembler) includeDefining(name token) string {
 	found := ""
 	for _, src := range a.library.Includes {
-		if !a.log.Full() && strings.Contains(fold(src.Text), "\n"+name.key+" ") && (found == "" || src.Name < found) {
+		if !a.log.Stopped() && strings.Contains(fold(src.Text), "\n"+name.key+" ") && (found == "" || src.Name < found) {
 			found = src.Name
 		}
 	}
@@ -122,7 +122,7 @@ func (a *assembler) macroNames(yield func(string) bool) {
 
 func (a *assembler) reportUndefined(name token) {
 	switch {
-	case a.log.Full():
+	case a.log.Stopped():
 	case is64BitRegister(name.key):
 		a.refuse64Bits(name)
 	case name.key == "@data":

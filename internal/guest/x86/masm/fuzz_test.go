@@ -30,7 +30,7 @@ func checkAnySource(t *testing.T, text string) {
 	}()
 	program, log := assemble(strings.Replace(variables, "INCLUDE Irvine32.inc", ".model flat,stdcall", 1) + text + ending)
 	if asmtest.CheckSound(t, program, log); log.Failed() && log.Errors[0].Pos.Line == 0 {
-		t.Fatalf("this error has no line: %s", log.Errors[0])
+		t.Fatalf("this error has no line: %s", log)
 	}
 }
 

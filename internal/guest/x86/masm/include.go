@@ -4,8 +4,8 @@ import (
 	"maps"
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/source"
-	"perf/internal/sys/limits"
 )
 
 // inclusion is a file as another names it.
@@ -25,29 +25,23 @@ func (a *assembler) include(p *parser) {
 	} else {
 		src = a.openInclude(at, name, base)
 	}
-	if a.includeDepth == limits.IncludeDepth {
-		a.abort("includes nest deeper than the limit of %d: does a file include itself?", limits.IncludeDepth)
-	}
-	a.includeDepth++
-	defer func() { a.includeDepth-- }()
-	a.readFile(src)
+	a.abortOn(a.reader.Include(src, func() { a.readFile(src) }))
 }
 
 func (a *assembler) openInclude(at token, name, base string) *source.File {
 	key := inclusion{a.line.pos.Source, name}
 	if a.includes[key] == nil {
-		src, err := key.from.Include(name)
-		if err != nil {
-			a.refuseInclude(at, base, err)
+		src, d := asm.Open(key.from, name)
+		if d != nil {
+			a.refuseInclude(at, base, d)
 		}
 		a.includes[key] = src
 	}
 	a.log.WarnOfRepair(a.includes[key])
-	a.abortPast(a.budget.Include(a.includes[key])) // its comments take time too
 	return a.includes[key]
 }
 
-func (a *assembler) refuseInclude(at token, base string, err error) {
+func (a *assembler) refuseInclude(at token, base string, d *source.Diagnostic) {
 	switch base {
 	case "irvine16.inc", "emu8086.inc":
 		a.refuse16Bits(at)
@@ -56,9 +50,8 @@ func (a *assembler) refuseInclude(at token, base string, err error) {
 	case "windows.inc", "masm32rt.inc", "masm32.inc", "kernel32.inc", "user32.inc", "msvcrt.inc", "graphwin.inc":
 		a.abortAt(at, "console programs written for Irvine32.inc are", "%s belongs to a Windows library that is not supported", base)
 	}
-	hint := ""
 	if closest := source.Closest(base, maps.Keys(a.library.Includes)); closest != "" {
-		hint = source.DidYouMean(a.library.Includes[closest].Name)
+		d.Hint = source.DidYouMean(a.library.Includes[closest].Name)
 	}
-	a.abortAt(at, hint, "%v", err)
+	a.abortWith(at, d)
 }

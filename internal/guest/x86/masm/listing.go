@@ -201,12 +201,9 @@ func (d *divider) operands(tokens []placedToken, angled bool) (operands []asm.Fi
 	return operands
 }
 
-// readFile assembles a file, and lists it once however often it is included.
+// readFile assembles a file and lists it.
 func (a *assembler) readFile(src *source.File) {
-	listing := asm.NewListing(src, grammar{a.module.names, a.passNumber}.divide)
-	if a.program.Listing(src) == nil {
-		a.program.Listings = append(a.program.Listings, listing)
-	}
+	listing := a.reader.List(src, grammar{a.module.names, a.passNumber}.divide)
 	f := &file{a: a, source: src}
 	a.run(f.next)
 	if a.ended {

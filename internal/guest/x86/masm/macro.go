@@ -3,9 +3,6 @@ package masm
 import (
 	"fmt"
 	"strings"
-
-	"perf/internal/asm"
-	"perf/internal/sys/limits"
 )
 
 // macro is a macro, or the body of a repeat block.
@@ -28,7 +25,7 @@ func (a *assembler) defineMacro(name token, p *parser) {
 	}
 	p.finish()
 	a.define(a.module.names, name, macroSymbol).macro = m
-	a.program.Macros = append(a.program.Macros, asm.Macro{Name: name.text, Pos: a.line.locate(name)})
+	a.reader.DefineMacro(name.text, a.line.locate(name))
 }
 
 func (p *parser) macroParameter() macroParameter {
@@ -109,6 +106,8 @@ func (a *assembler) call(name token, m *macro, text string) {
 // expand assembles a macro and returns the text of its EXITM.
 func (a *assembler) expand(name token, m *macro, args []string) string {
 	defer a.attributeHere()()
+	defer func(outer string) { a.macroName = outer }(a.macroName)
+	a.macroName = name.text
 	a.result = ""
 	a.runBody(name, m, args)
 	return a.result
@@ -116,10 +115,13 @@ func (a *assembler) expand(name token, m *macro, args []string) string {
 
 // runBody assembles a body once, and reports whether it got to the end without an EXITM.
 func (a *assembler) runBody(name token, m *macro, args []string) bool {
-	if a.macroDepth++; a.macroDepth > limits.MacroDepth {
-		a.abortTooDeep()
-	}
-	defer func() { a.macroDepth-- }()
+	a.abortOn(a.reader.Expand(func() { a.readExpansion(name, m, args) }))
+	finished := !a.leaving && !a.ended
+	a.leaving = false
+	return finished
+}
+
+func (a *assembler) readExpansion(name token, m *macro, args []string) {
 	a.spend(1+len(m.parameters)+len(m.locals), 0)
 	bindings, next := a.bind(name, m, args), 0
 	a.run(func() (line, bool) {
@@ -133,9 +135,6 @@ func (a *assembler) runBody(name token, m *macro, args []string) bool {
 			return text, ok
 		})), true
 	})
-	finished := !a.leaving && !a.ended
-	a.leaving = false
-	return finished
 }
 
 func (a *assembler) bind(name token, m *macro, args []string) map[string]string {
@@ -197,7 +196,7 @@ func (a *assembler) substitute(text string, lookup func(name string) (string, bo
 }
 
 func (a *assembler) exitMacro(p *parser) {
-	if a.macroDepth == 0 {
+	if !a.reader.InMacro() {
 		panic(a.errorf(p.previous(), "EXITM is outside any macro"))
 	}
 	a.result = strings.Join(a.textItems(p.rest()), "")

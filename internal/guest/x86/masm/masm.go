@@ -60,7 +60,7 @@ type pass struct {
 	guesses    []guess
 	unsettled  bool // a name appeared that the pass before lacked
 
-	budget        asm.Budget
+	reader        asm.Reader
 	warnedOfSpace bool
 }
 
@@ -74,10 +74,11 @@ type unit struct {
 	ahead   int // bytes of this statement's data that are not yet in the section
 	ended   bool
 
-	includeDepth, macroDepth, textDepth int
-	conditionals                        []conditional
-	leaving                             bool   // EXITM was read
-	result                              string // and this was its text
+	macroName    string // of the innermost macro being expanded
+	textDepth    int    // of text macros
+	conditionals []conditional
+	leaving      bool   // EXITM was read
+	result       string // and this was its text
 
 	proc       *procedure
 	blocks     []*block
@@ -119,8 +120,10 @@ func Assemble(sources []*source.File, library *Library, log *source.Log) *asm.Pr
 // readAll makes one pass, and reports whether it got to the end.
 func (a *assembler) readAll() (finished bool) {
 	defer func() {
-		if failure := recover(); failure != nil && failure != (aborted{}) {
-			panic(failure)
+		if failure := recover(); failure != nil {
+			if d, logged := failure.(*source.Diagnostic); !logged || !d.Fatal {
+				panic(failure)
+			}
 		}
 	}()
 	a.pass = pass{passNumber: a.passNumber + 1, log: new(source.Log)}
@@ -156,6 +159,7 @@ func (a *assembler) settled() bool {
 
 func (a *assembler) finish() *asm.Program {
 	program := a.program
+	a.reader.AddTo(&program)
 	program.Dialect, program.FoldCase = "masm", true
 	program.Sections = append(program.Sections, a.library.Code)
 	for _, s := range a.labels {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/sys/limits"
 )
 
@@ -85,7 +86,7 @@ func (p *parser) restOfCode() string {
 // deeper counts a level of nesting until its result is called.
 func (p *parser) deeper() (leave func()) {
 	if p.depth++; p.depth > limits.ExpressionDepth {
-		panic(p.a.errorf(p.peek(), "this nests deeper than the limit of %d", limits.ExpressionDepth))
+		panic(p.a.report(p.peek(), asm.ExpressionTooDeep()))
 	}
 	return func() { p.depth-- }
 }

@@ -1,6 +1,7 @@
 package masm
 
 import (
+	"perf/internal/asm"
 	"perf/internal/sys/limits"
 )
 
@@ -21,7 +22,7 @@ func (a *assembler) statement(l line) {
 			return
 		}
 		if l, a.line = expanded, expanded; rounds == limits.MacroDepth {
-			a.abortTooDeep()
+			a.abortOn(asm.MacrosTooDeep())
 		}
 	}
 }

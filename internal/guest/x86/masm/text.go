@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/sys/limits"
 )
 
@@ -49,7 +50,7 @@ func (a *assembler) expandLine(l line) (expanded line, changed bool) {
 
 func (a *assembler) expandAgain(text string) string {
 	if a.textDepth++; a.textDepth > limits.MacroDepth {
-		a.abortTooDeep()
+		a.abortOn(asm.MacrosTooDeep())
 	}
 	defer func() { a.textDepth-- }()
 	a.spend(1, len(text))

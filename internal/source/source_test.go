@@ -23,9 +23,30 @@ func TestFilesAsSaved(t *testing.T) {
 func TestFilesThatAreNotText(t *testing.T) {
 	for saved, want := range map[string]string{
 		"%PDF-1.7": "a PDF document", `{\rtf1`: "an RTF document", "PK\x03\x04": "a zip archive", "a\nb\x00c": "line 2 holds a zero byte",
+		"<!doctype html>\n<p>": "a web page", "MZ\x90\x00\x03": "a compiled program", "\x7fELF\x02": "a compiled program",
+		"\x1f\x8b\x08": "a gzip archive", "Rar!\x1a\x07\x00\x01": "a RAR archive", "7z\xbc\xaf\x27\x1c": "a 7-Zip archive",
+		"\x89PNG\r\n\x1a\n": "a picture", "\xff\xd8\xff\xe0": "a picture", "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1": "a Word document",
+		"r\x00t\x00s\x00": "UTF-16 with no byte-order mark", "\x00r\x00t\x00s": "UTF-16 with no byte-order mark",
 	} {
 		if _, err := Decode("f", []byte(saved)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", saved, err, want)
+		}
+	}
+}
+
+func TestSourcesThatLookLikeOtherFormats(t *testing.T) {
+	for _, text := range []string{"", "MZERO EQU 0", "BMI loop", "GIF89a: rts", `header: .ascii "%PDF-1.4"`, "; <html>"} {
+		if source, err := Decode("f", []byte(text)); err != nil || source.Text != text {
+			t.Errorf("%q: got %+v and %v", text, source, err)
+		}
+	}
+}
+
+func TestStringsKeepTheirBytes(t *testing.T) {
+	const text = ".ascii \"caf\xe9\""
+	for _, mark := range []string{"", "\ufeff"} {
+		if source, err := Decode("f", []byte(mark+text)); err != nil || source.Text != text {
+			t.Errorf("after %q: got %+v and %v", mark, source, err)
 		}
 	}
 }

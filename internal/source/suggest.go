@@ -43,8 +43,11 @@ func (d *Diagnostic) Suggest(word string, candidates ...iter.Seq[string]) *Diagn
 }
 
 // editDistance counts insertions, deletions, substitutions and swaps of neighbours.
+// The Levenshtein libraries count a swap as two, which would lose the hint for the commonest slip: "mvoe" for "move".
 func editDistance(a, b string) int {
-	older, above, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	older := make([]int, len(b)+1)
+	above := make([]int, len(b)+1)
+	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
 	}

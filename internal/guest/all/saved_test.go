@@ -28,9 +28,9 @@ var samples = map[string]struct{ text, part string }{
 
 func replacing(pairs ...string) func(string) string { return strings.NewReplacer(pairs...).Replace }
 
-func inUTF16(order unicode.Endianness, mark unicode.BOMPolicy) func(string) string {
+func inUTF16(order unicode.Endianness) func(string) string {
 	return func(text string) string {
-		encoded, _ := unicode.UTF16(order, mark).NewEncoder().String(text)
+		encoded, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
 		return encoded
 	}
 }
@@ -49,10 +49,8 @@ var savings = []struct {
 	{"Ctrl-Z and a newline", func(text string) string { return text + "\x1a\r\n" }, "m68k mips"},
 	{"Windows-1252", replacing("note", "caf\xe9 \x93note\x94"), ""},
 	{"byte-order mark", func(text string) string { return "\ufeff" + text }, everyGuest},
-	{"UTF-16LE", inUTF16(unicode.LittleEndian, unicode.UseBOM), everyGuest},
-	{"UTF-16BE", inUTF16(unicode.BigEndian, unicode.UseBOM), everyGuest},
-	{"UTF-16LE with no mark", inUTF16(unicode.LittleEndian, unicode.IgnoreBOM), everyGuest},
-	{"UTF-16BE with no mark", inUTF16(unicode.BigEndian, unicode.IgnoreBOM), everyGuest},
+	{"UTF-16LE", inUTF16(unicode.LittleEndian), everyGuest},
+	{"UTF-16BE", inUTF16(unicode.BigEndian), everyGuest},
 	{"no-break spaces", replacing(" ", "\u00a0"), everyGuest},
 	{"no-break spaces in Windows-1252", replacing(" ", "\xa0"), everyGuest},
 }

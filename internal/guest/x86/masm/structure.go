@@ -65,7 +65,7 @@ func (a *assembler) innerStructure(p *parser) {
 
 func (a *assembler) openStructure(name, word token) *structure {
 	if len(a.structures) == limits.ExpressionDepth {
-		a.abort("structures nest deeper than the limit of %d", limits.ExpressionDepth)
+		a.abort("structures are nested deeper than the limit of %d", limits.ExpressionDepth)
 	}
 	s := &structure{name: name, pos: a.place(), union: word.key == "union", named: map[string]*field{}, packing: 1, alignment: 1}
 	a.structures = append(a.structures, s)

@@ -94,7 +94,7 @@ func (s *Statement) dress(instruction string) string {
 		return mnemonic
 	}
 	operands = s.Spell(operands)
-	if strings.Contains(s.operands, ", ") || len(s.Operands) < 2 && s.Program.language.Layout.Blanks {
+	if strings.Contains(s.operands, ", ") || len(s.Operands) < 2 && s.Program.language.Layout.Spaced {
 		operands = comma.ReplaceAllString(operands, ", $1")
 	}
 	gap := s.gap

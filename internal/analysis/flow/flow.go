@@ -24,13 +24,16 @@ func (p *Program) reach(address uint32) *Statement {
 
 // link finds a statement's own effect and its successors.
 func (p *Program) link(s *Statement) {
-	if s.findEffect(); p.language.Unneeded != nil {
+	s.findEffect()
+	if p.language.Unneeded != nil {
 		s.own.reads = s.own.reads.Without(p.language.Unneeded(s))
 	}
 	_, goesOn := s.code[s.Size-1].FallsThrough()
 	service, served := p.language.Service(s)
 	if served {
-		s.Calls, s.own.reads, s.own.changes = true, s.own.reads.With(service.Reads), s.own.changes.With(service.Changes)
+		s.Calls = true
+		s.own.reads = s.own.reads.With(service.Reads)
+		s.own.changes = s.own.changes.With(service.Changes)
 		goesOn = !service.Ends && (goesOn || !service.Among)
 	}
 	for _, in := range s.code {
@@ -46,14 +49,17 @@ func (p *Program) link(s *Statement) {
 		case in.Transfer == ir.Return:
 			s.returns, s.Branches = true, true
 		case in.Transfer == ir.Call:
-			s.Calls, s.lost, goesOn = true, s.lost || to == nil, goesOn || in.Next == s.End
+			s.Calls = true
+			s.lost = s.lost || to == nil
+			goesOn = goesOn || in.Next == s.End
 			if to != nil {
 				s.Callees, to.Entry = append(s.Callees, to), true
 			}
 		case to == nil:
 			s.lost, s.Branches = true, true
 		default:
-			s.Target, s.jumps, s.Branches = to, append(s.jumps, to), true
+			s.Target, s.Branches = to, true
+			s.jumps = append(s.jumps, to)
 		}
 	}
 	if goesOn {
@@ -92,7 +98,8 @@ func (s *Statement) findEffect() {
 				}
 			case ir.Invoke:
 				helper := in.Calls[op.Imm].Helper
-				e.reads, e.changes = e.reads.With(Set(helper.Reads).Without(e.writes)), e.changes.With(Set(helper.Writes))
+				e.reads = e.reads.With(Set(helper.Reads).Without(e.writes))
+				e.changes = e.changes.With(Set(helper.Writes))
 				s.Calls = s.Calls || op.Args[0] == ir.None // a conditional one is a fault's
 			}
 		}

@@ -31,7 +31,8 @@ func (p *Program) findFunctions(ran *profile.Profile) {
 		entry.Entry, bodies[entry] = true, entry.Reachable()
 		for _, s := range bodies[entry] {
 			if s.returns {
-				s.returnsTo, s.leaves = append(s.returnsTo, callers[entry]...), s.leaves || hosted[entry] || callers[entry] == nil
+				s.returnsTo = append(s.returnsTo, callers[entry]...)
+				s.leaves = s.leaves || hosted[entry] || callers[entry] == nil
 			}
 		}
 	}

@@ -36,7 +36,8 @@ func (p *Program) findLiveness() {
 					s.LiveOut = s.LiveOut.With(in[to.Index])
 				}
 				s.LiveIn = before(s, s.LiveOut)
-				changed, in[s.Index] = changed || s.LiveIn != in[s.Index], s.LiveIn
+				changed = changed || s.LiveIn != in[s.Index]
+				in[s.Index] = s.LiveIn
 			}
 		}
 	}

@@ -3,8 +3,9 @@
 package flow
 
 import (
-	"cmp"
+	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/core/ir"
 	"perf/internal/guest"
 	"perf/internal/source"
@@ -13,14 +14,7 @@ import (
 
 // Language is what the analysis must be told of a guest.
 type Language struct {
-	// Layout finds the parts of a line.
 	Layout *Layout
-
-	// Disassembly finds the parts of what the disassembler writes, if that is laid out otherwise.
-	Disassembly *Layout
-
-	// IsInstruction, if set, tells a mnemonic from a macro or a directive, whose line is left alone.
-	IsInstruction func(mnemonic string) bool
 
 	// Pseudo says that Op and Args are the source's, since one line is often several instructions. Otherwise they are disassembled.
 	Pseudo bool
@@ -53,8 +47,9 @@ type Program struct {
 
 	language *Language
 	system   *guest.System
-	visible  Set // the registers that a programmer sees, with the flags
-	count    int // one more than the last of those
+	listing  *asm.Listing // of Source
+	visible  Set          // the registers that a programmer sees, with the flags
+	count    int          // one more than the last of those
 	at       map[uint32]*Statement
 	changing map[uint32]bool // addresses that are stored to or pointed at
 }
@@ -117,14 +112,16 @@ func (a Access) Overlaps(b Access) bool {
 func Analyse(g guest.Guest, system *guest.System, language *Language, src *source.File, ran *profile.Profile) *Program {
 	p := &Program{
 		Source: src, Stack: system.Convention.StackPointer, Services: system.Services,
-		language: language, system: system, at: map[uint32]*Statement{}, changing: map[uint32]bool{},
+		language: language, system: system, listing: system.Config().Program.Listing(src),
+		at: map[uint32]*Statement{}, changing: map[uint32]bool{},
 	}
 	for i, register := range system.Config().Registers {
 		if register.Kind == ir.Flag {
 			p.Flags = p.Flags.With(Whole(ir.Reg(i)))
 		}
 		if register.Kind == ir.Flag || register.Kind == ir.Word {
-			p.visible, p.count = p.visible.With(Whole(ir.Reg(i))), i+1
+			p.visible = p.visible.With(Whole(ir.Reg(i)))
+			p.count = i + 1
 		}
 	}
 	p.gather()
@@ -177,24 +174,27 @@ func (p *Program) add(address uint32) *Statement {
 }
 
 func (s *Statement) append(in *ir.Instruction) {
-	s.code, s.End, s.Program.at[in.Address] = append(s.code, in), in.Next, s
+	s.code = append(s.code, in)
+	s.End = in.Next
+	s.Program.at[in.Address] = s
 	s.Size++
 }
 
 func (p *Program) readText(g guest.Guest) {
 	unit := p.system.Config().Unit
 	for _, s := range p.Statements {
-		if s.Line == 0 {
+		if s.Line == 0 || p.listing == nil {
 			continue
 		}
-		s.Text = p.language.Layout.Split(p.Source.Lines()[s.Line-1])
-		form := s.Text
-		if !p.language.Pseudo {
-			form = cmp.Or(p.language.Disassembly, p.language.Layout).Split(" " + g.Disassemble(p.system.Peek(s.Address*unit, (s.End-s.Address)*unit), s.Address))
-		}
-		understood := s.Mnemonic != "" && (p.language.IsInstruction == nil || p.language.IsInstruction(s.lower()))
-		if understood && (p.language.Pseudo || s.Size == 1) {
-			s.Op, s.Args = form.lower(), form.Operands
+		var kind asm.Kind
+		s.Text, kind = textOn(p.listing, s.Line)
+		switch {
+		case kind != asm.Instruction: // the use of a macro, or structured control, is left alone
+		case p.language.Pseudo:
+			s.Op, s.Args = strings.ToLower(s.Mnemonic), s.Operands
+		case s.Size == 1:
+			code := p.system.Peek(s.Address*unit, (s.End-s.Address)*unit)
+			s.Op, s.Args = splitDisassembly(g.Disassemble(code, s.Address))
 		}
 	}
 }
@@ -202,7 +202,8 @@ func (p *Program) readText(g guest.Guest) {
 func (p *Program) weigh(ran *profile.Profile) {
 	for _, in := range ran.Instructions {
 		if s := p.at[in.Address]; s != nil && !in.Library {
-			s.Count, s.Cycles = max(s.Count, in.Count), s.Cycles+in.Cycles
+			s.Count = max(s.Count, in.Count)
+			s.Cycles += in.Cycles
 			for _, cause := range in.Causes {
 				if cause.Kind == ir.DataStall.String() {
 					s.Stalls += cause.Cycles

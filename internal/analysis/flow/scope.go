@@ -1,16 +1,22 @@
 package flow
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"perf/internal/asm"
+)
 
 // scope returns the line of the global label that the statement's local labels belong to, or 0.
 func (s *Statement) scope() int {
-	layout := s.Program.language.Layout
-	if layout.Local == "" {
+	local := s.Program.language.Layout.Local
+	if local == "" {
 		return 0
 	}
-	for line := s.Line; line > 0; line-- {
-		if label := strings.TrimSpace(layout.Margin(s.Program.Source.Lines()[line-1])); label != "" && !strings.HasPrefix(label, layout.Local) {
-			return line
+	isGlobal := func(label asm.Field) bool { return !strings.HasPrefix(label.Text, local) }
+	for _, written := range slices.Backward(s.Program.listing.Statements()) {
+		if written.Pos.Line <= s.Line && slices.ContainsFunc(written.Labels, isGlobal) {
+			return written.Pos.Line
 		}
 	}
 	return 0

@@ -1,26 +1,19 @@
 package flow
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"perf/internal/asm"
 )
 
-// Layout is how a guest's lines are written.
+// Layout is what must be known to write a line for a guest. Reading one is its assembler's job.
 type Layout struct {
-	// Margin matches the labels and blanks at the start of a line.
-	Margin func(line string) string
-
-	Comments  []string // what starts one
-	Separator string   // what puts a second statement on a line, or ""
-	Colon     string   // what ends a label
-	Blanks    bool     // operands may be parted by blanks alone
-	Hex       string   // what starts a number that could be taken for a register, or ""
-	Local     string   // what starts a label that is known only up to the next one without it, or ""
-
-	// Fields, if set, says that a line is read by columns: an instruction is indented, and all after its operands is a comment.
-	// It returns the length of the instruction that text starts with.
-	Fields func(text string) int
+	Comments []string // what starts one; the first is the usual
+	Colon    string   // what ends a label
+	Spaced   bool     // a comma is usually followed by a blank
+	Hex      string   // what starts a number that could be taken for a register, or ""
+	Local    string   // what starts a label that is known only up to the next one without it, or ""
 
 	// Spell, if set, turns the disassembler's registers and numbers, in which rules write, into the source's.
 	Spell func(text string, capitals bool) string
@@ -28,8 +21,8 @@ type Layout struct {
 
 // Text is a line taken apart. Joined, its strings give the line again.
 type Text struct {
-	margin   string
-	Mnemonic string // "" if the line is not understood
+	margin   string // the labels and blanks before the mnemonic
+	Mnemonic string // "" unless the line is one whole statement
 	gap      string
 	operands string
 	comment  string // with the blanks before it
@@ -37,43 +30,45 @@ type Text struct {
 	Operands []string // as they are written
 }
 
-// Split takes a line apart.
-func (l *Layout) Split(line string) Text {
-	t := Text{margin: l.Margin(line)}
-	rest := line[len(t.margin):]
-	body := strings.TrimRight(rest[:l.commentStart(rest)], " \t")
-	t.comment = rest[len(body):]
-	if l.Separator != "" && strings.Contains(body, l.Separator) || l.Fields != nil && t.margin == "" {
-		return t
+// textOn takes a line apart where its assembler did, and says what its mnemonic names.
+func textOn(listing *asm.Listing, number int) (Text, asm.Kind) {
+	statements := slices.DeleteFunc(slices.Clone(listing.StatementsOn(number)), func(s asm.Statement) bool {
+		return s.Kind == asm.LabelsOnly
+	})
+	if len(statements) != 1 || statements[0].Mnemonic.Line != number {
+		return Text{}, asm.Unknown
 	}
-	end := strings.IndexAny(body+" ", " \t")
-	t.Mnemonic, t.operands = body[:end], strings.TrimLeft(body[end:], " \t")
-	t.gap = body[end : len(body)-len(t.operands)]
-	depth := 0
-	for _, operand := range strings.FieldsFunc(t.operands, func(r rune) bool {
-		depth += strings.Count("([", string(r)) - strings.Count(")]", string(r))
-		return depth == 0 && (r == ',' || l.Blanks && (r == ' ' || r == '\t'))
-	}) {
-		t.Operands = append(t.Operands, strings.TrimSpace(operand))
-	}
-	return t
-}
-
-var character = regexp.MustCompile(`^'(\\?.)'|^"[^"]*"`)
-
-func (l *Layout) commentStart(text string) int {
-	if l.Fields != nil {
-		return l.Fields(text)
-	}
-	for i := 0; i < len(text); i += max(1, len(character.FindString(text[i:]))) {
-		if slices.ContainsFunc(l.Comments, func(mark string) bool { return strings.HasPrefix(text[i:], mark) }) {
-			return i
+	s, line := statements[0], listing.Source.Lines()[number-1]
+	t := Text{margin: line[:s.Mnemonic.Start()], Mnemonic: s.Mnemonic.Text}
+	from, to := s.Mnemonic.End(), s.Mnemonic.End()
+	for i, operand := range s.Operands {
+		if operand.Line != number {
+			return Text{}, asm.Unknown
 		}
+		if i == 0 {
+			from = operand.Start()
+		}
+		to = operand.End()
+		t.Operands = append(t.Operands, operand.Text)
 	}
-	return len(text)
+	t.gap = line[s.Mnemonic.End():from]
+	t.operands = line[from:to]
+	t.comment = line[to:]
+	return t, s.Kind
 }
 
-func (t Text) lower() string { return strings.ToLower(t.Mnemonic) }
+// splitDisassembly takes apart what every disassembler writes: a mnemonic, a blank, and operands with commas between.
+func splitDisassembly(instruction string) (op string, args []string) {
+	op, operands, _ := strings.Cut(instruction, " ")
+	depth := 0
+	for _, operand := range strings.FieldsFunc(operands, func(r rune) bool {
+		depth += strings.Count("([", string(r)) - strings.Count(")]", string(r))
+		return depth == 0 && r == ','
+	}) {
+		args = append(args, strings.TrimSpace(operand))
+	}
+	return strings.ToLower(op), args
+}
 
 // Instruction returns the line without its labels and comment.
 func (t Text) Instruction() string { return t.With(t.Operands...) }

@@ -3,7 +3,6 @@
 package rewrite
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -144,6 +143,3 @@ func Opposites(words string) map[string]string {
 	}
 	return table
 }
-
-// ColonMargin matches labels that end in a colon.
-var ColonMargin = regexp.MustCompile(`^(\s*[\w.$@?]+::?)*\s*`).FindString

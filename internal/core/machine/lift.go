@@ -9,21 +9,6 @@ import (
 	"perf/internal/sys/limits"
 )
 
-// Decorator adds to instructions as they are lifted. What it adds costs no cycles.
-type Decorator interface {
-	Before(b *ir.Builder, at ir.Key)
-	After(b *ir.Builder, at ir.Key)
-}
-
-// Decorate installs a decorator. Call it before the first run.
-func (m *Machine) Decorate(decorator Decorator) { m.decorators = append(m.decorators, decorator) }
-
-// Probe calls visit whenever the instruction at an address is about to run. An error ends the run there.
-// Call it before the first run.
-func (m *Machine) Probe(address uint32, visit func() error) {
-	m.probes[address] = append(m.probes[address], visit)
-}
-
 // Fetch reads bytes of the instruction being lifted, and notes that they are code.
 func (m *Machine) Fetch(address uint32, size uint8) (uint32, error) {
 	value, err := m.load(Execute, address, size, true)

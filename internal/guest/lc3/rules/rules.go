@@ -4,7 +4,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +13,7 @@ import (
 
 // All is the rules, which are the same in every dialect.
 var All = &rewrite.Rules{
-	Language: flow.Language{Layout: &flow.Layout{Margin: margin, Comments: []string{";"}, Blanks: true}, Pools: true, Service: trap},
+	Language: flow.Language{Layout: &flow.Layout{Comments: []string{";"}, Spaced: true}, Pools: true, Service: trap},
 	Own: []rewrite.Rule{
 		rewrite.NewRule("indirect", indirect),
 		rewrite.NewRule("multiply", multiply),
@@ -42,19 +41,7 @@ var All = &rewrite.Rules{
 	Copies:   copies,
 }
 
-var (
-	oppositeOf = rewrite.Opposites("brn brzp  brz brnp  brp brnz")
-	operation  = regexp.MustCompile(`(?i)^\s*(add|and|not|sub|mul|ld[ir]?|st[ir]?|lea|brn?z?p?|jmpt?|jsrr?|ret|rt[it]|trap|getc|out|puts|putsp|in|halt|nop)(\s|;|$)`)
-	firstWord  = regexp.MustCompile(`^\s*[^\s;]*\s*`)
-)
-
-// margin takes for a label any first word that is no operation.
-func margin(line string) string {
-	if operation.MatchString(line) {
-		return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	}
-	return firstWord.FindString(line)
-}
+var oppositeOf = rewrite.Opposites("brn brzp  brz brnp  brp brnz")
 
 // trap finds a service by its name or, after TRAP, by its vector.
 func trap(s *flow.Statement) (flow.Service, bool) {

@@ -16,7 +16,7 @@ const pushOperand, popOperand = "-(%sp)", "(%sp)+"
 // GNU is the rules for sources in the GNU assembler's syntax.
 var GNU = &rewrite.Rules{
 	Language: flow.Language{
-		Layout: &flow.Layout{Margin: rewrite.ColonMargin, Comments: []string{"|", "/*"}, Separator: ";", Colon: ":"}, Service: trap, Unneeded: untestedBytes,
+		Layout: &flow.Layout{Comments: []string{"|", "/*"}, Colon: ":"}, Service: trap, Unneeded: untestedBytes,
 	},
 	Own: []rewrite.Rule{
 		rewrite.NewRule("divide", divide),

@@ -13,7 +13,7 @@ import (
 // All is the rules, which are the same in every dialect.
 var All = &rewrite.Rules{
 	Language: flow.Language{
-		Layout: &flow.Layout{Margin: rewrite.ColonMargin, Comments: []string{"#"}, Colon: ":", Blanks: true}, Pseudo: true, Service: syscall,
+		Layout: &flow.Layout{Comments: []string{"#"}, Colon: ":", Spaced: true}, Pseudo: true, Service: syscall,
 		Unneeded: func(s *flow.Statement) flow.Set {
 			if s.Is("div", "divu", "rem", "remu") { // a division by zero keeps them
 				return s.Program.Named("hi", "lo")
@@ -138,7 +138,9 @@ func reciprocal(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	to, remainder := s.Arg(0), s.Is("rem", "remu")
 	if len(s.Args) == 2 && len(takers) == 1 {
 		to, remainder = takers[0].Arg(0), takers[0].Is("mfhi")
-	} else if takers = nil; len(s.Args) != 3 || leavesProduct(s) {
+	} else if len(s.Args) == 3 && !leavesProduct(s) {
+		takers = nil
+	} else {
 		return nil
 	}
 	spare := g.Free(p, s.LiveOut.With(p.Named(dividend, to)))
@@ -161,7 +163,9 @@ func multiply(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	takers := collectors(s)
 	if s.Is("mult", "multu") && len(takers) == 1 && takers[0].Is("mflo") {
 		to = takers[0].Arg(0)
-	} else if takers = nil; !s.Is("mul", "mulu") || leavesProduct(s) {
+	} else if s.Is("mul", "mulu") && !leavesProduct(s) {
+		takers = nil
+	} else {
 		return nil
 	}
 	from := s.Arg(-2)

@@ -13,7 +13,7 @@ import (
 
 // All is the rules, which are the same in every dialect.
 var All = &rewrite.Rules{
-	Language: flow.Language{Layout: &flow.Layout{Margin: rewrite.ColonMargin, Comments: []string{";"}, Colon: ":"}, Service: exitProcess},
+	Language: flow.Language{Layout: &flow.Layout{Comments: []string{";"}, Colon: ":"}, Service: exitProcess},
 	Own: []rewrite.Rule{
 		rewrite.NewRule("divide", divide),
 		rewrite.NewRule("multiply", multiply),

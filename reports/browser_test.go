@@ -23,6 +23,7 @@ import (
 	"perf/internal/source"
 	"perf/internal/testkit"
 	"perf/internal/testkit/guesttest"
+	"perf/internal/tool/job"
 	"perf/reports"
 )
 
@@ -30,7 +31,7 @@ const markup = `</code></svg></title><img src=x id=injected onerror=alert(1)>"'&
 
 func execute(t testing.TB, sources ...*source.File) *result.Result {
 	t.Helper()
-	r, err := run.Execute(t.Context(), run.Request{Sources: sources, Detailed: true})
+	r, err := job.Job{Program: run.Program{Sources: sources}}.Run(t.Context(), run.Instruments{Detailed: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"perf/internal/core/machine"
+	"perf/internal/core/outcome"
 	"perf/internal/result"
 	"perf/reports"
 )
@@ -19,7 +19,7 @@ func smallClass() *result.Class {
 			ID: id, Name: markup, Page: id, Standing: result.Final, Score: &score, Correct: true, Flags: []string{markup},
 			Items: []result.Item{{Name: "style", Points: &score, Comment: markup}},
 			Submission: &result.Submission{
-				Status: machine.OK, Metric: &result.Metric{Title: "cycles", Value: cycles}, CodeBytes: 10, CodeSHA256: "same", Patch: markup,
+				Status: outcome.OK, Metric: &result.Metric{Title: "cycles", Value: cycles}, CodeBytes: 10, CodeSHA256: "same", Patch: markup,
 				Files: []result.File{{Name: markup, Fate: "graded"}},
 			},
 		}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"perf/internal/core/machine"
+	"perf/internal/core/outcome"
 	"perf/internal/result"
 )
 
@@ -27,7 +27,7 @@ func ClassSummary(to Terminal, class *result.Class) error {
 			kind = "correct"
 		case work.Undecided:
 			kind = "undecided"
-		case work.Status == machine.AsmError:
+		case work.Status == outcome.AsmError:
 			kind, listed = "not assembled", append(listed, []string{tidy(s.ID), tidy(work.Error.Message)})
 		default:
 			kind = "wrong"

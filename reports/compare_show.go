@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/core/machine"
+	"perf/internal/core/outcome"
 	"perf/reports/internal/chart"
 )
 
@@ -47,7 +47,7 @@ func (s standing) Reason() string {
 	switch {
 	case r.Undecided():
 		return "the lab could not judge it"
-	case r.Status == machine.OK:
+	case r.Status == outcome.OK:
 		return "it " + s.Flaw + " than the first program that ran to its end, and there is no lab to say which is right"
 	case r.Error.Line > 0 && !r.Error.Whole:
 		return fmt.Sprintf("%s:%d: %s", r.Error.File, r.Error.Line, r.Error.Message)
@@ -111,7 +111,7 @@ func (t *text) difference(d difference) {
 		}
 		return []string{grouped(l.Cycles), strconv.Itoa(l.Line), shorten(l.Text, 30)}
 	}
-	for _, pair := range d.Telling(10) {
+	for _, pair := range d.Salient(10) {
 		rows = append(rows, append(append([]string{signed(pair.Delta())}, side(pair.This)...), side(pair.Against)...))
 	}
 	if len(rows) == 1 {

@@ -147,8 +147,8 @@ func hottestSideBySide(this, best *result.Result) []linePair {
 	return pairs
 }
 
-// Telling returns up to most of the pairs, in order: those whose cycles differ most, and the other changed ones that ran.
-func (d difference) Telling(most int) []linePair {
+// Salient returns up to most of the pairs, in order: those whose cycles differ most, and the other changed ones that ran.
+func (d difference) Salient(most int) []linePair {
 	if !d.Aligned {
 		return d.Lines
 	}

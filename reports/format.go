@@ -1,6 +1,5 @@
 // Package reports shows results to people: in a terminal, as a web page and as figures.
-// It knows only results and profiles. Results are an internal type, so its functions serve perf's own commands;
-// other programs should read the JSON that those write.
+// It knows only results and profiles. Package perf makes those, and names their types.
 package reports
 
 import (

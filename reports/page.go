@@ -20,7 +20,7 @@ type page struct {
 	Flames       []flame
 	Kinds        *chart.Chart
 	Spread       *chart.Chart
-	Dearest      []*result.Case
+	Costliest    []*result.Case
 	Failing      []*result.Case
 	NotShown     int
 	ToJudge      []*result.Case
@@ -35,7 +35,7 @@ func Page(w io.Writer, r *result.Result) error { return render(w, "report.html",
 func newPage(r *result.Result) *page {
 	const mostCases = 12
 	p := &page{
-		Result: r, Messages: r.Log.String(), TopLoops: first(r.Loops, 6), TopFunctions: first(r.Functions, 20),
+		Result: r, Messages: result.Log(r).String(), TopLoops: first(r.Loops, 6), TopFunctions: first(r.Functions, 20),
 		Flames: flames(r.Profile.Roots, allCycles(r), allCycles(r)), Failing: first(variedFirst(shownFailures(r)), mostCases), Sources: viewSources(r),
 	}
 	p.NotShown = len(r.Failures()) - len(p.Failing)
@@ -46,7 +46,7 @@ func newPage(r *result.Result) *page {
 		p.ToJudge = first(p.ToJudge, mostCases)
 	}
 	slices.SortStableFunc(visible, func(x, y *result.Case) int { return cmp.Compare(y.AllCycles(), x.AllCycles()) })
-	p.Dearest = first(visible, mostCases)
+	p.Costliest = first(visible, mostCases)
 	if r.Cycles > 0 {
 		p.Kinds = kindsChart(r)
 	}

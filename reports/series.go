@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/core/machine"
+	"perf/internal/core/outcome"
 	"perf/internal/result"
 	"perf/internal/source"
 )
@@ -57,13 +57,13 @@ func costName(series []Series) string {
 
 // flaw says why a result may not be ranked, or is "". With no lab to judge, the first that ran well sets the answer.
 func flaw(s Series, among []Series) string {
-	if s.Status != machine.OK {
-		return map[machine.Status]string{
-			machine.Failed: "wrong", machine.AsmError: "does not assemble", machine.Fault: "faults",
-			machine.Limit: "does not finish", machine.NoInput: "runs out of input",
+	if s.Status != outcome.OK {
+		return map[outcome.Status]string{
+			outcome.Failed: "wrong", outcome.AsmError: "does not assemble", outcome.Fault: "faults",
+			outcome.Limit: "does not finish", outcome.NoInput: "runs out of input",
 		}[s.Status]
 	}
-	standard := among[slices.IndexFunc(among, func(other Series) bool { return other.Status == machine.OK })]
+	standard := among[slices.IndexFunc(among, func(other Series) bool { return other.Status == outcome.OK })]
 	switch {
 	case s.Undecided():
 		return "undecided"

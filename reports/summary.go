@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"perf/internal/core/machine"
+	"perf/internal/core/outcome"
 	"perf/internal/result"
 )
 
@@ -14,12 +14,12 @@ func Summary(to Terminal, r *result.Result) error {
 	if r.Output != "" && !strings.HasSuffix(r.Output, "\n") && to.Width > 0 {
 		t.WriteByte('\n')
 	}
-	t.WriteString(r.Log.String())
+	t.WriteString(result.Log(r).String())
 	if t.Len() > 0 || r.Output != "" {
 		t.WriteByte('\n')
 	}
 	t.verdict(r)
-	if r.Status != machine.AsmError {
+	if r.Status != outcome.AsmError {
 		t.failures(r)
 		t.findings(r)
 		t.totals(r)
@@ -31,7 +31,7 @@ func Summary(to Terminal, r *result.Result) error {
 
 func (t *text) verdict(r *result.Result) {
 	style := green
-	if r.Status != machine.OK {
+	if r.Status != outcome.OK {
 		style = red
 	} else if r.Undecided() {
 		style = bold
@@ -96,7 +96,7 @@ func (t *text) totals(r *result.Result) {
 		t.line("  %s: %s", figure.Name, describeFigure(figure))
 	}
 	rows := [][]string{{"", "cycles", "instructions", "per instruction", "calls"}}
-	row := func(name string, work machine.Work) {
+	row := func(name string, work outcome.Work) {
 		perInstruction := fmt.Sprintf("%.2f", ratio(work.Cycles, work.Instructions))
 		rows = append(rows, []string{name, grouped(work.Cycles), grouped(work.Instructions), perInstruction})
 	}

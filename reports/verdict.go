@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"perf/internal/core/machine"
+	"perf/internal/core/outcome"
 	"perf/internal/result"
 	"perf/internal/source"
 )
@@ -32,7 +32,7 @@ func setup(r *result.Result) []string {
 func verdict(r *result.Result) string {
 	failures := len(r.Failures())
 	switch {
-	case r.Status == machine.AsmError:
+	case r.Status == outcome.AsmError:
 		return "It does not assemble"
 	case onlyFindings(r):
 		return "It works only by luck"
@@ -50,11 +50,11 @@ func verdict(r *result.Result) string {
 		return "Wrong: the case " + r.Cases[0].Name + " fails"
 	case len(r.Cases) > 0:
 		return fmt.Sprintf("Wrong: %s of %s did not pass", grouped(failures), plural(len(r.Cases), "case"))
-	case r.Status == machine.Fault:
+	case r.Status == outcome.Fault:
 		return "Stopped by a fault"
-	case r.Status == machine.Limit:
+	case r.Status == outcome.Limit:
 		return "Stopped at a limit"
-	case r.Status == machine.NoInput:
+	case r.Status == outcome.NoInput:
 		return "Stopped for want of input"
 	case r.Returned != nil:
 		return fmt.Sprintf("Returned %d (%#x)", *r.Returned, *r.Returned)

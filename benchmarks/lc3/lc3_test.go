@@ -11,9 +11,11 @@ import (
 	"perf/internal/guest"
 	"perf/internal/guest/lc3"
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/run"
 	"perf/internal/testkit"
 	"perf/internal/testkit/guesttest"
+	"perf/internal/tool/job"
 )
 
 var (
@@ -36,12 +38,15 @@ func TestFigures(t *testing.T) {
 			for _, style := range styles {
 				file := task.folder + "/" + style + ".asm"
 				budget := uint64(0)
-				request := run.Request{Sources: guesttest.Open(t, ".", file), Lab: l, Engine: engine, Case: "clear"}
+				request := job.Job{
+					Program: run.Program{Sources: guesttest.Open(t, ".", file), Engine: engine},
+					Exam:    judge.Exam{Lab: l, Case: "clear"},
+				}
 				if task.folder == "drawb" {
 					budget = 200_000 // it is no game, and the lab's games need not take long to find that out
 					request.Case, request.MaxCycles = "", &budget
 				}
-				r, err := run.Execute(t.Context(), request)
+				r, err := request.Run(t.Context(), run.Instruments{})
 				if err != nil || len(r.Figures) != 1 || r.Figures[0].Name != task.figure {
 					t.Fatalf("%s is not right: %v %+v", file, err, r)
 				}

@@ -13,6 +13,7 @@ import (
 
 	"perf/internal/core/machine"
 	"perf/internal/result"
+	"perf/internal/run"
 	"perf/internal/sys/terminal"
 	"perf/internal/tool/advise"
 	"perf/reports"
@@ -24,13 +25,13 @@ func adviseCommand() *cobra.Command {
 	var trials uint16
 	command := &cobra.Command{
 		Use:   "advise FILE... [flags]",
-		Short: "Try rewrites of the dearest lines of the first file, and show those that save cycles",
+		Short: "Try rewrites of the costliest lines of the first file, and show those that save cycles",
 		Example: `  perf advise win.s
   perf advise win.s --write faster.s --report
   perf advise game.asm --input moves.txt --json advice.json`,
 		Args: needFiles,
 		RunE: func(command *cobra.Command, files []string) error {
-			request, err := flags.requestFor(files)
+			j, err := flags.jobFor(files)
 			if err != nil {
 				return err
 			}
@@ -46,8 +47,7 @@ func adviseCommand() *cobra.Command {
 			if terminal.Is(os.Stderr) {
 				options.Progress = func(tried, kept int) { fmt.Fprintf(os.Stderr, "\r%d tried, %d kept ", tried, kept) }
 			}
-			request.Detailed = report != ""
-			r, err := advise.Advise(command.Context(), request, options)
+			r, err := advise.Advise(command.Context(), j, run.Instruments{Detailed: report != ""}, options)
 			if clearProgress(); err != nil {
 				return err
 			}
@@ -80,7 +80,7 @@ func writeImproved(path, original string, advice *result.Advice) error {
 	if path == "" {
 		return nil
 	}
-	if advice.Telling != result.TellRewrites {
+	if advice.Disclosure != result.DiscloseRewrites {
 		return errors.New("--write: this lab does not give out rewrites")
 	}
 	was, err := os.ReadFile(original)

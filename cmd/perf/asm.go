@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"perf/internal/guest"
+	"perf/internal/result"
 	"perf/internal/run"
 	"perf/reports"
 )
@@ -29,15 +30,16 @@ A cost of 10/8 is that of a branch taken and not taken; 38-70 depends on data.`,
 		Example: "  perf asm win.s\n  perf asm win.c -Os\n  perf asm tic.asm -o tic.obj",
 		Args:    needFiles,
 		RunE: func(_ *cobra.Command, files []string) error {
-			request, err := flags.requestFor(files)
+			j, err := flags.jobFor(files)
 			if err != nil {
 				return err
 			}
-			assembly, err := run.Assemble(request)
+			_, assembly, err := j.Assemble()
 			if err != nil {
 				return err
 			}
-			if fmt.Fprint(os.Stderr, &assembly.Result.Log); assembly.Program == nil {
+			fmt.Fprint(os.Stderr, result.Log(assembly.Result))
+			if assembly.Program == nil {
 				return errProgramAtFault
 			}
 			listing, err := assembly.Listing()

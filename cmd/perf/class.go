@@ -11,12 +11,13 @@ import (
 	"perf/internal/run"
 	"perf/internal/tool/grade"
 	"perf/internal/tool/grade/lecture"
+	"perf/internal/tool/job"
 	"perf/profile"
 	"perf/reports"
 )
 
 // seriesOfClass stands for a grades.json: every correct submission as it was recorded, or else the picks, run again.
-func (f *seriesFlags) seriesOfClass(ctx context.Context, base run.Request, file string, book *grade.Book) (series []reports.Series, err error) {
+func (f *seriesFlags) seriesOfClass(ctx context.Context, base job.Job, file string, book *grade.Book) (series []reports.Series, err error) {
 	if f.wholeClass {
 		right, err := lecture.Correct(&book.Class)
 		for _, s := range right {
@@ -36,7 +37,7 @@ func (f *seriesFlags) seriesOfClass(ctx context.Context, base run.Request, file 
 		if base.Sources, err = lecture.Pick(&book.Class, filepath.Dir(file), pick, base.Lab); err != nil {
 			return nil, err
 		}
-		r, err := run.Execute(ctx, base)
+		r, err := base.Run(ctx, run.Instruments{})
 		if err != nil {
 			return nil, err
 		}

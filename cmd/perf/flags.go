@@ -16,12 +16,13 @@ import (
 	"perf/internal/run"
 	"perf/internal/run/engine"
 	"perf/internal/sys/limits"
+	"perf/internal/tool/job"
 )
 
 // programFlags say how to assemble and run a program. Several commands share them.
 type programFlags struct {
 	set       *pflag.FlagSet
-	request   run.Request
+	job       job.Job
 	lab       string
 	cycles    string
 	input     string
@@ -30,7 +31,7 @@ type programFlags struct {
 
 func newProgramFlags() *programFlags {
 	f := &programFlags{set: pflag.NewFlagSet("", pflag.ContinueOnError)}
-	r := &f.request
+	r := &f.job
 	f.set.StringVar(&r.ISA, "isa", "", "the instruction set's `NAME`: "+strings.Join(run.ISAs(), ", ")+" (default: told from the text)")
 	f.set.StringVar(&r.Options.Dialect, "dialect", "", "the `NAME` of the assembler whose rules apply: "+choices(dialectsOf))
 	f.set.StringVar(&r.Options.ABI, "abi", "", "the calling convention's `NAME`: "+choices(abisOf))
@@ -57,13 +58,13 @@ func (switchValue) Type() string { return "bool" }
 
 // withRunning adds the flags that matter only if the program is run.
 func (f *programFlags) withRunning() *programFlags {
-	r := &f.request
+	r := &f.job
 	f.set.StringVar(&r.Engine, "engine", engine.Auto, "the engine's `NAME`: "+strings.Join(engine.Names, ", ")+"; results never depend on it")
 	f.set.StringVar(&r.Case, "case", "", "run only this `CASE` of the lab, by name or as a literal input")
 	f.set.StringVar(&r.Call, "call", "", "call this `SYMBOL`, and stop when it returns")
 	f.set.StringArrayVar(&r.Set, "set", nil, "start with `REG=VALUE`; may be repeated")
 	f.set.StringVar(&f.input, "input", "", "the `FILE` that is the program's keyboard (default: standard input)")
-	f.set.Uint64Var(&r.Seed, "seed", 1, "the `NUMBER` behind the program's random numbers and clock; with --lab, the private seed")
+	f.set.Uint64Var(&r.Seed, "seed", run.DefaultSeed, "the `NUMBER` behind the program's random numbers and clock; with --lab, the private seed")
 	f.set.BoolVar(&r.Reveal, "reveal", false, "show the lab's hidden cases like any others")
 	f.set.Uint64Var(&f.maxCycles, "max-cycles", 0,
 		fmt.Sprintf("stop before passing `N` cycles; 0 is no limit (default %d, or the lab's for each case)", limits.DefaultCycles))
@@ -85,38 +86,37 @@ func choices(of func(*guest.Info) []string) string {
 	return strings.Join(lists, "; ")
 }
 
-// requestFor opens the files and the lab.
-func (f *programFlags) requestFor(files []string) (request run.Request, err error) {
-	request = f.request
-	request.Options.Settings = map[string]string{}
+// jobFor opens the files and the lab.
+func (f *programFlags) jobFor(files []string) (j job.Job, err error) {
+	j = f.job
+	j.Options.Settings = map[string]string{}
 	for _, g := range all.Guests {
 		for _, setting := range g.Info().Settings {
 			if flag := f.set.Lookup(setting.Name); flag.Changed {
-				request.Options.Settings[setting.Name] = flag.Value.String()
+				j.Options.Settings[setting.Name] = flag.Value.String()
 			}
 		}
 	}
 	if f.set.Changed("max-cycles") {
-		request.MaxCycles = &f.maxCycles
+		j.MaxCycles = &f.maxCycles
 	}
 	if f.lab != "" {
-		if request.Lab, err = lab.Open(f.lab); err != nil {
-			return request, err
+		if j.Lab, err = lab.Open(f.lab); err != nil {
+			return j, err
 		}
-		if f.set.Changed("seed") && request.Lab.Seeded() {
-			request.Lab.PrivateSeed = request.Seed
+		if f.set.Changed("seed") && j.Lab.Seeded() {
+			j.Lab = j.Lab.WithSeed(j.Seed)
 		}
 	}
 	if f.cycles != "" {
-		if request.CycleTable, err = cycletable.Open(f.cycles); err != nil {
-			return request, err
+		table, err := cycletable.Open(f.cycles)
+		if err != nil {
+			return j, err
 		}
-		if request.Lab != nil {
-			request.Lab.CycleTable = request.CycleTable // its reference must count alike
-		}
+		j = j.WithCycleTable(table)
 	}
-	request.Sources, err = run.OpenFiles(files)
-	return request, err
+	j.Sources, err = run.OpenFiles(files)
+	return j, err
 }
 
 // inputs lists the files that the command line names to be read.

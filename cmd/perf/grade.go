@@ -110,13 +110,15 @@ func (f *gradeFlags) complete(labName string, paths []string) (err error) {
 		return err
 	}
 	if f.cc != "" {
-		f.Lab.Settings["cc"] = f.cc
+		f.Lab = f.Lab.WithSetting("cc", f.cc)
 	}
 	f.Progress = progressBar()
-	if f.cycles != "" {
-		f.Replay = " --cycles " + result.Quote(filepath.Base(f.cycles))
-		f.Lab.CycleTable, err = cycletable.Open(f.cycles)
+	if f.cycles == "" {
+		return nil
 	}
+	table, err := cycletable.Open(f.cycles)
+	f.Lab = f.Lab.WithCycleTable(table)
+	f.Replay = " --cycles " + result.Quote(filepath.Base(f.cycles))
 	return err
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/result"
 	"perf/internal/run"
 	"perf/internal/source"
@@ -34,11 +35,12 @@ func labCommand() *cobra.Command {
 func withLab(do func(command *cobra.Command, l *lab.Lab, more []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, arguments []string) error {
 		l, err := lab.Open(arguments[0])
-		if err == nil && command.Flags().Changed("seed") {
-			l.PrivateSeed, err = command.Flags().GetUint64("seed")
-		}
 		if err != nil {
 			return err
+		}
+		if flags := command.Flags(); flags.Changed("seed") {
+			seed, _ := flags.GetUint64("seed") // it was parsed as one
+			l = l.WithSeed(seed)
 		}
 		return do(command, l, arguments[1:])
 	}
@@ -162,7 +164,8 @@ On Windows or macOS, unpack the release's perf_linux_amd64.tar.gz and name its p
 		RunE: withLab(func(command *cobra.Command, l *lab.Lab, _ []string) error {
 			self, _ := os.Executable() // if it is unknown, reading it says so
 			var notes []string
-			err := cmp.Or(run.Prepare(command.Context(), l), refuseOverwriting([]string{self, binary}, out))
+			l, err := judge.Prepare(command.Context(), l)
+			err = cmp.Or(err, refuseOverwriting([]string{self, binary}, out))
 			if err == nil {
 				err = write(out, func(w io.Writer) (err error) { notes, err = gradescope.Package(w, l, cmp.Or(binary, self)); return err })
 			}

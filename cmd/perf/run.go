@@ -18,6 +18,7 @@ import (
 	"perf/internal/sys/limits"
 	"perf/internal/sys/terminal"
 	"perf/internal/tool/advise"
+	"perf/internal/tool/job"
 	"perf/reports"
 )
 
@@ -35,7 +36,7 @@ func runCommand() *cobra.Command {
   perf run tic.asm block.asm --input moves.txt --screen board.png`,
 		Args: needFiles,
 		RunE: func(command *cobra.Command, files []string) error {
-			request, err := flags.requestFor(files)
+			j, err := flags.jobFor(files)
 			if err != nil {
 				return err
 			}
@@ -43,17 +44,17 @@ func runCommand() *cobra.Command {
 			if err := refuseOverwriting(flags.inputs(files), report, json, pprof, callgrind, screen); err != nil {
 				return err
 			}
-			request.Detailed, request.Check = report != "", check
+			instruments := run.Instruments{Detailed: report != "", Check: check}
 			if traceLines > 0 {
-				request.Trace, request.TraceLines = terminal.Beside(os.Stderr), int(traceLines)
+				instruments.Trace, instruments.TraceLines = terminal.Beside(os.Stderr), int(traceLines)
 			}
-			r, err := runAtConsole(command.Context(), request, flags.input, files[0])
+			r, err := runAtConsole(command.Context(), j, instruments, flags.input, files[0])
 			if err != nil {
 				return err
 			}
 			r.Replay = flags.replayCommand(files)
 			if report != "" && r.Lab != nil {
-				if err := advise.Annotate(command.Context(), request, r, advise.Options{Trials: advise.BriefTrials}); err != nil {
+				if err := advise.Annotate(command.Context(), j, r, advise.Options{Trials: advise.BriefTrials}); err != nil {
 					return err
 				}
 			}
@@ -83,7 +84,7 @@ func runCommand() *cobra.Command {
 }
 
 // runAtConsole gives the program our own input and output, and the folder of its first file.
-func runAtConsole(ctx context.Context, request run.Request, input, firstFile string) (r *result.Result, err error) {
+func runAtConsole(ctx context.Context, j job.Job, instruments run.Instruments, input, firstFile string) (r *result.Result, err error) {
 	keyboard := os.Stdin
 	if input != "" && input != "-" {
 		if keyboard, err = os.Open(input); err != nil {
@@ -91,13 +92,13 @@ func runAtConsole(ctx context.Context, request run.Request, input, firstFile str
 		}
 		defer keyboard.Close()
 	}
-	if request.Folder, err = os.OpenRoot(filepath.Dir(firstFile)); err != nil {
+	if j.Folder, err = os.OpenRoot(filepath.Dir(firstFile)); err != nil {
 		return nil, err
 	}
 	console, ctx := terminal.Open(ctx, keyboard, os.Stdout)
-	defer func() { err = errors.Join(err, console.Close(), request.Folder.Close()) }()
-	request.Keyboard, request.Screen, request.Interactive = console, console, console.Interactive()
-	return run.Execute(ctx, request)
+	defer func() { err = errors.Join(err, console.Close(), j.Folder.Close()) }()
+	j.Keyboard, j.Screen, j.Interactive = console, console, console.Interactive()
+	return j.Run(ctx, instruments)
 }
 
 func writeScreen(path string, r *result.Result) error {

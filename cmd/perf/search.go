@@ -25,7 +25,7 @@ func searchCommand() *cobra.Command {
   perf search win.s --lab quarto --seed 2 --effort 60 --json worst.json`,
 		Args: needFiles,
 		RunE: func(command *cobra.Command, files []string) error {
-			request, err := flags.requestFor(files)
+			j, err := flags.jobFor(files)
 			if err != nil {
 				return err
 			}
@@ -36,7 +36,7 @@ func searchCommand() *cobra.Command {
 				return errors.New("--effort must be more than 0, and at most 1000000")
 			}
 			options.Progress = progressBar()
-			r, found, err := search.Run(command.Context(), request, options)
+			r, found, err := search.Run(command.Context(), j, options)
 			if clearProgress(); err != nil {
 				return err
 			}

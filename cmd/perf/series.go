@@ -18,6 +18,7 @@ import (
 	"perf/internal/run"
 	"perf/internal/tool/grade"
 	"perf/internal/tool/grade/lecture"
+	"perf/internal/tool/job"
 	"perf/reports"
 )
 
@@ -54,7 +55,7 @@ func (l *commaList) Set(text string) error {
 
 // seriesOf runs each file in each variant. A saved result stands for itself.
 func (f *seriesFlags) seriesOf(ctx context.Context, files []string) ([]reports.Series, error) {
-	base, err := f.requestFor(f.with)
+	base, err := f.jobFor(f.with)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +79,7 @@ func (f *seriesFlags) seriesOf(ctx context.Context, files []string) ([]reports.S
 	return series, nil
 }
 
-func (f *seriesFlags) seriesOfFile(ctx context.Context, base run.Request, file string, input func() ([]byte, error)) ([]reports.Series, error) {
+func (f *seriesFlags) seriesOfFile(ctx context.Context, base job.Job, file string, input func() ([]byte, error)) ([]reports.Series, error) {
 	if !strings.EqualFold(filepath.Ext(file), ".json") {
 		return runVariants(ctx, base, file, input)
 	}
@@ -91,7 +92,7 @@ func (f *seriesFlags) seriesOfFile(ctx context.Context, base run.Request, file s
 	return []reports.Series{{Result: saved}}, err
 }
 
-func runVariants(ctx context.Context, base run.Request, file string, input func() ([]byte, error)) ([]reports.Series, error) {
+func runVariants(ctx context.Context, base job.Job, file string, input func() ([]byte, error)) ([]reports.Series, error) {
 	sources, err := run.OpenFiles([]string{file})
 	if err != nil {
 		return nil, err
@@ -100,13 +101,13 @@ func runVariants(ctx context.Context, base run.Request, file string, input func(
 	levels, models := strings.Split(base.Options.Settings["optimize"], ","), strings.Split(base.Options.Model, ",")
 	for _, level := range levels {
 		for _, model := range models {
-			request := base
-			request.Sources, request.Keyboard = slices.Concat(sources[:1], base.Sources), &replayed{read: input}
-			request.Options.Model, request.Options.Settings = model, maps.Clone(base.Options.Settings)
+			j := base
+			j.Sources, j.Keyboard = slices.Concat(sources[:1], base.Sources), &replayed{read: input}
+			j.Options.Model, j.Options.Settings = model, maps.Clone(base.Options.Settings)
 			if level != "" {
-				request.Options.Settings["optimize"] = level
+				j.Options.Settings["optimize"] = level
 			}
-			r, err := run.Execute(ctx, request)
+			r, err := j.Run(ctx, run.Instruments{})
 			if err != nil {
 				return nil, err
 			}

@@ -8,23 +8,24 @@ import (
 	"go.starlark.net/starlark"
 )
 
-// arguments is one call of a stub, as text: "(1, 2)".
-type arguments string
+// Arguments is one call of a stub, as text: "(1, 2)".
+type Arguments string
 
-func argumentsOf(values []uint32) arguments {
-	return arguments("(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ", ") + ")")
+// ArgumentsOf writes one call.
+func ArgumentsOf(values []uint32) Arguments {
+	return Arguments("(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ", ") + ")")
 }
 
-// callPattern is the calls that a stub may get.
-type callPattern struct {
-	lists  [][]arguments
+// CallPattern is the calls that a stub may get.
+type CallPattern struct {
+	lists  [][]Arguments
 	unions bool // any union of the lists, in any order and with repeats; else exactly one list
 }
 
-func asCalls(v starlark.Value) ([]arguments, error) {
-	return each(v, "the calls", func(one starlark.Value) (arguments, error) {
+func asCalls(v starlark.Value) ([]Arguments, error) {
+	return each(v, "the calls", func(one starlark.Value) (Arguments, error) {
 		values, err := each(one, "a call's arguments", asWord)
-		return argumentsOf(values), err
+		return ArgumentsOf(values), err
 	})
 }
 
@@ -34,25 +35,26 @@ func newUnions(c call) (starlark.Value, error) {
 		return nil, err
 	}
 	lists, err := each(sets, "the sets", asCalls)
-	return wrap(c, callPattern{lists, true}), err
+	return wrap(c, CallPattern{lists, true}), err
 }
 
-func asCallPattern(v starlark.Value) (callPattern, error) {
-	if pattern, ok := unwrap[callPattern](v); ok {
+func asCallPattern(v starlark.Value) (CallPattern, error) {
+	if pattern, ok := unwrap[CallPattern](v); ok {
 		return pattern, nil
 	}
 	lists, err := each(choices(v), "the answer", asCalls)
-	return callPattern{lists: lists}, err
+	return CallPattern{lists: lists}, err
 }
 
-func (p callPattern) allows(calls []arguments) bool {
+// Allows reports whether these calls, in this order, fit the pattern.
+func (p CallPattern) Allows(calls []Arguments) bool {
 	switch {
 	case !p.unions:
-		return slices.ContainsFunc(p.lists, func(list []arguments) bool { return slices.Equal(list, calls) })
+		return slices.ContainsFunc(p.lists, func(list []Arguments) bool { return slices.Equal(list, calls) })
 	case len(calls) == 0:
 		return len(p.lists) == 0
 	}
-	var covered []arguments
+	var covered []Arguments
 	for _, list := range p.lists {
 		if containsAll(calls, list) {
 			covered = append(covered, list...)
@@ -61,22 +63,23 @@ func (p callPattern) allows(calls []arguments) bool {
 	return containsAll(covered, calls)
 }
 
-func containsAll(whole, part []arguments) bool {
-	return !slices.ContainsFunc(part, func(a arguments) bool { return !slices.Contains(whole, a) })
+func containsAll(whole, part []Arguments) bool {
+	return !slices.ContainsFunc(part, func(a Arguments) bool { return !slices.Contains(whole, a) })
 }
 
-func (p callPattern) String() string {
+func (p CallPattern) String() string {
 	if len(p.lists) == 0 {
-		return describeCalls(nil)
+		return DescribeCalls(nil)
 	}
 	var options []string
 	for _, list := range p.lists {
-		options = append(options, describeCalls(list))
+		options = append(options, DescribeCalls(list))
 	}
 	return strings.Join(options, " or ")
 }
 
-func describeCalls(calls []arguments) string {
+// DescribeCalls lists the first of some calls.
+func DescribeCalls(calls []Arguments) string {
 	const most = 16
 	var words []string
 	for _, call := range calls[:min(len(calls), most)] {
@@ -89,33 +92,4 @@ func describeCalls(calls []arguments) string {
 		words = append(words, fmt.Sprintf("and %d more", len(calls)-most))
 	}
 	return strings.Join(words, " ")
-}
-
-func (s *Session) callsTo(name string) (calls [][]uint32, err error) {
-	if !slices.ContainsFunc(s.lab.stubs, func(declared *stub) bool { return declared.name == name && declared.record }) {
-		return nil, fmt.Errorf("there is no stub %s with record = True", name)
-	}
-	for _, call := range s.run.calls {
-		if call.name == name {
-			calls = append(calls, call.values[:len(call.parameters)])
-		}
-	}
-	return calls, nil
-}
-
-func (s *Session) checkCalls(e *expectation) (string, error) {
-	for _, pattern := range e.calls {
-		calls, err := s.callsTo(pattern.key)
-		if err != nil {
-			return "", err
-		}
-		var made []arguments
-		for _, values := range calls {
-			made = append(made, argumentsOf(values))
-		}
-		if !pattern.value.allows(made) {
-			return fmt.Sprintf("the calls to %s were %s, expected %s", pattern.key, describeCalls(made), pattern.value), nil
-		}
-	}
-	return "", nil
 }

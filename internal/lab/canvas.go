@@ -3,23 +3,19 @@ package lab
 import (
 	"errors"
 	"fmt"
-	"image"
-	"image/color"
 	"maps"
 	"math/rand/v2"
 	"slices"
 
 	"go.starlark.net/starlark"
 
-	"perf/internal/guest"
-	"perf/internal/result"
 	"perf/internal/sys/limits"
 )
 
-// canvas is a picture in a script. It never changes: its methods return new ones.
-type canvas struct {
-	width, height int
-	pixels        []uint32
+// Canvas is a picture in a script. It never changes: its methods return new ones.
+type Canvas struct {
+	Width, Height int
+	Pixels        []uint32
 }
 
 func newCanvas(c call) (starlark.Value, error) {
@@ -31,51 +27,61 @@ func newCanvas(c call) (starlark.Value, error) {
 	if width < 1 || height < 1 || width > limits.LabElements/height {
 		return nil, fmt.Errorf("no screen is %d by %d", width, height)
 	}
-	return &canvas{width, height, slices.Repeat([]uint32{fill}, width*height)}, nil
+	return &Canvas{width, height, slices.Repeat([]uint32{fill}, width*height)}, nil
 }
 
-func asCanvas(v starlark.Value) (*canvas, error) {
-	made, ok := v.(*canvas)
+func asCanvas(v starlark.Value) (*Canvas, error) {
+	made, ok := v.(*Canvas)
 	if !ok && !absent(v) {
 		return nil, fmt.Errorf("%s is not a canvas", v)
 	}
 	return made, nil
 }
 
-func (p *canvas) String() string      { return fmt.Sprintf("canvas(%d, %d)", p.width, p.height) }
-func (*canvas) Type() string          { return "canvas" }
-func (*canvas) Freeze()               {}
-func (*canvas) Truth() starlark.Bool  { return true }
-func (*canvas) Hash() (uint32, error) { return 0, errors.New("unhashable: canvas") }
+func (p *Canvas) String() string { return fmt.Sprintf("canvas(%d, %d)", p.Width, p.Height) }
 
-func (p *canvas) methods() map[string]builtin {
+// Type is for [starlark.Value].
+func (*Canvas) Type() string { return "canvas" }
+
+// Freeze has nothing to do.
+func (*Canvas) Freeze() {}
+
+// Truth is for [starlark.Value].
+func (*Canvas) Truth() starlark.Bool { return true }
+
+// Hash is for [starlark.Value].
+func (*Canvas) Hash() (uint32, error) { return 0, errors.New("unhashable: canvas") }
+
+func (p *Canvas) methods() map[string]builtin {
 	return map[string]builtin{"at": p.at, "crop": p.crop, "fill": p.fill, "paste": p.paste, "speckle": p.speckle, "differences": p.differences}
 }
 
-func (p *canvas) AttrNames() []string { return slices.Sorted(maps.Keys(p.methods())) }
+// AttrNames lists the methods that scripts can call.
+func (p *Canvas) AttrNames() []string { return slices.Sorted(maps.Keys(p.methods())) }
 
-func (p *canvas) Attr(name string) (starlark.Value, error) {
+// Attr returns one of them.
+func (p *Canvas) Attr(name string) (starlark.Value, error) {
 	if method := p.methods()[name]; method != nil {
 		return method.named(name), nil
 	}
 	return nil, starlark.NoSuchAttrError("a canvas has no ." + name)
 }
 
-func (p *canvas) clone() *canvas { return &canvas{p.width, p.height, slices.Clone(p.pixels)} }
+func (p *Canvas) clone() *Canvas { return &Canvas{p.Width, p.Height, slices.Clone(p.Pixels)} }
 
 // within returns the indexes of a rectangle's pixels, row by row.
-func (p *canvas) within(x, y, width, height int) ([]int, error) {
-	if min(x, y, width, height) < 0 || width > p.width-x || height > p.height-y {
+func (p *Canvas) within(x, y, width, height int) ([]int, error) {
+	if min(x, y, width, height) < 0 || width > p.Width-x || height > p.Height-y {
 		return nil, fmt.Errorf("%d by %d at (%d, %d) is not inside %s", width, height, x, y, p)
 	}
 	indexes := make([]int, 0, width*height)
 	for i := range width * height {
-		indexes = append(indexes, (y+i/width)*p.width+x+i%width)
+		indexes = append(indexes, (y+i/width)*p.Width+x+i%width)
 	}
 	return indexes, nil
 }
 
-func (p *canvas) at(c call) (starlark.Value, error) {
+func (p *Canvas) at(c call) (starlark.Value, error) {
 	var x, y int
 	if err := c.unpack("x", &x, "y", &y); err != nil {
 		return nil, err
@@ -84,10 +90,10 @@ func (p *canvas) at(c call) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return starlark.MakeUint(uint(p.pixels[indexes[0]])), nil
+	return starlark.MakeUint(uint(p.Pixels[indexes[0]])), nil
 }
 
-func (p *canvas) crop(c call) (starlark.Value, error) {
+func (p *Canvas) crop(c call) (starlark.Value, error) {
 	var x, y, width, height int
 	if err := c.unpack("x", &x, "y", &y, "width", &width, "height", &height); err != nil {
 		return nil, err
@@ -95,12 +101,12 @@ func (p *canvas) crop(c call) (starlark.Value, error) {
 	indexes, err := p.within(x, y, width, height)
 	values := make([]uint32, len(indexes))
 	for i, index := range indexes {
-		values[i] = p.pixels[index]
+		values[i] = p.Pixels[index]
 	}
 	return numbers(values), err
 }
 
-func (p *canvas) fill(c call) (starlark.Value, error) {
+func (p *Canvas) fill(c call) (starlark.Value, error) {
 	var x, y, width, height int
 	var fill uint32
 	if err := c.unpack("x", &x, "y", &y, "width", &width, "height", &height, "color", &fill); err != nil {
@@ -109,12 +115,12 @@ func (p *canvas) fill(c call) (starlark.Value, error) {
 	indexes, err := p.within(x, y, width, height)
 	filled := p.clone()
 	for _, index := range indexes {
-		filled.pixels[index] = fill
+		filled.Pixels[index] = fill
 	}
 	return filled, err
 }
 
-func (p *canvas) paste(c call) (starlark.Value, error) {
+func (p *Canvas) paste(c call) (starlark.Value, error) {
 	var x, y, width int
 	var given starlark.Value
 	if err := c.unpack("x", &x, "y", &y, "width", &width, "pixels", &given); err != nil {
@@ -127,13 +133,13 @@ func (p *canvas) paste(c call) (starlark.Value, error) {
 	indexes, err := p.within(x, y, width, len(values)/width)
 	pasted := p.clone()
 	for i, index := range indexes {
-		pasted.pixels[index] = values[i]
+		pasted.Pixels[index] = values[i]
 	}
 	return pasted, err
 }
 
 // speckle gives every pixel one of some colours at random, so that a pixel that was not written shows.
-func (p *canvas) speckle(c call) (starlark.Value, error) {
+func (p *Canvas) speckle(c call) (starlark.Value, error) {
 	var given starlark.Value
 	var seed uint64
 	if err := c.unpack("colors", &given, "seed?", &seed); err != nil {
@@ -144,28 +150,29 @@ func (p *canvas) speckle(c call) (starlark.Value, error) {
 		return nil, errors.Join(errors.New("it needs at least one colour"), err)
 	}
 	speckled, source := p.clone(), rand.NewPCG(seed, 0)
-	for i := range speckled.pixels {
-		speckled.pixels[i] = colors[source.Uint64()%uint64(len(colors))]
+	for i := range speckled.Pixels {
+		speckled.Pixels[i] = colors[source.Uint64()%uint64(len(colors))]
 	}
 	return speckled, nil
 }
 
-func (p *canvas) differences(c call) (starlark.Value, error) {
-	var other *canvas
+func (p *Canvas) differences(c call) (starlark.Value, error) {
+	var other *Canvas
 	if err := c.unpack("other", &other); err != nil {
 		return nil, err
 	}
-	if other.width != p.width || other.height != p.height {
+	if other.Width != p.Width || other.Height != p.Height {
 		return nil, fmt.Errorf("%s and %s differ in size", p, other)
 	}
 	var points []starlark.Value
-	for _, i := range differing(p.pixels, other.pixels) {
-		points = append(points, starlark.Tuple{starlark.MakeInt(i % p.width), starlark.MakeInt(i / p.width)})
+	for _, i := range Differing(p.Pixels, other.Pixels) {
+		points = append(points, starlark.Tuple{starlark.MakeInt(i % p.Width), starlark.MakeInt(i / p.Width)})
 	}
 	return starlark.NewList(points), nil
 }
 
-func differing(a, b []uint32) []int {
+// Differing returns the indexes at which two lists of one length differ.
+func Differing(a, b []uint32) []int {
 	var indexes []int
 	for i := range a {
 		if a[i] != b[i] {
@@ -173,27 +180,4 @@ func differing(a, b []uint32) []int {
 		}
 	}
 	return indexes
-}
-
-func (p *canvas) fits(display *guest.Display) error {
-	if display == nil || display.Width != p.width || display.Height != p.height {
-		return fmt.Errorf("this machine has no screen the size of %s", p)
-	}
-	return nil
-}
-
-// compare draws the wrong pixels in a bright colour, over a dimmed copy of the right picture.
-func (p *canvas) compare(display *guest.Display, actual []uint32) *result.Pictures {
-	c := &result.Pictures{Expected: display.Picture(p.pixels), Actual: display.Picture(actual)}
-	c.Difference = image.NewRGBA(c.Expected.Rect)
-	for i, pixel := range p.pixels {
-		right := display.Color(pixel)
-		grey := uint8((int(right.R) + int(right.G) + int(right.B)) / 9)
-		shown := color.RGBA{grey, grey, grey, 0xff}
-		if actual[i] != pixel {
-			shown = color.RGBA{0xff, 0x30, 0xc0, 0xff}
-		}
-		c.Difference.SetRGBA(i%p.width, i/p.width, shown)
-	}
-	return c
 }

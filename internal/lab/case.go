@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"go.starlark.net/starlark"
+	"perf/internal/core/outcome"
 
-	"perf/internal/core/machine"
+	"go.starlark.net/starlark"
 )
 
 // Case is one test, as plain data: setting it up and checking it need no script unless it has a dialogue or a check.
@@ -17,54 +17,55 @@ type Case struct {
 
 	place     string         // where the script made it
 	call      starlark.Value // a subroutine's name; None for the whole program; nil for the lab's choice
-	arguments []scalar
-	registers []pair[string, scalar]
-	buffers   []pair[string, *data]
-	memory    []pair[scalar, *data]
-	screen    *canvas
-	input     string
-	seed      uint64
+	Arguments []Scalar
+	Registers []Pair[string, Scalar]
+	Buffers   []Pair[string, *Data]
+	Memory    []Pair[Scalar, *Data]
+	Screen    *Canvas
+	Input     string
+	Seed      uint64
 	dialogue  starlark.Callable
-	untilFill *uint32 // stop once every pixel has been written in this colour
-	maxCycles uint64
-	ends      []machine.Status
+	UntilFill *uint32 // stop once every pixel has been written in this colour
+	MaxCycles uint64
+	Ends      []outcome.Status
 
-	expect *expectation
+	Expect *Expectation
 	check  starlark.Callable
 	about  starlark.Value
-	size   *int
+	Size   *int
 }
 
-func (c *Case) blame(err error) error { return fmt.Errorf("%s: %w", c.place, err) }
+// Blame puts the place of case(...) before a mistake in it.
+func (c *Case) Blame(err error) error { return fmt.Errorf("%s: %w", c.place, err) }
 
 func newCase(c call) (starlark.Value, error) {
-	made := &Case{seed: 1, place: c.place()}
+	made := &Case{Seed: 1, place: c.place()}
 	var arguments, screen, fill, ends, expect starlark.Value
 	var registers, buffers, memory *starlark.Dict
 	size := -1
 	if err := c.unpack(
 		"name", &made.Name, "call?", &made.call, "args?", &arguments, "registers?", &registers, "buffers?", &buffers, "memory?", &memory,
-		"screen?", &screen, "input?", &made.input, "seed?", &made.seed, "dialogue??", &made.dialogue, "until_filled?", &fill,
-		"max_cycles?", &made.maxCycles, "ends?", &ends, "expect?", &expect, "check??", &made.check,
+		"screen?", &screen, "input?", &made.Input, "seed?", &made.Seed, "dialogue??", &made.dialogue, "until_filled?", &fill,
+		"max_cycles?", &made.MaxCycles, "ends?", &ends, "expect?", &expect, "check??", &made.check,
 		"group?", &made.Group, "measured?", &made.Measured, "hidden?", &made.Hidden, "about?", &made.about, "size?", &size,
 	); err != nil {
 		return nil, err
 	}
 	if size >= 0 {
-		made.size = &size
+		made.Size = &size
 	}
 	err := errors.Join(
-		into(&made.arguments)(each(arguments, "args", asScalar)),
-		into(&made.registers)(pairs(registers, "registers", asText, asScalar)),
-		into(&made.buffers)(pairs(buffers, "buffers", asText, asData)),
-		into(&made.memory)(pairs(memory, "memory", asScalar, asData)),
-		into(&made.screen)(asCanvas(screen)),
-		into(&made.ends)(each(ends, "ends", asStatus)),
-		into(&made.expect)(asExpectation(expect)),
+		into(&made.Arguments)(each(arguments, "args", asScalar)),
+		into(&made.Registers)(pairs(registers, "registers", asText, asScalar)),
+		into(&made.Buffers)(pairs(buffers, "buffers", asText, asData)),
+		into(&made.Memory)(pairs(memory, "memory", asScalar, asData)),
+		into(&made.Screen)(asCanvas(screen)),
+		into(&made.Ends)(each(ends, "ends", asStatus)),
+		into(&made.Expect)(asExpectation(expect)),
 	)
 	if !absent(fill) {
-		made.untilFill = new(uint32)
-		err = errors.Join(err, into(made.untilFill)(asWord(fill)))
+		made.UntilFill = new(uint32)
+		err = errors.Join(err, into(made.UntilFill)(asWord(fill)))
 	}
 	if !absent(made.call) {
 		_, notText := asText(made.call)
@@ -73,18 +74,18 @@ func newCase(c call) (starlark.Value, error) {
 	return wrap(c, made, made.about, made.dialogue, made.check), err
 }
 
-func asStatus(v starlark.Value) (machine.Status, error) {
+func asStatus(v starlark.Value) (outcome.Status, error) {
 	name, _ := starlark.AsString(v)
-	if !slices.Contains([]machine.Status{machine.OK, machine.Fault, machine.Limit, machine.NoInput}, machine.Status(name)) {
+	if !slices.Contains([]outcome.Status{outcome.OK, outcome.Fault, outcome.Limit, outcome.NoInput}, outcome.Status(name)) {
 		return "", fmt.Errorf(`%s is none of "ok", "fault", "limit" and "no-input"`, v)
 	}
-	return machine.Status(name), nil
+	return outcome.Status(name), nil
 }
 
 // Pixels returns how many pixels a case sets up, which is much of the work of running it.
 func (c *Case) Pixels() int {
-	if c.screen == nil {
+	if c.Screen == nil {
 		return 0
 	}
-	return c.screen.width * c.screen.height
+	return c.Screen.Width * c.Screen.Height
 }

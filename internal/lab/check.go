@@ -3,169 +3,160 @@ package lab
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
+	"time"
+
+	"go.starlark.net/starlark"
 
 	"perf/internal/core/ir"
-	"perf/internal/sys/limits"
+	"perf/internal/core/machine"
 )
 
-// firstUnmet returns what is wrong with the first expectation that a run does not meet, or "".
-func (s *Session) firstUnmet(c *Case) (string, error) {
-	if s.run.subroutine != "" && c.ends == nil && !s.run.stop.Returned && !s.run.filled {
-		return s.run.subroutine + " ended the program instead of returning", nil
+// Run is a case that has run, as its check sees it.
+type Run struct {
+	*machine.Stop
+	Filled                     bool // every pixel was written in the colour that the case waited for
+	Output, Transcript, Unread string
+	Slept                      time.Duration
+	Cycles                     uint64
+	WordBytes                  uint8
+	State                      State
+}
+
+// State is the machine as a case left it.
+type State interface {
+	ReadRegister(name string) (uint32, error)
+	ReadData(where Scalar, size uint8, count int) ([]uint32, error)
+	CallsTo(stub string) ([][]uint32, error)
+
+	// ReadScreen returns nil if there is none.
+	ReadScreen() *Canvas
+
+	// Changed lists the addresses that the run changed, other than in the program's own sections and its stack.
+	Changed() []uint32
+}
+
+// Verdict is a script's own judgement of a case.
+type Verdict struct {
+	Failed   bool
+	Unsure   bool // it cannot tell, so a person must
+	Message  string
+	Notes    Notes
+	Expected *Canvas // the right picture, if the script drew it
+}
+
+// Notes are what a check hands on to the judge of an item.
+type Notes struct{ value starlark.Value }
+
+func newVerdict(c call) (starlark.Value, error) {
+	var v Verdict
+	var passed, screen starlark.Value
+	if err := c.unpack("passed", &passed, "message?", &v.Message, "notes?", &v.Notes.value, "screen?", &screen); err != nil {
+		return nil, err
 	}
-	if c.untilFill != nil && !s.run.filled {
-		return "the run ended before every pixel had been written in the colour wanted", nil
+	v.Unsure = absent(passed)
+	v.Failed = !v.Unsure && !bool(passed.Truth())
+	if v.Failed {
+		v.Message = cmp.Or(v.Message, "the lab's check failed")
 	}
-	expected, err := s.expectationOf(c)
-	if err != nil {
-		return "", err
+	err := into(&v.Expected)(asCanvas(screen))
+	return wrap(c, v, v.Notes.value), err
+}
+
+// HasCheck reports whether a script judges the case, however its run ends.
+func (c *Case) HasCheck() bool { return c.check != nil }
+
+// Check asks the script for its verdict.
+func (d *Dialogue) Check(run *Run) (Verdict, error) {
+	answer, err := callScript(d.of.check, d.describe(run))
+	if err != nil || absent(answer) {
+		return Verdict{}, err
 	}
-	for _, check := range [...]func(*Session, *expectation) (string, error){
-		(*Session).checkRegisters, (*Session).checkCalls, (*Session).checkMemory, (*Session).checkOutput,
-		(*Session).checkScreen, (*Session).checkStrayWrites, (*Session).checkConvention,
+	if text, isText := starlark.AsString(answer); isText {
+		return Verdict{Failed: text != "", Message: text}, nil
+	}
+	verdict, ok := unwrap[Verdict](answer)
+	if !ok {
+		return verdict, d.lab.Blame(fmt.Errorf("a check returns None, a message or a verdict(...), not %s", answer))
+	}
+	return verdict, nil
+}
+
+func (d *Dialogue) describe(run *Run) starlark.Value {
+	fields := starlark.StringDict{
+		"status":     starlark.String(run.Status),
+		"message":    starlark.String(run.Message),
+		"returned":   starlark.Bool(run.Returned),
+		"filled":     starlark.Bool(run.Filled),
+		"exit_code":  starlark.MakeInt(run.Code),
+		"output":     starlark.String(run.Output),
+		"transcript": starlark.String(run.Transcript),
+		"unread":     starlark.String(run.Unread),
+		"slept":      starlark.MakeInt64(run.Slept.Milliseconds()),
+		"cycles":     starlark.MakeUint64(run.Cycles),
+		"state":      d.scriptState(),
+		"about":      orNone(d.of.about),
+	}
+	for name, method := range map[string]builtin{
+		"register": run.register, "read": run.read, "calls": run.calls, "screen": run.screen, "changed": run.changed,
 	} {
-		if problem, err := check(s, expected); problem != "" || err != nil {
-			return problem, err
-		}
+		fields[name] = method.named(name)
 	}
-	return "", nil
+	return record("run", fields)
 }
 
-func (s *Session) checkRegisters(e *expectation) (string, error) {
-	if problem, err := s.mismatch(s.Convention.Result, e.returns); problem != "" || err != nil {
-		return cmp.Or(s.run.subroutine, "the program") + " returned " + problem, err
+func orNone(v starlark.Value) starlark.Value {
+	if v == nil {
+		return starlark.None
 	}
-	for _, register := range e.registers {
-		reg, err := s.Register(register.key)
-		if err != nil {
-			return "", err
-		}
-		if problem, err := s.mismatch(reg, register.value); problem != "" || err != nil {
-			return register.key + " is " + problem, err
-		}
-	}
-	return "", nil
+	return v
 }
 
-func (s *Session) mismatch(reg ir.Reg, options []wanted) (string, error) {
-	var given string
-	var expected []string
-	for _, option := range options {
-		size := cmp.Or(option.size, s.Convention.WordBytes)
-		want, err := s.resolve(option.scalar)
-		got := s.Regs[reg] & ir.Mask(size)
-		if option.truth {
-			got = ir.Bit(got != 0)
-		}
-		if err != nil || got == want&ir.Mask(size) {
-			return "", err
-		}
-		show := func(v uint32) string {
-			if option.truth {
-				return fmt.Sprint(v != 0)
-			}
-			return describeNumber(size, v)
-		}
-		given, expected = show(got), append(expected, show(want&ir.Mask(size)))
+func (r *Run) register(c call) (starlark.Value, error) {
+	var name string
+	var signed bool
+	if err := c.unpack("name", &name, "signed?", &signed); err != nil {
+		return nil, err
 	}
-	if given == "" {
-		return "", nil
+	value, err := r.State.ReadRegister(name)
+	if signed {
+		return starlark.MakeInt(int(int32(ir.Signed(r.WordBytes, value)))), err
 	}
-	return fmt.Sprintf("%s, expected %s", given, strings.Join(expected, " or ")), nil
+	return starlark.MakeUint(uint(value)), err
 }
 
-func describeNumber(size uint8, v uint32) string {
-	if v < 10 {
-		return fmt.Sprint(v)
+func (r *Run) read(c call) (starlark.Value, error) {
+	var where starlark.Value
+	var count uint32
+	size := int(r.WordBytes)
+	if err := cmp.Or(c.unpack("where", &where, "count", &count, "size?", &size), checkSize(size, false)); err != nil {
+		return nil, err
 	}
-	return fmt.Sprintf("%d (%#x)", int32(ir.Signed(size, v)), v)
-}
-
-func (s *Session) readData(where scalar, size uint8, count int) ([]uint32, error) {
-	address, err := s.byteAddress(where)
+	address, err := asScalar(where)
 	if err != nil {
 		return nil, err
 	}
-	memory := s.Peek(address, uint32(min(count, limits.LabElements))*uint32(size))
-	if len(memory) != count*int(size) {
-		return nil, fmt.Errorf("there are no %d bytes of memory at %s", count*int(size), where)
-	}
-	values := make([]uint32, count)
-	for i := range values {
-		values[i] = s.Decode(memory[i*int(size):][:size])
-	}
-	return values, nil
+	values, err := r.State.ReadData(address, uint8(size), int(count))
+	return numbers(values), err
 }
 
-func (s *Session) checkMemory(e *expectation) (string, error) {
-	for _, contents := range e.memory {
-		want := contents.value
-		got, err := s.readData(contents.key, want.size, len(want.values))
-		if err != nil {
-			return "", err
-		}
-		if wrong := differing(got, want.values); len(wrong) > 0 {
-			i := wrong[0]
-			return fmt.Sprintf("%s[%d] is %s, expected %s (%d of its %d values are wrong)", contents.key, i,
-				describeNumber(want.size, got[i]), describeNumber(want.size, want.values[i]), len(wrong), len(got)), nil
-		}
+func (r *Run) calls(c call) (starlark.Value, error) {
+	var name string
+	if err := c.unpack("stub", &name); err != nil {
+		return nil, err
 	}
-	return "", nil
+	calls, err := r.State.CallsTo(name)
+	var lists []starlark.Value
+	for _, values := range calls {
+		lists = append(lists, numbers(values))
+	}
+	return starlark.NewList(lists), err
 }
 
-func (s *Session) checkOutput(e *expectation) (string, error) {
-	if len(e.output) == 0 {
-		return "", nil
+func (r *Run) screen(c call) (starlark.Value, error) {
+	if canvas := r.State.ReadScreen(); canvas != nil {
+		return canvas, c.unpack()
 	}
-	got := s.run.output.String()
-	if slices.Contains(e.output, got) {
-		return "", nil
-	}
-	const context = 30
-	want, same := e.output[0], 0
-	for same < min(len(got), len(want)) && got[same] == want[same] {
-		same++
-	}
-	from := max(0, same-context)
-	excerpt := func(text string) string { return text[from:min(len(text), same+context)] }
-	return fmt.Sprintf("line %d of the output has %q, expected %q", 1+strings.Count(got[:same], "\n"), excerpt(got), excerpt(want)), nil
+	return starlark.None, c.unpack()
 }
 
-func (s *Session) checkScreen(e *expectation) (string, error) {
-	if e.screen == nil {
-		return "", nil
-	}
-	if err := e.screen.fits(s.Display); err != nil {
-		return "", err
-	}
-	got := s.Pixels()
-	wrong := differing(got, e.screen.pixels)
-	if len(wrong) <= e.tolerance {
-		return "", nil
-	}
-	s.run.wrongPicture = e.screen
-	first := wrong[0]
-	return fmt.Sprintf("wrong pixels: %d; the first, at (%d, %d), is %#x, expected %#x",
-		len(wrong), first%e.screen.width, first/e.screen.width, got[first], e.screen.pixels[first]), nil
-}
-
-func (s *Session) checkConvention(e *expectation) (string, error) {
-	if !s.run.stop.Returned || s.run.subroutine == "" {
-		return "", nil
-	}
-	var changed []string
-	for i, reg := range s.Convention.Preserved {
-		if e.preserved && s.Regs[reg] != s.run.preserved[i] {
-			changed = append(changed, s.Config().Registers[reg].Name)
-		}
-	}
-	if len(changed) > 0 {
-		return fmt.Sprintf("%s did not restore %s, which its caller relies on", s.run.subroutine, strings.Join(changed, ", ")), nil
-	}
-	if moved := int32(s.Regs[s.Convention.StackPointer] - s.run.stack); moved != 0 && s.Convention.KeepsStack {
-		return fmt.Sprintf("%s returned with the stack pointer off by %+d", s.run.subroutine, moved), nil
-	}
-	return "", nil
-}
+func (r *Run) changed(c call) (starlark.Value, error) { return numbers(r.State.Changed()), c.unpack() }

@@ -10,17 +10,17 @@ import (
 	"perf/internal/sys/limits"
 )
 
-// scalar is a number, or the address of a label or buffer.
-type scalar struct {
-	label string
-	value uint32
-	size  uint8 // 0 for that of a register
+// Scalar is a number, or the address of a label or buffer.
+type Scalar struct {
+	Label string
+	Value uint32
+	Size  uint8 // 0 for that of a register
 }
 
-// data is numbers of one size, as u8, u16 and u32 make them.
-type data struct {
-	size   uint8
-	values []uint32
+// Data is numbers of one size, as u8, u16 and u32 make them.
+type Data struct {
+	Size   uint8
+	Values []uint32
 }
 
 func newData(size uint8) builtin {
@@ -29,7 +29,7 @@ func newData(size uint8) builtin {
 		if err := c.unpack("values", &given); err != nil {
 			return nil, err
 		}
-		made := &data{size: size}
+		made := &Data{Size: size}
 		var err error
 		switch given := given.(type) {
 		case starlark.String:
@@ -37,15 +37,15 @@ func newData(size uint8) builtin {
 				return nil, fmt.Errorf("there are more than the limit of %d values", limits.LabElements)
 			}
 			for _, b := range []byte(given) {
-				made.values = append(made.values, uint32(b))
+				made.Values = append(made.Values, uint32(b))
 			}
 		case starlark.Int:
-			made.values, err = each(starlark.Tuple{given}, "the value", asWord)
+			made.Values, err = each(starlark.Tuple{given}, "the value", asWord)
 		default:
-			made.values, err = each(given, "the values", asWord)
+			made.Values, err = each(given, "the values", asWord)
 		}
-		for i, value := range made.values {
-			if made.values[i] &= ir.Mask(size); value != made.values[i] && value != ir.Signed(size, value) {
+		for i, value := range made.Values {
+			if made.Values[i] &= ir.Mask(size); value != made.Values[i] && value != ir.Signed(size, value) {
 				return nil, fmt.Errorf("%d does not fit %d bits", int32(value), 8*size)
 			}
 		}
@@ -53,23 +53,23 @@ func newData(size uint8) builtin {
 	}
 }
 
-func asData(v starlark.Value) (*data, error) {
-	made, ok := unwrap[*data](v)
+func asData(v starlark.Value) (*Data, error) {
+	made, ok := unwrap[*Data](v)
 	if !ok {
 		return nil, fmt.Errorf("%s has no size: write u8(...), u16(...) or u32(...)", v)
 	}
 	return made, nil
 }
 
-func asScalar(v starlark.Value) (scalar, error) {
+func asScalar(v starlark.Value) (Scalar, error) {
 	if label, ok := starlark.AsString(v); ok {
-		return scalar{label: label}, nil
+		return Scalar{Label: label}, nil
 	}
-	if sized, ok := unwrap[*data](v); ok && len(sized.values) == 1 {
-		return scalar{value: sized.values[0], size: sized.size}, nil
+	if sized, ok := unwrap[*Data](v); ok && len(sized.Values) == 1 {
+		return Scalar{Value: sized.Values[0], Size: sized.Size}, nil
 	}
 	value, err := asWord(v)
-	return scalar{value: value}, err
+	return Scalar{Value: value}, err
 }
 
-func (v scalar) String() string { return cmp.Or(v.label, fmt.Sprintf("%#x", v.value)) }
+func (v Scalar) String() string { return cmp.Or(v.Label, fmt.Sprintf("%#x", v.Value)) }

@@ -24,16 +24,19 @@ func (l *Lab) declare(c call) (starlark.Value, error) {
 	var points starlark.Value = starlark.MakeInt(0)
 	var cycleTable string
 	var settings, weights *starlark.Dict
-	written, metricName := 1, metrics[0].name
-	l.Version, l.maxCycles, l.seed, l.crashesApart = 1, defaultCaseCycles, 1, true
+	written, metricName := 1, metrics[0].Name
+	l.Version = 1
+	l.MaxCycles = defaultCaseCycles
+	l.seed = 1
+	l.CrashesApart = true
 	if err := c.unpack(
 		"name", &l.Name, "isa", &l.ISA, "cases", &l.cases, "title?", &l.Title, "version?", &l.Version, "format?", &written,
 		"call?", &l.Call, "dialect?", &l.Dialect, "abi?", &l.ABI, "model?", &l.Model, "settings?", &settings,
-		"library?", &library, "stubs?", &stubs, "max_cycles?", &l.maxCycles, "seed?", &l.seed,
+		"library?", &library, "stubs?", &stubs, "max_cycles?", &l.MaxCycles, "seed?", &l.seed,
 		"parse?", &l.parse, "show?", &l.show, "metric?", &metricName, "figures?", &figures, "rubric?", &rubric,
 		"check?", &l.Check, "submit?", &submit, "points??", &points, "compiler?", &l.compiler, "cycle_table?", &cycleTable, "weights?", &weights,
-		"crashes_apart?", &l.crashesApart,
-		"inputs?", &inputs, "found?", &l.found, "advice?", &l.telling,
+		"crashes_apart?", &l.CrashesApart,
+		"inputs?", &inputs, "found?", &l.found, "advice?", &l.disclosure,
 	); err != nil {
 		return nil, err
 	}
@@ -43,15 +46,15 @@ func (l *Lab) declare(c call) (starlark.Value, error) {
 	l.declared = append(l.declared, c.values()...)
 	l.Title, l.declaredAt = cmp.Or(l.Title, l.Name), c.place()
 	return starlark.None, errors.Join(
-		into(&l.stubs)(listOf[*stub](stubs, "stubs")),
-		into(&l.rubric)(listOf[*item](rubric, "rubric")),
-		into(&l.figures)(listOf[*figure](figures, "figures")),
-		into(&l.metric)(findMetric(metricName)),
+		into(&l.Stubs)(listOf[*Stub](stubs, "stubs")),
+		into(&l.Items)(listOf[*Item](rubric, "rubric")),
+		into(&l.Figures)(listOf[*Figure](figures, "figures")),
+		into(&l.Metric)(findMetric(metricName)),
 		into(&l.Submit)(each(submit, "submit", asNames)),
 		into(&l.Points)(asPoints(points)),
-		into(&l.weights)(readWeights(weights)),
+		into(&l.Weights)(readWeights(weights)),
 		into(&l.Spaces)(listOf[*Space](inputs, "inputs")),
-		l.openLibrary(library), l.readSettings(settings), l.readCycleTable(cycleTable), l.checkRubric(), checkTelling(l.telling),
+		l.openLibrary(library), l.readSettings(settings), l.readCycleTable(cycleTable), l.checkRubric(), checkDisclosure(l.disclosure),
 	)
 }
 
@@ -82,7 +85,7 @@ func (l *Lab) readSettings(settings *starlark.Dict) error {
 	given, err := pairs(settings, "settings", asText, asText)
 	l.Settings = map[string]string{}
 	for _, setting := range given {
-		l.Settings[setting.key] = setting.value
+		l.Settings[setting.Key] = setting.Value
 	}
 	return err
 }
@@ -90,23 +93,23 @@ func (l *Lab) readSettings(settings *starlark.Dict) error {
 // openLibrary takes a list of files, or a dict of such lists by calling convention.
 func (l *Lab) openLibrary(library starlark.Value) error {
 	asFiles := func(v starlark.Value) ([]string, error) { return each(v, "library", asText) }
-	byABI := make([]pair[string, []string], 1)
+	byABI := make([]Pair[string, []string], 1)
 	var err error
 	if dict, ok := library.(*starlark.Dict); ok {
 		byABI, err = pairs(dict, "library", asText, asFiles)
 	} else {
-		byABI[0].value, err = asFiles(library)
+		byABI[0].Value, err = asFiles(library)
 	}
 	if err != nil {
 		return err
 	}
 	for _, files := range byABI {
-		for _, file := range files.value {
+		for _, file := range files.Value {
 			source, err := l.openAssembly(file)
 			if err != nil {
 				return err
 			}
-			source.Library, source.ABI = true, files.key
+			source.Library, source.ABI = true, files.Key
 			l.Library = append(l.Library, source)
 		}
 	}
@@ -124,15 +127,15 @@ func (l *Lab) checkCases(cases []*Case) error {
 		}
 		names[c.Name], groups[c.Group] = true, true
 	}
-	for _, group := range l.known.HiddenGroups {
+	for _, group := range l.key.HiddenGroups {
 		groups[group] = true
 	}
 	var wanted []string
-	for _, item := range l.rubric {
-		wanted = slices.Concat(wanted, item.groups, slices.DeleteFunc(slices.Clone(item.needs), func(name string) bool { return l.item(name) != nil }))
+	for _, item := range l.Items {
+		wanted = slices.Concat(wanted, item.Groups, slices.DeleteFunc(slices.Clone(item.Needs), func(name string) bool { return l.Item(name) != nil }))
 	}
-	for _, figure := range l.figures {
-		wanted = append(wanted, figure.groups...)
+	for _, figure := range l.Figures {
+		wanted = append(wanted, figure.Groups...)
 	}
 	if i := slices.IndexFunc(wanted, func(group string) bool { return !groups[group] }); i >= 0 {
 		return fmt.Errorf("no case is in the group %q", wanted[i])
@@ -140,9 +143,10 @@ func (l *Lab) checkCases(cases []*Case) error {
 	return nil
 }
 
-func checkTelling(telling string) error {
-	if !slices.Contains([]result.Telling{"", result.TellNothing, result.TellHints, result.TellRewrites}, result.Telling(telling)) {
-		return fmt.Errorf(`advice is %q, which is none of "nothing", "hints" and "rewrites"`, telling)
+func checkDisclosure(given string) error {
+	switch result.Disclosure(given) {
+	case "", result.DiscloseNothing, result.DiscloseHints, result.DiscloseRewrites:
+		return nil
 	}
-	return nil
+	return fmt.Errorf(`advice is %q, which is none of "nothing", "hints" and "rewrites"`, given)
 }

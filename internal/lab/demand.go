@@ -4,38 +4,36 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"go.starlark.net/starlark"
-
-	"perf/internal/result"
 )
 
-// demand is what require and forbid make: things that a program must have, or must not.
-type demand struct {
-	required bool
-	features []feature
+// Demand is what require and forbid make: things that a program must have, or must not.
+type Demand struct {
+	Required bool
+	Features []Feature
 }
 
-// feature is something that a program can use. Without a name, it is anything of its kind.
-type feature struct{ kind, name string }
+// Feature is something that a program can use. Without a name, it is anything of its kind.
+type Feature struct{ Kind, Name string }
 
+// The kinds of feature.
 const (
-	helperKind      = "helper function"
-	instructionKind = "instruction"
-	serviceKind     = "service"
-	inlineKind      = "inline assembly"
-	startKind       = "start address"
+	HelperKind      = "helper function"
+	InstructionKind = "instruction"
+	ServiceKind     = "service"
+	InlineKind      = "inline assembly"
+	StartKind       = "start address"
 )
 
-func (f feature) String() string {
+func (f Feature) String() string {
 	switch {
-	case f.name != "":
-		return "the " + f.kind + " " + f.name
-	case f.kind == helperKind:
-		return "a " + f.kind
+	case f.Name != "":
+		return "the " + f.Kind + " " + f.Name
+	case f.Kind == HelperKind:
+		return "a " + f.Kind
 	default:
-		return f.kind
+		return f.Kind
 	}
 }
 
@@ -46,43 +44,44 @@ func newDemand(required bool) builtin {
 		if err := c.unpack("helpers??", &helpers, "instructions??", &instructions, "services??", &services, "inline_assembly?", &inline, "start??", &start); err != nil {
 			return nil, err
 		}
-		d := &demand{required: required}
+		d := &Demand{Required: required}
 		if wanted, isBool := helpers.(starlark.Bool); isBool {
 			if helpers = nil; wanted {
-				d.features = append(d.features, feature{kind: helperKind})
+				d.Features = append(d.Features, Feature{Kind: HelperKind})
 			}
 		}
 		if inline {
-			d.features = append(d.features, feature{kind: inlineKind})
+			d.Features = append(d.Features, Feature{Kind: InlineKind})
 		}
-		errs := []error{d.add(helperKind, helpers), d.add(instructionKind, instructions), d.add(serviceKind, services)}
+		errs := []error{d.add(HelperKind, helpers), d.add(InstructionKind, instructions), d.add(ServiceKind, services)}
 		if start != nil {
 			address, err := asWord(start)
-			d.features, errs = append(d.features, feature{startKind, fmt.Sprintf("%#x", address)}), append(errs, err)
+			d.Features, errs = append(d.Features, Feature{StartKind, fmt.Sprintf("%#x", address)}), append(errs, err)
 		}
-		if err := errors.Join(errs...); err != nil || len(d.features) > 0 {
+		if err := errors.Join(errs...); err != nil || len(d.Features) > 0 {
 			return wrap(c, d), err
 		}
 		return nil, errors.New("it names nothing")
 	}
 }
 
-func (d *demand) add(kind string, names starlark.Value) error {
-	features, err := each(names, kind+"s", func(v starlark.Value) (feature, error) {
-		if number, ok := v.(starlark.Int); ok && kind == serviceKind {
-			return feature{kind, number.String()}, nil
+func (d *Demand) add(kind string, names starlark.Value) error {
+	features, err := each(names, kind+"s", func(v starlark.Value) (Feature, error) {
+		if number, ok := v.(starlark.Int); ok && kind == ServiceKind {
+			return Feature{kind, number.String()}, nil
 		}
 		name, err := asText(v)
-		return feature{kind, name}, err
+		return Feature{kind, name}, err
 	})
-	d.features = append(d.features, features...)
+	d.Features = append(d.Features, features...)
 	return err
 }
 
-func (l *Lab) demands(kind string) bool {
-	for _, it := range l.rubric {
-		for _, d := range it.demands {
-			if slices.ContainsFunc(d.features, func(f feature) bool { return f.kind == kind || kind == "" }) {
+// Demands reports whether the rubric requires or forbids anything of a kind, or for "" of any.
+func (l *Lab) Demands(kind string) bool {
+	for _, it := range l.Items {
+		for _, d := range it.Demands {
+			if slices.ContainsFunc(d.Features, func(f Feature) bool { return f.Kind == kind || kind == "" }) {
 				return true
 			}
 		}
@@ -90,27 +89,7 @@ func (l *Lab) demands(kind string) bool {
 	return false
 }
 
-func (l *Lab) inspectsCode() bool {
-	return l.demands("") || l.measures(codeMetric) || l.measures(registersMetric)
-}
-
-func (s *Session) byCode(it *item) result.Mark {
-	var breaches []string
-	for _, d := range it.demands {
-		for _, wanted := range d.features {
-			switch found, ok := s.survey.find(wanted); {
-			case ok && !d.required:
-				breaches = append(breaches, found.cite()+found.String()+" is not allowed")
-			case !ok && d.required && wanted.kind == startKind:
-				start, _ := s.survey.find(feature{kind: startKind})
-				breaches = append(breaches, start.cite()+"the program must start at "+wanted.name)
-			case !ok && d.required:
-				breaches = append(breaches, "the program must use "+wanted.String())
-			}
-		}
-	}
-	if len(breaches) > 0 {
-		return result.Mark{Message: strings.Join(breaches, "; ")}
-	}
-	return result.Mark{Points: it.points}
+// InspectsCode reports whether the rubric needs a survey of the program.
+func (l *Lab) InspectsCode() bool {
+	return l.Demands("") || l.Measures(CodeBytes) || l.Measures(RegistersUsed)
 }

@@ -1,9 +1,8 @@
 package lab
 
 import (
-	"bytes"
 	"fmt"
-	"io"
+	"time"
 
 	"go.starlark.net/starlark"
 
@@ -11,58 +10,54 @@ import (
 	"perf/internal/lab/script"
 )
 
-// terminal is a case's keyboard and screen. It lets the script answer whenever the program wants input.
-type terminal struct {
-	session    *Session
-	dialogue   starlark.Callable
-	thread     *starlark.Thread // one for the whole case, which bounds all its turns together
-	state      *starlark.Dict
-	output     bytes.Buffer
-	transcript bytes.Buffer // the output, with what the dialogue typed
-	answered   int          // how much of the output the script has seen
-	err        error
+// Dialogue is the script's side of one run of a case: its answers to the program, and its check afterwards.
+type Dialogue struct {
+	lab    *Lab
+	of     *Case
+	thread *starlark.Thread // one for the whole case, which bounds all its turns together
+	state  *starlark.Dict
 }
 
-func (t *terminal) Write(text []byte) (int, error) {
-	t.transcript.Write(text)
-	return t.output.Write(text)
+// Begin starts the script's side of a case.
+func (l *Lab) Begin(c *Case) Dialogue { return Dialogue{lab: l, of: c} }
+
+// HasDialogue reports whether a script answers the program.
+func (c *Case) HasDialogue() bool { return c.dialogue != nil }
+
+// Turn is a moment at which the program wants input.
+type Turn struct {
+	Output []byte // since the last turn
+	Want   machine.Want
+	Slept  time.Duration
 }
 
 var wantNames = map[machine.Want]starlark.String{machine.WantKey: "key", machine.WantLine: "line", machine.WantPoll: "poll"}
 
-func (t *terminal) More(want machine.Want) ([]byte, error) {
-	if t.dialogue == nil {
-		return nil, io.EOF
+// Answer asks the script what to type. It has no more to say if goesOn is false.
+func (d *Dialogue) Answer(turn Turn) (text string, goesOn bool, err error) {
+	if d.thread == nil {
+		d.thread = script.NewThread()
 	}
-	if t.thread == nil {
-		t.thread = script.NewThread()
+	answer, err := script.Call(d.thread, d.of.dialogue, record("turn", starlark.StringDict{
+		"output": starlark.String(turn.Output),
+		"want":   wantNames[turn.Want],
+		"state":  d.scriptState(),
+		"slept":  starlark.MakeInt64(turn.Slept.Milliseconds()),
+	}))
+	if err != nil || absent(answer) {
+		return "", false, err
 	}
-	turn := record("turn", starlark.StringDict{
-		"output": starlark.String(t.output.Bytes()[t.answered:]),
-		"want":   wantNames[want],
-		"state":  t.scriptState(),
-		"slept":  starlark.MakeInt64(t.session.Console.Slept().Milliseconds()),
-	})
-	t.answered = t.output.Len()
-	answer, err := script.Call(t.thread, t.dialogue, turn)
 	text, isText := starlark.AsString(answer)
-	if t.err = err; err == nil && !isText && !absent(answer) {
-		t.err = t.session.lab.blame(fmt.Errorf("a dialogue returns a string or None, not %s", answer))
+	if !isText {
+		return "", false, d.lab.Blame(fmt.Errorf("a dialogue returns a string or None, not %s", answer))
 	}
-	switch {
-	case t.err != nil:
-		return nil, &machine.Stop{Status: machine.Failed}
-	case text == "" && (!isText || want != machine.WantPoll):
-		return nil, io.EOF
-	}
-	t.transcript.WriteString(text)
-	return []byte(text), nil
+	return text, text != "" || turn.Want == machine.WantPoll, nil
 }
 
 // scriptState is the dict in which a script keeps what it knows between turns.
-func (t *terminal) scriptState() *starlark.Dict {
-	if t.state == nil {
-		t.state = starlark.NewDict(0)
+func (d *Dialogue) scriptState() *starlark.Dict {
+	if d.state == nil {
+		d.state = starlark.NewDict(0)
 	}
-	return t.state
+	return d.state
 }

@@ -9,58 +9,59 @@ import (
 	"perf/internal/core/ir"
 )
 
-type expectation struct {
-	returns   []wanted // any one of them
-	registers []pair[string, []wanted]
-	memory    []pair[scalar, *data]
-	output    []string
-	calls     []pair[string, callPattern]
-	screen    *canvas
-	tolerance int
-	preserved bool
+// Expectation is what must hold when a case has run.
+type Expectation struct {
+	Returns   []Wanted // any one of them
+	Registers []Pair[string, []Wanted]
+	Memory    []Pair[Scalar, *Data]
+	Output    []string
+	Calls     []Pair[string, CallPattern]
+	Screen    *Canvas
+	Tolerance int
+	Preserved bool
 
-	like *likeness // what the reference must supply
+	Like *Likeness // what the reference must supply
 
-	guardsMemory bool
-	mayWrite     []pair[scalar, uint32]
+	GuardsMemory bool
+	MayWrite     []Pair[Scalar, uint32]
 }
 
-// wanted is a value that a register may have.
-type wanted struct {
-	scalar
-	truth bool // any value but 0 stands for 1
+// Wanted is a value that a register may have.
+type Wanted struct {
+	Scalar
+	Truth bool // any value but 0 stands for 1
 }
 
 // alternatives is what one_of makes.
 type alternatives starlark.Tuple
 
 func newExpectation(c call) (starlark.Value, error) {
-	e := &expectation{preserved: true}
+	e := &Expectation{Preserved: true}
 	var returns, output, screen starlark.Value
 	var registers, memory, calls, mayWrite *starlark.Dict
 	if err := c.unpack(
 		"returns?", &returns, "registers?", &registers, "memory?", &memory, "output?", &output, "calls?", &calls,
-		"screen?", &screen, "wrong_pixels?", &e.tolerance, "preserved?", &e.preserved, "writes_only?", &mayWrite,
+		"screen?", &screen, "wrong_pixels?", &e.Tolerance, "preserved?", &e.Preserved, "writes_only?", &mayWrite,
 	); err != nil {
 		return nil, err
 	}
-	e.guardsMemory = mayWrite != nil
+	e.GuardsMemory = mayWrite != nil
 	return wrap(c, e), errors.Join(
-		into(&e.returns)(asWanted(returns)),
-		into(&e.registers)(pairs(registers, "registers", asText, asWanted)),
-		into(&e.memory)(pairs(memory, "memory", asScalar, asData)),
-		into(&e.output)(each(choices(output), "output", asText)),
-		into(&e.calls)(pairs(calls, "calls", asText, asCallPattern)),
-		into(&e.screen)(asCanvas(screen)),
-		into(&e.mayWrite)(pairs(mayWrite, "writes_only", asScalar, asWord)),
+		into(&e.Returns)(asWanted(returns)),
+		into(&e.Registers)(pairs(registers, "registers", asText, asWanted)),
+		into(&e.Memory)(pairs(memory, "memory", asScalar, asData)),
+		into(&e.Output)(each(choices(output), "output", asText)),
+		into(&e.Calls)(pairs(calls, "calls", asText, asCallPattern)),
+		into(&e.Screen)(asCanvas(screen)),
+		into(&e.MayWrite)(pairs(mayWrite, "writes_only", asScalar, asWord)),
 	)
 }
 
-func asExpectation(v starlark.Value) (*expectation, error) {
+func asExpectation(v starlark.Value) (*Expectation, error) {
 	if absent(v) {
-		return &expectation{preserved: true}, nil
+		return &Expectation{Preserved: true}, nil
 	}
-	if e, ok := unwrap[*expectation](v); ok {
+	if e, ok := unwrap[*Expectation](v); ok {
 		return e, nil
 	}
 	return nil, errors.New("expect must be made by expect(...) or like_reference(...)")
@@ -87,7 +88,7 @@ func newTruth(c call) (starlark.Value, error) {
 	if err := c.unpack("value", &value, "size?", &size); err != nil {
 		return nil, err
 	}
-	return wrap(c, wanted{scalar{value: ir.Bit(bool(value.Truth())), size: uint8(size)}, true}), checkSize(size, true)
+	return wrap(c, Wanted{Scalar{Value: ir.Bit(bool(value.Truth())), Size: uint8(size)}, true}), checkSize(size, true)
 }
 
 func checkSize(size int, optional bool) error {
@@ -97,12 +98,12 @@ func checkSize(size int, optional bool) error {
 	return fmt.Errorf("a size is 1, 2 or 4 bytes, not %d", size)
 }
 
-func asWanted(v starlark.Value) ([]wanted, error) {
-	return each(choices(v), "the answer", func(v starlark.Value) (wanted, error) {
-		if truth, ok := unwrap[wanted](v); ok {
+func asWanted(v starlark.Value) ([]Wanted, error) {
+	return each(choices(v), "the answer", func(v starlark.Value) (Wanted, error) {
+		if truth, ok := unwrap[Wanted](v); ok {
 			return truth, nil
 		}
 		s, err := asScalar(v)
-		return wanted{scalar: s}, err
+		return Wanted{Scalar: s}, err
 	})
 }

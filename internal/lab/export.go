@@ -13,7 +13,7 @@ import (
 	"perf/internal/source"
 )
 
-// Export returns the students' copy of a lab. public is its [Lab.Public], which has learnt from the reference.
+// Export returns the students' copy of a lab. public is its [Lab.Public], with its key.
 func (l *Lab) Export(public *Lab) (map[string][]byte, error) {
 	all, err := l.Cases()
 	if err != nil {
@@ -24,7 +24,7 @@ func (l *Lab) Export(public *Lab) (map[string][]byte, error) {
 		return nil, err
 	}
 	if last := visible[len(visible)-1]; last.Hidden {
-		return nil, last.blame(fmt.Errorf("students could read the hidden case %s here: move it to %s", last.Name, staffScript))
+		return nil, last.Blame(fmt.Errorf("students could read the hidden case %s here: move it to %s", last.Name, staffScript))
 	}
 	files, err := public.filesWith(dataFolder, handoutFolder)
 	if err != nil {
@@ -33,13 +33,13 @@ func (l *Lab) Export(public *Lab) (map[string][]byte, error) {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		isSolution := func(src *source.File) bool { return src.Name == l.pathOf(name) }
 		if strings.HasPrefix(name, privateFolder+"/") || slices.ContainsFunc(l.Solution, isSolution) {
-			return nil, l.blame(fmt.Errorf("the public part of the lab uses %s, which students must not get", name))
+			return nil, l.Blame(fmt.Errorf("the public part of the lab uses %s, which students must not get", name))
 		}
 	}
-	if known := public.known; len(all) > len(visible) || len(known.Answers)+len(known.Figures) > 0 {
+	if key := public.key; len(all) > len(visible) || len(key.Answers)+len(key.Figures) > 0 {
 		var stored bytes.Buffer
-		known.Format = format
-		err = result.WriteJSON(&stored, known)
+		key.Format = format
+		err = result.WriteJSON(&stored, key)
 		files[exportedName] = stored.Bytes()
 	}
 	return files, err
@@ -64,10 +64,10 @@ func (l *Lab) readExported() error {
 	if err != nil {
 		return err
 	}
-	if err = json.Unmarshal([]byte(src.Text), l.known); err == nil {
-		err = result.CheckVersion("format", l.known.Format, format)
+	if err = json.Unmarshal([]byte(src.Text), &l.key); err == nil {
+		err = result.CheckVersion("format", l.key.Format, format)
 	}
-	for _, figure := range l.known.Figures {
+	for _, figure := range l.key.Figures {
 		if figure.Denominator == 0 {
 			err = errors.New("a figure has no denominator")
 		}
@@ -78,12 +78,12 @@ func (l *Lab) readExported() error {
 	return nil
 }
 
-// Public loads the lab again as students get it, with no private seed and none of the staff's cases, but with the reference to learn from.
+// Public loads the lab again as students get it, with no private seed and none of the staff's cases, but with the reference to make its key from.
 func (l *Lab) Public() (*Lab, error) {
 	public, err := loadScripts(l.Folder, l.Reference, false)
 	if err == nil && l.has(staffScript) {
 		public.Solution = l.Solution
-		public.known.HiddenGroups, err = l.hiddenGroups()
+		public.key.HiddenGroups, err = l.hiddenGroups()
 	}
 	return public, err
 }

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.starlark.net/starlark"
 
@@ -27,13 +28,25 @@ func (l *Lab) has(file string) bool {
 	return err == nil
 }
 
+// partList names the files that the scripts have read. It has a lock, since a script may read one while a case runs.
+type partList struct {
+	sync.Mutex
+	names map[string]bool
+}
+
 // addPart reports whether the file is new to the lab.
 func (l *Lab) addPart(file string) bool {
-	l.partsLock.Lock()
-	defer l.partsLock.Unlock()
-	known := l.parts[file]
-	l.parts[file] = true
+	l.parts.Lock()
+	defer l.parts.Unlock()
+	known := l.parts.names[file]
+	l.parts.names[file] = true
 	return !known
+}
+
+// DataFiles returns the files that a program may open: those of one folder, and nothing else of the lab.
+func (l *Lab) DataFiles() fs.FS {
+	folder, _ := fs.Sub(l.Folder, dataFolder) // the name is valid
+	return folder
 }
 
 func (l *Lab) open(file string) (*source.File, error) {
@@ -73,9 +86,9 @@ func (l *Lab) Files() (map[string][]byte, error) {
 }
 
 func (l *Lab) filesWith(folders ...string) (files map[string][]byte, err error) {
-	l.partsLock.Lock()
-	names := maps.Clone(l.parts)
-	l.partsLock.Unlock()
+	l.parts.Lock()
+	names := maps.Clone(l.parts.names)
+	l.parts.Unlock()
 	for _, folder := range slices.DeleteFunc(folders, func(folder string) bool { return !l.has(folder) }) {
 		if err := fs.WalkDir(l.Folder, folder, func(name string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {

@@ -116,7 +116,7 @@ func (l *Lab) CaseOf(s *Space, input []int) (*Case, error) {
 	}
 	c, ok := unwrap[*Case](made)
 	if !ok {
-		return nil, l.blame(fmt.Errorf("the function of the inputs %s gave %s, not a case", s.Name, made.Type()))
+		return nil, l.Blame(fmt.Errorf("the function of the inputs %s gave %s, not a case", s.Name, made.Type()))
 	}
 	named := *c
 	named.Name = s.Literal(input)

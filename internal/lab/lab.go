@@ -1,4 +1,5 @@
-// Package lab loads an instructor's lab, a Starlark script with its support files, and runs its cases on a program.
+// Package lab loads an instructor's lab, a Starlark script with its support files, into an immutable value.
+// It holds all that scripts can see, and runs no program: package judge does that, and package rubric gives the points.
 // docs/labs.md is the manual of the format. Nothing here knows any particular lab.
 package lab
 
@@ -7,7 +8,6 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.starlark.net/starlark"
 
@@ -25,7 +25,7 @@ const (
 	format = 1
 )
 
-// Lab is a loaded lab. It may be shared among goroutines.
+// Lab is a loaded lab. Nothing changes it, so goroutines may share it. Its With methods return altered copies.
 type Lab struct {
 	Name, Title string
 	Version     int
@@ -51,7 +51,6 @@ type Lab struct {
 	// Points is what the lab says that its rubric adds up to, or 0.
 	Points result.Points
 
-	// These two may be changed until the lab is first used.
 	PrivateSeed uint64 // 0 for none
 	CycleTable  *cycletable.Table
 
@@ -59,31 +58,34 @@ type Lab struct {
 	Solution []*source.File
 	Samples  []Sample
 
-	declaredAt   string
-	declared     starlark.Tuple // the arguments of lab(...) and staff(...)
-	compiler     string
-	maxCycles    uint64
-	crashesApart bool
-	seed         uint64
-	stubs        []*stub
-	rubric       []*item
-	figures      []*figure
-	metric       *metric
-	weights      *weights
-	cases        starlark.Value // a list, or a function that makes one
-	parse        starlark.Callable
-	show         starlark.Callable
-	found        starlark.Value // literal inputs, which are cases too
-	telling      string
+	// MaxCycles is the budget of a case that names none.
+	MaxCycles uint64
 
-	hidden starlark.Value // the staff's cases, in either form
+	// CrashesApart says that crashes in one item's cases do not leave another's unrun.
+	CrashesApart bool
 
-	parts       map[string]bool // the files that have been read
-	partsLock   sync.Mutex      // a script may read one while a case runs
-	allCases    func() ([]*Case, error)
-	learning    sync.Once
-	learningErr error
-	known       *knowledge
+	Stubs   []*Stub
+	Items   []*Item // the rubric
+	Figures []*Figure
+	Metric  *Metric
+	Weights *Weights
+
+	declaredAt string
+	declared   starlark.Tuple // the arguments of lab(...) and staff(...)
+	loaded     bool           // the scripts have run, and may declare no more
+	compiler   string
+	seed       uint64
+	cases      starlark.Value // a list, or a function that makes one
+	hidden     starlark.Value // the staff's cases, in either form
+	found      starlark.Value // literal inputs, which are cases too
+	parse      starlark.Callable
+	show       starlark.Callable
+	disclosure string
+
+	parts    *partList
+	allCases func() ([]*Case, error)
+	key      Key
+	keyed    bool // key comes from running the reference on this very lab
 }
 
 // Cases returns the lab's cases, the hidden ones last. They are made once, on first use.
@@ -100,12 +102,12 @@ func (l *Lab) makeCases() ([]*Case, error) {
 	}
 	found, err := l.foundCases()
 	if err != nil {
-		return nil, l.blame(err)
+		return nil, l.Blame(err)
 	}
 	cases = slices.Concat(cases, found, private)
 	slices.SortStableFunc(cases, func(x, y *Case) int { return int(ir.Bit(x.Hidden)) - int(ir.Bit(y.Hidden)) })
 	if err := l.checkCases(cases); err != nil {
-		return nil, l.blame(err)
+		return nil, l.Blame(err)
 	}
 	return cases, nil
 }
@@ -118,16 +120,16 @@ func (l *Lab) draw(listed starlark.Value, seed uint64) (cases []*Case, err error
 		}
 	}
 	if err := script.Freeze(listed); err != nil {
-		return nil, l.blame(fmt.Errorf("in cases: %w", err))
+		return nil, l.Blame(fmt.Errorf("in cases: %w", err))
 	}
 	if cases, err = listOf[*Case](listed, "cases"); err != nil {
-		return nil, l.blame(err)
+		return nil, l.Blame(err)
 	}
 	return cases, nil
 }
 
-// blame puts the place of lab(...) before a mistake that has no place of its own.
-func (l *Lab) blame(err error) error { return fmt.Errorf("%s: %w", l.declaredAt, err) }
+// Blame puts the place of lab(...) before a mistake that has no place of its own.
+func (l *Lab) Blame(err error) error { return fmt.Errorf("%s: %w", l.declaredAt, err) }
 
 // CheckCompiler says so if C was compiled by another version than the lab's marks were set for.
 func (l *Lab) CheckCompiler(used string) error {
@@ -173,15 +175,15 @@ func (l *Lab) Find(text string) (*Case, error) {
 	return nil, fmt.Errorf("the lab %s has no case %q%s", l.Name, text, reason)
 }
 
-// Telling returns how much advice students get. Where efficiency is graded a rewrite is the answer, so the lab must allow it.
-func (l *Lab) Telling() result.Telling {
+// Disclosure returns how much advice students get. Where efficiency is graded a rewrite is the answer, so the lab must allow it.
+func (l *Lab) Disclosure() result.Disclosure {
 	switch {
-	case l.telling != "":
-		return result.Telling(l.telling)
-	case slices.ContainsFunc(l.rubric, func(it *item) bool { return it.rule != nil }):
-		return result.TellHints
+	case l.disclosure != "":
+		return result.Disclosure(l.disclosure)
+	case slices.ContainsFunc(l.Items, func(it *Item) bool { return it.Rule != nil }):
+		return result.DiscloseHints
 	default:
-		return result.TellRewrites
+		return result.DiscloseRewrites
 	}
 }
 
@@ -193,4 +195,13 @@ func (l *Lab) Show(c *Case) (text string, err error) {
 	}
 	text, _ = starlark.AsString(shown)
 	return text, err
+}
+
+// Subroutine returns what a case calls, or "" for the whole program.
+func (l *Lab) Subroutine(c *Case) string {
+	if c.call == nil {
+		return l.Call
+	}
+	name, _ := starlark.AsString(c.call)
+	return name
 }

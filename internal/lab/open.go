@@ -72,7 +72,7 @@ func Load(folder fs.FS, reference string) (*Lab, error) {
 }
 
 func loadScripts(folder fs.FS, reference string, asStaff bool) (*Lab, error) {
-	l := &Lab{Reference: reference, Folder: folder, parts: map[string]bool{}, known: &knowledge{}}
+	l := &Lab{Reference: reference, Folder: folder, parts: &partList{names: map[string]bool{}}}
 	l.allCases = sync.OnceValues(l.makeCases)
 	execute := l.newExecutor()
 	if err := execute(scriptName); err != nil {
@@ -92,8 +92,9 @@ func loadScripts(folder fs.FS, reference string, asStaff bool) (*Lab, error) {
 	}
 	// Starlark freezes only what a global holds. A judge that could change what it captured would carry one student's run into the next.
 	if err := script.Freeze(l.declared); err != nil {
-		return nil, l.blame(err)
+		return nil, l.Blame(err)
 	}
+	l.loaded = true
 	return l, nil
 }
 

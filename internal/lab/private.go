@@ -31,6 +31,9 @@ func (l *Lab) declareStaff(c call) (starlark.Value, error) {
 	if c.thread.CallFrame(1).Pos.Filename() != l.pathOf(staffScript) {
 		return nil, fmt.Errorf("it belongs in %s, which students do not get", staffScript)
 	}
+	if l.loaded {
+		return nil, errors.New("it must be called while the script loads")
+	}
 	var reference starlark.Value
 	var wrong *starlark.Dict
 	if err := c.unpack("seed?", &l.PrivateSeed, "cases??", &l.hidden, "reference??", &reference, "wrong?", &wrong); err != nil {
@@ -49,10 +52,10 @@ func (l *Lab) declareStaff(c call) (starlark.Value, error) {
 	}
 	samples, err := pairs(wrong, "wrong", open, asNames)
 	for _, sample := range samples {
-		if i := slices.IndexFunc(sample.value, func(name string) bool { return l.item(name) == nil }); i >= 0 {
-			return nil, fmt.Errorf("the rubric has no item %q", sample.value[i])
+		if i := slices.IndexFunc(sample.Value, func(name string) bool { return l.Item(name) == nil }); i >= 0 {
+			return nil, fmt.Errorf("the rubric has no item %q", sample.Value[i])
 		}
-		l.Samples = append(l.Samples, Sample{sample.key, sample.value})
+		l.Samples = append(l.Samples, Sample{sample.Key, sample.Value})
 	}
 	return starlark.None, errors.Join(into(&l.Solution)(each(reference, "reference", open)), err)
 }
@@ -76,7 +79,7 @@ func (l *Lab) privateCases() (cases []*Case, err error) {
 		return err
 	}
 	if l.PrivateSeed != 0 && !l.Seeded() {
-		return nil, l.blame(errors.New("a private seed changes nothing unless cases is a function of a random"))
+		return nil, l.Blame(errors.New("a private seed changes nothing unless cases is a function of a random"))
 	}
 	if _, redraws := l.cases.(starlark.Callable); redraws && l.PrivateSeed != 0 {
 		err = hide(l.cases, l.PrivateSeed^1<<63, privatePrefix) // even a private seed of 1 must not give the public cases

@@ -86,22 +86,22 @@ func listOf[T any](v starlark.Value, what string) ([]T, error) {
 	})
 }
 
-// pair is an entry of a script's dict, whose order is kept.
-type pair[K, V any] struct {
-	key   K
-	value V
+// Pair is an entry of a script's dict, whose order is kept.
+type Pair[K, V any] struct {
+	Key   K
+	Value V
 }
 
-func pairs[K, V any](d *starlark.Dict, what string, key func(starlark.Value) (K, error), value func(starlark.Value) (V, error)) ([]pair[K, V], error) {
+func pairs[K, V any](d *starlark.Dict, what string, key func(starlark.Value) (K, error), value func(starlark.Value) (V, error)) ([]Pair[K, V], error) {
 	if d == nil {
 		return nil, nil
 	}
-	var converted []pair[K, V]
+	var converted []Pair[K, V]
 	for k, v := range d.Entries() {
-		var p pair[K, V]
+		var p Pair[K, V]
 		var err error
-		if p.key, err = key(k); err == nil {
-			p.value, err = value(v)
+		if p.Key, err = key(k); err == nil {
+			p.Value, err = value(v)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("in %s, at %s: %w", what, k, err)

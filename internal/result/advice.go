@@ -1,22 +1,22 @@
 package result
 
-import "perf/internal/core/machine"
+import "perf/internal/core/outcome"
 
-// Telling is how much of the advice a lab lets students see.
-type Telling string
+// Disclosure is how much of the advice a lab lets students see.
+type Disclosure string
 
 // The choices.
 const (
-	TellNothing  Telling = "nothing"
-	TellHints    Telling = "hints" // the line, and the cycles to be had
-	TellRewrites Telling = "rewrites"
+	DiscloseNothing  Disclosure = "nothing"
+	DiscloseHints    Disclosure = "hints" // the line, and the cycles to be had
+	DiscloseRewrites Disclosure = "rewrites"
 )
 
 // Advice is what perf advise found. docs/advice.md describes it to users.
 type Advice struct {
-	Schema  int     `json:"schema"`
-	File    string  `json:"file"`
-	Telling Telling `json:"telling"`
+	Schema     int        `json:"schema"`
+	File       string     `json:"file"`
+	Disclosure Disclosure `json:"telling"`
 
 	// Evidence says what the rewrites were tried on. Cases is 0 without a lab.
 	Evidence string `json:"evidence"`
@@ -38,7 +38,7 @@ type Advice struct {
 // Cost is what a version of a program takes, over all the cases that were run.
 type Cost struct {
 	Cycles  uint64       `json:"cycles"` // of the user's own code
-	Library machine.Work `json:"library"`
+	Library outcome.Work `json:"library"`
 	Metric  float64      `json:"metric,omitempty"`
 }
 

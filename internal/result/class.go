@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"perf/internal/core/machine"
+	"perf/internal/core/outcome"
 )
 
 // Class is a graded class: the part of grades.json that reports show. docs/grading.md describes it to users.
@@ -90,7 +90,7 @@ type Submission struct {
 	ToolError string   `json:"tool_error,omitempty"`
 	Pseudonym string   `json:"pseudonym"`
 
-	Status      machine.Status `json:"status,omitempty"`
+	Status      outcome.Status `json:"status,omitempty"`
 	Error       *Problem       `json:"error,omitempty"`
 	FailedCase  string         `json:"failed_case,omitempty"` // the first that is not hidden
 	Passed      int            `json:"passed"`
@@ -126,7 +126,7 @@ func (s *Student) Verdict() string {
 		return "not graded, through no fault of the student's"
 	case len(work.Sources) == 0:
 		return "there is no program"
-	case work.Status == machine.AsmError:
+	case work.Status == outcome.AsmError:
 		return "it does not assemble"
 	case s.Correct:
 		return "correct"

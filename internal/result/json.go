@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"perf/internal/core/machine"
+	"perf/internal/core/outcome"
 	"perf/profile"
 )
 
@@ -26,7 +26,7 @@ func Parse(text []byte) (*Result, error) {
 		return nil, fmt.Errorf("it is not a result of perf: %w", err)
 	case r.Schema == 0 || r.Status == "":
 		return nil, errors.New(`it is not a result of "perf run --json": it has no schema or no status`)
-	case r.Status != machine.OK && r.Error == nil:
+	case r.Status != outcome.OK && r.Error == nil:
 		return nil, errors.New("it has a status that is not ok, but no error")
 	}
 	return &r, CheckVersion("schema", r.Schema, Schema)

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"perf/internal/core/machine"
+	"perf/internal/core/outcome"
 	"perf/profile"
 )
 
@@ -24,10 +24,10 @@ type Case struct {
 	Name     string `json:"name"`
 	Passed   bool   `json:"passed"`
 	Measured bool   `json:"measured"`
-	machine.Work
+	outcome.Work
 	Message string         `json:"message"`
-	Library machine.Work   `json:"library"`
-	Status  machine.Status `json:"status"`
+	Library outcome.Work   `json:"library"`
+	Status  outcome.Status `json:"status"`
 	Group   string         `json:"group,omitempty"`
 	Size    *int           `json:"size,omitempty"`   // of its input, if the lab says
 	Unsure  bool           `json:"unsure,omitempty"` // it did not fail, but a person must judge it
@@ -100,6 +100,9 @@ type Measure struct {
 	Denominator uint64 `json:"denominator"`
 }
 
+// Value returns the nearest float.
+func (m Measure) Value() float64 { return float64(m.Numerator) / float64(m.Denominator) }
+
 // Compare orders two values, the smaller first.
 func (m Measure) Compare(other Measure) int {
 	high, low := bits.Mul64(m.Numerator, other.Denominator)
@@ -119,5 +122,5 @@ func Unsure(cases []*Case) (count int) {
 
 // Undecided reports whether nothing failed only because the lab could judge none of the visible cases.
 func (r *Result) Undecided() bool {
-	return r.Status == machine.OK && Unsure(r.Cases) > 0 && !slices.ContainsFunc(r.Cases, func(c *Case) bool { return !c.Unsure && !c.Hidden })
+	return r.Status == outcome.OK && Unsure(r.Cases) > 0 && !slices.ContainsFunc(r.Cases, func(c *Case) bool { return !c.Unsure && !c.Hidden })
 }

@@ -7,8 +7,7 @@ import (
 	"image"
 	"slices"
 
-	"perf/internal/core/machine"
-	"perf/internal/guest"
+	"perf/internal/core/outcome"
 	"perf/internal/source"
 	"perf/profile"
 )
@@ -29,14 +28,14 @@ type Result struct {
 
 	ModelVersion int `json:"model_version"`
 
-	Status   machine.Status `json:"status"`
+	Status   outcome.Status `json:"status"`
 	Error    *Problem       `json:"error,omitempty"`
 	Warnings []Problem      `json:"warnings,omitempty"`
 	Notes    []string       `json:"notes,omitempty"`
 	Findings []Finding      `json:"findings,omitempty"`
 
-	machine.Work
-	Library      machine.Work `json:"library"`
+	outcome.Work
+	Library      outcome.Work `json:"library"`
 	CodeBytes    int          `json:"code_bytes"`
 	Returned     *uint32      `json:"result,omitempty"`
 	ExitCode     int          `json:"exit_code,omitempty"`
@@ -59,19 +58,18 @@ type Result struct {
 }
 
 // New returns the result of a program that has not run yet.
-func New(info *guest.Info, model string) *Result {
+func New() *Result {
 	return &Result{
-		Schema: Schema, ISA: info.Name, Model: model, ModelVersion: info.ModelVersion(model), Status: machine.OK,
-		Details: Details{Title: info.Title, Profile: &profile.Profile{}},
-		Lines:   []*profile.Line{}, Functions: []*profile.Function{},
+		Schema:    Schema,
+		Status:    outcome.OK,
+		Lines:     []*profile.Line{},
+		Functions: []*profile.Function{},
+		Details:   Details{Profile: &profile.Profile{}},
 	}
 }
 
-// SetProfile fills in where the cycles went.
-func (r *Result) SetProfile(p *profile.Profile) {
-	r.Profile, r.Loops, r.Classes = p, p.Loops, p.Classes
-	r.Lines, r.Functions = append(r.Lines, p.Lines...), append(r.Functions, p.Functions...)
-}
+// Log returns what the assembler said. It is no method, since other modules see a result's methods, and a log is ours to change.
+func Log(r *Result) *source.Log { return &r.log }
 
 // Failures returns the cases that did not pass.
 func (r *Result) Failures() []*Case {
@@ -80,8 +78,7 @@ func (r *Result) Failures() []*Case {
 
 // Details is what reports show beyond the stored format.
 type Details struct {
-	Title      string // the guest's
-	Log        source.Log
+	Title      string           // the guest's
 	Profile    *profile.Profile // empty if nothing ran
 	Output     string           // the start of what the program printed
 	Screen     *Screen
@@ -89,6 +86,8 @@ type Details struct {
 	StackBytes int    // the deepest that the stack got, if that was measured
 	CodeSHA256 string // of the user's machine code and data
 	Replay     string // the command, to which a case's name is added
+
+	log source.Log
 }
 
 // Problem is an error or a warning, and where it is.
@@ -99,10 +98,12 @@ type Problem struct {
 
 	Registers []Register    `json:"registers,omitempty"` // that a faulty instruction read
 	Loop      *profile.Loop `json:"loop,omitempty"`      // that ran into a limit
-	atLimit   bool
 
 	// Whole says that the line is only where a subroutine starts, whose answer was wrong.
 	Whole bool `json:"-"`
+
+	// AtLimit says that the program was stopped there, and did nothing wrong.
+	AtLimit bool `json:"-"`
 }
 
 // Place is a line of the user's. Line 0 is unknown.
@@ -132,4 +133,16 @@ type Listed struct {
 	Bytes       []byte
 	Instruction string
 	Cost        string
+}
+
+// Finding is a bug that the checker found.
+type Finding struct {
+	Rule string `json:"rule"`
+	*Problem
+}
+
+// Register is a register's value at a fault.
+type Register struct {
+	Name  string `json:"name"`
+	Value uint32 `json:"value"`
 }

@@ -1,111 +1,94 @@
 package run
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
-	"regexp"
 	"slices"
 
 	"perf/internal/asm"
-	"perf/internal/core/cycletable"
 	"perf/internal/core/machine"
 	"perf/internal/guest"
-	"perf/internal/lab"
 	"perf/internal/result"
+	"perf/internal/run/engine"
 	"perf/internal/source"
 	"perf/internal/sys/limits"
 )
 
 // Assembly is a program with all that is known before it runs.
 type Assembly struct {
+	Asked   Program
 	Guest   guest.Guest
-	Options guest.Options
-	Program *asm.Program // nil if it does not assemble; Result then says why
+	Options guest.Options // those asked for, with the model filled in
+	Program *asm.Program  // nil if it does not assemble; Result then says why
 	Result  *result.Result
-
-	table *cycletable.Table
 }
 
-func (a *Assembly) applyTable(system *guest.System) {
-	if a.table != nil {
-		a.table.Apply(system.Machine, a.Guest.Disassemble)
-		system.Model += fmt.Sprintf(" with the table %.8s", a.table.SHA256)
-	}
-}
-
-// Assemble does the first half of a run.
-func Assemble(request Request) (*Assembly, error) {
-	j, err := request.settle()
+func newAssembly(p Program) (*Assembly, error) {
+	g, err := p.Guest()
 	if err != nil {
 		return nil, err
 	}
-	return j.assembleForLab()
-}
-
-// assembleForLab gives a file with no entry point of its own the built-in lab that it fits, if there is one.
-func (j *job) assembleForLab() (*Assembly, error) {
-	if j.Lab != nil || j.Call != "" {
-		return j.assemble()
-	}
-	for _, name := range lab.Builtins() {
-		candidate, err := lab.OpenFitting(name, j.guest.Info().Name)
-		if err != nil {
-			return nil, err
-		}
-		if candidate == nil || !j.mentions(candidate.Call) {
-			continue
-		}
-		trial := *j
-		trial.adopt(candidate)
-		a, err := trial.assemble()
-		if err != nil || a.Program == nil {
-			return a, err // without the lab, its stubs would be reported as undefined too
-		}
-		if _, defined := a.Program.Lookup(candidate.Call, false); defined && !a.Program.HasEntry {
-			*j = trial
-			a.Result.Notes = append(a.Result.Notes, fmt.Sprintf(
-				"The lab %s was chosen because the program defines %s and has no entry point of its own.", name, candidate.Call))
-			return a, nil
-		}
-	}
-	return j.assemble()
-}
-
-func (j *job) mentions(name string) bool {
-	word := regexp.MustCompile(`\b` + regexp.QuoteMeta(name) + `\b`)
-	return slices.ContainsFunc(j.Sources, func(s *source.File) bool { return word.MatchString(s.Text) })
-}
-
-func (j *job) newResult() *result.Result { return result.New(j.guest.Info(), j.options().Model) }
-
-func (j *job) assemble() (*Assembly, error) {
-	a := &Assembly{Guest: j.guest, Options: j.options(), table: j.CycleTable}
-	r := j.newResult()
-	a.Result = r
-	for _, src := range j.Sources {
-		r.Files = append(r.Files, src.Name)
-		r.Log.WarnOfRepair(src)
-	}
-	sources := j.Sources
-	if j.Lab != nil {
-		sources = slices.Concat(sources, j.Lab.Library)
-	}
-	var err error
-	if a.Program, err = j.guest.Assemble(sources, a.Options, &r.Log); err != nil {
+	info := g.Info()
+	if err := p.check(info); err != nil {
 		return nil, err
 	}
-	for _, warning := range r.Log.Warnings {
-		r.Warnings = append(r.Warnings, result.Problem{Place: result.At(warning.Pos), Message: source.Printable(warning.Message)})
+	a := &Assembly{Asked: p, Guest: g, Options: p.Options, Result: result.New()}
+	a.Options.Model = cmp.Or(p.Options.Model, info.Models[0])
+	r := a.Result
+	r.ISA = info.Name
+	r.Title = info.Title
+	r.Model = a.Options.Model
+	r.ModelVersion = info.ModelVersion(r.Model)
+	return a, nil
+}
+
+// Assemble does the first half of a run. Whatever is wrong with the sources is in the result; an error is the caller's fault.
+func Assemble(p Program) (*Assembly, error) {
+	a, err := newAssembly(p)
+	if err != nil {
+		return nil, err
 	}
-	if a.Program == nil || !fits(a.Program, &r.Log) {
+	r, log := a.Result, result.Log(a.Result)
+	r.Engine = engine.Reported(a.engine())
+	for _, file := range p.Sources {
+		r.Files = append(r.Files, file.Name)
+		log.WarnOfRepair(file)
+	}
+	a.Program, err = a.Guest.Assemble(slices.Concat(p.Sources, p.Library), a.Options, log)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range log.Warnings {
+		r.Warnings = append(r.Warnings, problemOf(warning))
+	}
+	if a.Program == nil || !fits(a.Program, log) {
 		a.reject()
-		j.mentionOtherGuest(r)
+		a.mentionOtherGuest()
 		return a, nil
 	}
-	r.Dialect, r.ABI, r.Compiler = a.Program.Dialect, a.Program.ABI, a.Program.Compiler
+	r.Dialect = a.Program.Dialect
+	r.ABI = a.Program.ABI
+	r.Compiler = a.Program.Compiler
 	r.CodeSHA256 = hashCode(a.Program)
 	return a, nil
+}
+
+// Refuse stands in for [Assemble] where there is nothing to assemble. The reason is the result's error.
+func Refuse(p Program, reason string) (*Assembly, error) {
+	a, err := newAssembly(p)
+	if err != nil {
+		return nil, err
+	}
+	result.Log(a.Result).Errorf(source.Pos{}, "%s", reason)
+	a.reject()
+	return a, nil
+}
+
+func (a *Assembly) engine() string { return cmp.Or(a.Asked.Engine, engine.Auto) }
+
+func problemOf(d *source.Diagnostic) result.Problem {
+	return result.Problem{Place: result.At(d.Pos), Message: source.Printable(d.Message)}
 }
 
 func hashCode(program *asm.Program) string {
@@ -120,9 +103,9 @@ func hashCode(program *asm.Program) string {
 
 // reject makes the log's first error the result's.
 func (a *Assembly) reject() {
-	first := a.Result.Log.Errors[0]
-	a.Program, a.Result.Status = nil, machine.AsmError
-	a.Result.Error = &result.Problem{Place: result.At(first.Pos), Message: source.Printable(first.Message)}
+	a.Program = nil
+	a.Result.Status = machine.AsmError
+	a.Result.Error = new(problemOf(result.Log(a.Result).Errors[0]))
 }
 
 // fits refuses a program whose profile would fill the memory, if all of it ran.
@@ -132,7 +115,8 @@ func fits(program *asm.Program, log *source.Log) bool {
 		if !span.Code {
 			continue
 		}
-		if instructions++; instructions > limits.ProgramInstructions {
+		instructions++
+		if instructions > limits.ProgramInstructions {
 			log.Errorf(span.Pos, "the program has more than the limit of %d instructions", limits.ProgramInstructions)
 			return false
 		}

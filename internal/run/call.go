@@ -11,18 +11,19 @@ import (
 	"perf/internal/source"
 )
 
-func (j *job) enter(s *guest.System) error {
+// enter makes the call, and sets the registers, that the input asks for.
+func (in Input) enter(s *guest.System) error {
 	program := s.Config().Program
-	if j.Call != "" {
-		symbol, ok := program.Lookup(j.Call, false)
+	if in.Call != "" {
+		symbol, ok := program.Lookup(in.Call, false)
 		if !ok {
-			return fmt.Errorf("--call %s: the program has no such label%s", j.Call, suggestLabel(program, j.Call))
+			return fmt.Errorf("--call %s: the program has no such label%s", in.Call, suggestLabel(program, in.Call))
 		}
 		if _, err := s.Convention.Call(symbol.Address, nil); err != nil {
 			return err
 		}
 	}
-	for _, setting := range j.Set {
+	for _, setting := range in.Set {
 		name, text, _ := strings.Cut(setting, "=")
 		reg, err := s.Register(name)
 		if err != nil {

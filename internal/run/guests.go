@@ -8,7 +8,6 @@ import (
 
 	"perf/internal/guest"
 	"perf/internal/guest/all"
-	"perf/internal/result"
 	"perf/internal/source"
 )
 
@@ -36,6 +35,10 @@ func findGuest(matches func(*guest.Info) bool) guest.Guest {
 		}
 	}
 	return nil
+}
+
+func guestOfDialect(dialect string) guest.Guest {
+	return findGuest(func(info *guest.Info) bool { return slices.Contains(info.Dialects, dialect) })
 }
 
 func guestOfObject(name string) guest.Guest {
@@ -77,11 +80,9 @@ func Recognize(sources []*source.File) (guest.Guest, error) {
 }
 
 // mentionOtherGuest explains the errors of a file that was handed in to the wrong lab.
-func (j *job) mentionOtherGuest(r *result.Result) {
-	if j.recognized {
-		return
-	}
-	if likely, err := Recognize(j.Sources); err == nil && likely.Info().Name != r.ISA {
-		r.Notes = append(r.Notes, fmt.Sprintf("It was assembled for %s, but looks like a program for %s.", j.guest.Info().Title, likely.Info().Title))
+func (a *Assembly) mentionOtherGuest() {
+	r := a.Result
+	if likely, err := Recognize(a.Asked.Sources); err == nil && likely.Info().Name != r.ISA {
+		r.Notes = append(r.Notes, fmt.Sprintf("It was assembled for %s, but looks like a program for %s.", r.Title, likely.Info().Title))
 	}
 }

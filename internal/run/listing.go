@@ -11,12 +11,11 @@ import (
 
 // Listing returns the user's code and data by address, with what each instruction costs when reached from the one above.
 func (a *Assembly) Listing() (listing []result.Listed, err error) {
-	system, err := a.Guest.Boot(a.Program, a.Options)
+	system, err := a.Boot(Instruments{})
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, system.Close()) }()
-	a.applyTable(system)
 	unit, next := system.Config().Unit, ir.Key{}
 	for _, span := range a.Program.Spans {
 		if span.Pos.Source == nil || span.Pos.Source.Library {

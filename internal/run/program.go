@@ -1,88 +1,66 @@
+// Package run takes sources to a booted machine that can be run, stopped and profiled. It knows no lab.
 package run
 
 import (
-	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"hash"
-	"io"
-	"maps"
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
-	"perf/internal/core/machine"
+	"perf/internal/core/cycletable"
 	"perf/internal/guest"
-	"perf/internal/result"
+	"perf/internal/run/engine"
 	"perf/internal/source"
-	"perf/internal/sys/limits"
 )
 
-// runProgram runs the whole program, or one subroutine, once.
-func (j *job) runProgram(ctx context.Context, s *guest.System, g *gauges, r *result.Result) error {
-	if err := j.enter(s); err != nil {
-		return err
-	}
-	if s.Seed != nil {
-		s.Seed(j.Seed)
-	}
-	output := &excerpt{next: j.Screen, hash: sha256.New()}
-	*s.Console = machine.Console{Keyboard: j.Keyboard, Screen: output, Interactive: j.Interactive}
-	if j.Folder != nil {
-		s.Files.Folder = j.Folder.FS()
-	}
-	budget := uint64(limits.DefaultCycles)
-	if j.MaxCycles != nil {
-		budget = *j.MaxCycles
-	} else if !j.Interactive {
-		s.MaxHelperCalls, s.MaxPatchedRuns = limits.DefaultHelperCalls, limits.DefaultPatchedRuns
-	}
-	done := g.measure()
-	stop, err := s.Run(ctx, budget)
-	// A game burns cycles while it waits for its player, so the default budget does not end one that is listening.
-	for err == nil && j.Interactive && j.MaxCycles == nil && stop.OutOfBudget() && s.Console.Listened() {
-		stop, err = s.Run(ctx, budget)
-	}
-	done()
-	if err != nil {
-		return err
-	}
-	r.Status, r.ExitCode, r.Output = stop.Status, stop.Code, output.String()
-	if r.Output != "" {
-		r.OutputSHA256 = hex.EncodeToString(output.hash.Sum(nil))
-	}
-	if stop.Status != machine.OK {
-		r.Error = result.Explain(s, stop)
-	} else if j.Call != "" || stop.Returned {
-		r.Returned = new(s.Regs[s.Convention.Result])
-	}
-	j.saveFiles(s.Files.Written(), r)
-	return nil
+// Program is a user's sources, and the machine that they are to run on. Only Sources is required.
+type Program struct {
+	Sources []*source.File
+	Library []*source.File // linked with them, and never counted as the user's
+	ISA     string
+	Options guest.Options
+	Engine  string
+
+	// CycleTable replaces the model's counts.
+	CycleTable *cycletable.Table
+
+	// MaxCycles is the budget of each run; nil for the default.
+	MaxCycles *uint64
 }
 
-func (j *job) saveFiles(files map[string][]byte, r *result.Result) {
-	if j.Folder == nil {
-		return
+// Guest returns the guest that is named, or that has the dialect that is, or else the one that the text is written for.
+func (p Program) Guest() (guest.Guest, error) {
+	if p.ISA != "" {
+		return Guest(p.ISA)
 	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if err := j.Folder.WriteFile(name, files[name], 0o666); err != nil {
-			r.Log.Warnf(source.Pos{}, "the program wrote a file that could not be saved: %v", err)
+	if g := guestOfDialect(p.Options.Dialect); g != nil {
+		return g, nil
+	}
+	return Recognize(p.Sources)
+}
+
+// check makes sure that the guest has all that the program names.
+func (p Program) check(info *guest.Info) error {
+	o := p.Options
+	for name := range o.Settings {
+		if !slices.ContainsFunc(info.Settings, func(s guest.Setting) bool { return s.Name == name }) {
+			return fmt.Errorf("--%s does not apply to %s programs", name, info.Title)
 		}
 	}
+	return cmp.Or(
+		oneOf("engine", p.Engine, engine.Names),
+		oneOf(info.Name+" dialect", o.Dialect, info.Dialects),
+		oneOf(info.Name+" cycle model", o.Model, info.Models),
+		oneOf(info.Name+" calling convention", cmp.Or(o.ABI, o.UsualABI), info.ABIs))
 }
 
-// excerpt passes output on, and keeps its start and its hash.
-type excerpt struct {
-	strings.Builder
-	next io.Writer
-	hash hash.Hash
-}
-
-func (e *excerpt) Write(text []byte) (int, error) {
-	const kept = 16 << 10
-	e.Builder.Write(text[:min(len(text), kept-e.Len())])
-	e.hash.Write(text)
-	if e.next == nil {
-		return len(text), nil
+func oneOf(what, name string, names []string) error {
+	switch {
+	case name == "" || slices.Contains(names, name):
+		return nil
+	case len(names) == 0:
+		return fmt.Errorf("there is no choice of %s", what)
+	default:
+		return fmt.Errorf("there is no %s %q; there are %s", what, name, strings.Join(names, ", "))
 	}
-	return e.next.Write(text)
 }

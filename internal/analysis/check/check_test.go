@@ -15,6 +15,7 @@ import (
 	"perf/internal/source"
 	"perf/internal/testkit"
 	"perf/internal/testkit/guesttest"
+	"perf/internal/tool/job"
 )
 
 // frames go round a test's lines, which are divided by |, without adding any before them.
@@ -25,15 +26,14 @@ var frames = map[string]string{
 	"x86":  "INCLUDE Irvine32.inc|.code|main PROC|%s|main ENDP|END main",
 }
 
-func execute(t *testing.T, request run.Request) *result.Result {
+func execute(t *testing.T, request job.Job) *result.Result {
 	t.Helper()
-	request.Check = true
-	r, err := run.Execute(t.Context(), request)
+	r, err := request.Run(t.Context(), run.Instruments{Check: true})
 	if err != nil {
 		t.Fatal(err)
 	}
 	if r.Status == machine.AsmError {
-		t.Fatal(r.Log.String())
+		t.Fatal(result.Log(r).String())
 	}
 	return r
 }
@@ -49,7 +49,9 @@ func findings(r *result.Result) string {
 func checkText(t *testing.T, isa, text string) *result.Result {
 	t.Helper()
 	src := source.New("a.s", strings.ReplaceAll(fmt.Sprintf(frames[isa], text), "|", "\n"))
-	return execute(t, run.Request{ISA: isa, Sources: []*source.File{src}, MaxCycles: new(uint64(100_000))})
+	return execute(t, job.Job{
+		Program: run.Program{ISA: isa, Sources: []*source.File{src}, MaxCycles: new(uint64(100_000))},
+	})
 }
 
 const (
@@ -139,7 +141,7 @@ func TestSilentOnTheBenchmarks(t *testing.T) {
 			continue
 		}
 		sources, err := run.OpenFiles([]string{file})
-		request := run.Request{Sources: sources, MaxCycles: new(uint64(300_000))}
+		request := job.Job{Program: run.Program{Sources: sources, MaxCycles: new(uint64(300_000))}}
 		switch folder := filepath.Dir(file); filepath.Base(folder) {
 		case "remainder":
 			request.Lab, err = lab.Open(folder)
@@ -166,14 +168,14 @@ func TestWatchingChangesNoCount(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			request := run.Request{Sources: sources, Engine: engine, MaxCycles: new(uint64(20_000))}
+			request := job.Job{
+				Program: run.Program{Sources: sources, Engine: engine, MaxCycles: new(uint64(20_000))},
+			}
 			if strings.HasSuffix(file, ".s") {
 				request.Case = "four_corners"
 			}
-			plain, err := run.Execute(t.Context(), request)
-			traced := request
-			traced.Trace, traced.TraceLines = &strings.Builder{}, 50
-			partly, other := run.Execute(t.Context(), traced)
+			plain, err := request.Run(t.Context(), run.Instruments{})
+			partly, other := request.Run(t.Context(), run.Instruments{Trace: &strings.Builder{}, TraceLines: 50})
 			if err != nil || other != nil {
 				t.Fatal(err, other)
 			}

@@ -13,6 +13,7 @@ import (
 	"perf/internal/run"
 	"perf/internal/source"
 	"perf/internal/testkit/guesttest"
+	"perf/internal/tool/job"
 )
 
 // example is a subroutine, with ~ between its lines, to which a rule applies; and an edit after which it must not.
@@ -107,13 +108,16 @@ var examples = map[string][]example{
 
 var argument = map[string]string{"m68k": "d0", "mips": "a0", "lc3": "R0", "x86": "eax"}
 
-func request(isa, text string, value int) run.Request {
-	return run.Request{ISA: isa, Sources: []*source.File{source.New("f.s", text)}, Call: "f", Set: []string{fmt.Sprint(argument[isa], "=", value)}}
+func request(isa, text string, value int) job.Job {
+	return job.Job{
+		Program: run.Program{ISA: isa, Sources: []*source.File{source.New("f.s", text)}},
+		Input:   run.Input{Call: "f", Set: []string{fmt.Sprint(argument[isa], "=", value)}},
+	}
 }
 
-func execute(t *testing.T, request run.Request) *result.Result {
+func execute(t *testing.T, request job.Job) *result.Result {
 	t.Helper()
-	r, err := run.Execute(t.Context(), request)
+	r, err := request.Run(t.Context(), run.Instruments{})
 	if err != nil || r.Status != machine.OK {
 		t.Fatalf("%v %+v in\n%s", err, r.Error, request.Sources[0].Text)
 	}
@@ -129,7 +133,7 @@ func apply(t *testing.T, isa, rule, text string) (*rewrite.Proposal, string) {
 	t.Helper()
 	request := request(isa, text, 45)
 	ran := execute(t, request)
-	a, err := run.Assemble(request)
+	a, err := run.Assemble(request.Program)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,13 +4,11 @@ import (
 	"slices"
 
 	"perf/internal/core/ir"
+	"perf/internal/core/outcome"
 )
 
 // Work is an amount of execution.
-type Work struct {
-	Instructions uint64 `json:"instructions"`
-	Cycles       uint64 `json:"cycles"`
-}
+type Work = outcome.Work
 
 // Totals is work divided by whose code did it.
 type Totals struct{ Own, Library Work }
@@ -26,10 +24,11 @@ func (t *Totals) add(library bool, instructions, cycles uint64) {
 
 // Since returns the work done after an earlier reading.
 func (t Totals) Since(earlier Totals) Totals {
-	return Totals{
-		Work{t.Own.Instructions - earlier.Own.Instructions, t.Own.Cycles - earlier.Own.Cycles},
-		Work{t.Library.Instructions - earlier.Library.Instructions, t.Library.Cycles - earlier.Library.Cycles},
-	}
+	return Totals{Own: workSince(t.Own, earlier.Own), Library: workSince(t.Library, earlier.Library)}
+}
+
+func workSince(now, earlier Work) Work {
+	return Work{Instructions: now.Instructions - earlier.Instructions, Cycles: now.Cycles - earlier.Cycles}
 }
 
 // Count is what one instruction did in one context.

@@ -3,19 +3,21 @@ package machine
 import (
 	"errors"
 	"fmt"
+
+	"perf/internal/core/outcome"
 )
 
-// Status says how a run ended, in the words of the result format.
-type Status string
+// Status says how a run ended.
+type Status = outcome.Status
 
-// The statuses. A machine never gives the first two.
+// The statuses. A machine itself never gives the first two.
 const (
-	Failed   Status = "failed"
-	AsmError Status = "asm-error"
-	OK       Status = "ok"
-	Fault    Status = "fault"
-	Limit    Status = "limit"
-	NoInput  Status = "no-input"
+	Failed   = outcome.Failed
+	AsmError = outcome.AsmError
+	OK       = outcome.OK
+	Fault    = outcome.Fault
+	Limit    = outcome.Limit
+	NoInput  = outcome.NoInput
 )
 
 // Stop is the end of a run. As an error from a helper or a device, it ends the run with its status;

@@ -13,15 +13,16 @@ import (
 	"perf/internal/run"
 	"perf/internal/source"
 	"perf/internal/testkit"
+	"perf/internal/tool/job"
 	"perf/reports"
 )
 
 // runAnything takes a file all the way, under the checker and the tracer. It may be refused, but nothing may panic.
 func runAnything(t *testing.T, isa string, src *source.File) (ran bool) {
 	t.Helper()
-	r, err := run.Execute(t.Context(), run.Request{
-		ISA: isa, Sources: []*source.File{src}, MaxCycles: new(uint64(3000)), Check: true, Trace: io.Discard, TraceLines: 40,
-	})
+	r, err := job.Job{
+		Program: run.Program{ISA: isa, Sources: []*source.File{src}, MaxCycles: new(uint64(3000))},
+	}.Run(t.Context(), run.Instruments{Check: true, Trace: io.Discard, TraceLines: 40})
 	if err == nil {
 		err = reports.Summary(reports.Terminal{Writer: io.Discard}, r)
 	}

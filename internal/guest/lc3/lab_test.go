@@ -10,11 +10,13 @@ import (
 
 	"perf/internal/core/machine"
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/result"
 	"perf/internal/run"
 	"perf/internal/source"
 	"perf/internal/testkit"
 	"perf/internal/testkit/guesttest"
+	"perf/internal/tool/job"
 )
 
 // edited returns the right solution after some edits.
@@ -34,7 +36,10 @@ func openLab(t *testing.T) *lab.Lab {
 
 func grade(t *testing.T, l *lab.Lab, engine, name, text string) *result.Result {
 	t.Helper()
-	r, err := run.Execute(t.Context(), run.Request{Sources: []*source.File{source.New(name, text)}, Lab: l, Engine: engine})
+	r, err := job.Job{
+		Program: run.Program{Sources: []*source.File{source.New(name, text)}, Engine: engine},
+		Exam:    judge.Exam{Lab: l},
+	}.Run(t.Context(), run.Instruments{})
 	if err != nil {
 		t.Fatal(err)
 	}

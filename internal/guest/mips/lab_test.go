@@ -7,9 +7,11 @@ import (
 	"testing"
 
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/run"
 	"perf/internal/source"
 	"perf/internal/testkit/guesttest"
+	"perf/internal/tool/job"
 )
 
 // items are short names for the rubric's, in its order.
@@ -139,7 +141,10 @@ func breakLines(text string) string {
 
 func (s solution) grade(t *testing.T, dots *lab.Lab, engine string) {
 	t.Helper()
-	result, err := run.Execute(t.Context(), run.Request{Sources: []*source.File{s.source(t)}, Lab: dots, Engine: engine})
+	result, err := job.Job{
+		Program: run.Program{Sources: []*source.File{s.source(t)}, Engine: engine},
+		Exam:    judge.Exam{Lab: dots},
+	}.Run(t.Context(), run.Instruments{})
 	if err != nil || len(result.Rubric) != len(items) || len(result.Cases) == 0 {
 		t.Fatalf("it was not graded: %v", err)
 	}
@@ -191,7 +196,10 @@ func TestDotsLabOnDamagedSolutions(t *testing.T) {
 			lines[chance.IntN(len(lines))] = lines[chance.IntN(len(lines))]
 		}
 		src := source.New("damaged.asm", strings.Join(lines, "\n"))
-		result, err := run.Execute(t.Context(), run.Request{Sources: []*source.File{src}, Lab: dots, Engine: guesttest.Engines()[seed%2]})
+		result, err := job.Job{
+			Program: run.Program{Sources: []*source.File{src}, Engine: guesttest.Engines()[seed%2]},
+			Exam:    judge.Exam{Lab: dots},
+		}.Run(t.Context(), run.Instruments{})
 		if err != nil || len(result.Rubric) != len(items) {
 			t.Errorf("seed %d was not graded: %v", seed, err)
 		}

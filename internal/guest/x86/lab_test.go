@@ -9,9 +9,11 @@ import (
 
 	"perf/internal/core/machine"
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/run"
 	"perf/internal/source"
 	"perf/internal/testkit/guesttest"
+	"perf/internal/tool/job"
 )
 
 // The rubric's items.
@@ -106,7 +108,10 @@ func (s submission) check(t *testing.T, engine string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, err := run.Execute(t.Context(), run.Request{Sources: []*source.File{source.New("game.asm", text)}, Lab: tictactoe, Engine: engine})
+	r, err := job.Job{
+		Program: run.Program{Sources: []*source.File{source.New("game.asm", text)}, Engine: engine},
+		Exam:    judge.Exam{Lab: tictactoe},
+	}.Run(t.Context(), run.Instruments{})
 	if err != nil || r.Status == machine.AsmError {
 		t.Fatal(err, r)
 	}

@@ -17,6 +17,7 @@ import (
 	"perf/internal/result"
 	"perf/internal/run"
 	"perf/internal/source"
+	"perf/internal/tool/job"
 )
 
 // The advisor's budget is of work done, so that it gives the same advice on every host.
@@ -44,7 +45,7 @@ type Options struct {
 
 type advisor struct {
 	Options
-	request  run.Request
+	job      job.Job
 	original *result.Result // on the cases that are tried
 
 	text    document
@@ -56,15 +57,14 @@ type advisor struct {
 	tried   int
 }
 
-func newAdvisor(request run.Request, options Options) *advisor {
-	request.Check, request.Trace = false, nil
-	return &advisor{Options: options, request: request, refused: map[string]bool{}, causes: map[string]int{}}
+func newAdvisor(j job.Job, options Options) *advisor {
+	return &advisor{Options: options, job: j, refused: map[string]bool{}, causes: map[string]int{}}
 }
 
-// Advise runs a request, and returns its result with advice on the first source. A program that does not run well gets none.
-func Advise(ctx context.Context, request run.Request, options Options) (*result.Result, error) {
-	a := newAdvisor(request, options)
-	r, err := a.execute(ctx, request)
+// Advise runs a job, and returns its result with advice on the first source. A program that does not run well gets none.
+func Advise(ctx context.Context, j job.Job, instruments run.Instruments, options Options) (*result.Result, error) {
+	a := newAdvisor(j, options)
+	r, err := a.execute(ctx, j, instruments)
 	if err != nil {
 		return nil, err
 	}
@@ -72,17 +72,17 @@ func Advise(ctx context.Context, request run.Request, options Options) (*result.
 }
 
 // Annotate adds advice to the result of a lab's run.
-func Annotate(ctx context.Context, request run.Request, r *result.Result, options Options) error {
-	return newAdvisor(request, options).advise(ctx, r)
+func Annotate(ctx context.Context, j job.Job, r *result.Result, options Options) error {
+	return newAdvisor(j, options).advise(ctx, r)
 }
 
 func (a *advisor) advise(ctx context.Context, r *result.Result) error {
-	source := a.request.Sources[0]
+	source := a.job.Sources[0]
 	advice := &result.Advice{Schema: result.Schema, File: source.Name, Rewrites: []*result.Rewrite{}, Observations: []result.Observation{}}
 	if ok, err := a.chooseEvidence(ctx, r, advice); !ok {
 		return err
 	}
-	if r.Advice = advice; advice.Telling == result.TellNothing {
+	if r.Advice = advice; advice.Disclosure == result.DiscloseNothing {
 		return nil
 	}
 	a.text, a.best = newDocument(source.Lines()), a.original
@@ -93,7 +93,7 @@ func (a *advisor) advise(ctx context.Context, r *result.Result) error {
 	}
 	advice.Before, advice.After, advice.Tried = costOf(a.original), costOf(a.best), a.tried
 	advice.Rewrites, advice.Source = a.text.describe(source.Lines(), a.changes), a.text.String()
-	if advice.Telling == result.TellHints {
+	if advice.Disclosure == result.DiscloseHints {
 		advice.Source = ""
 		for _, rewrite := range advice.Rewrites {
 			*rewrite = result.Rewrite{Line: rewrite.Line, CyclesSaved: rewrite.CyclesSaved, MetricSaved: rewrite.MetricSaved}
@@ -134,8 +134,7 @@ func (a *advisor) improve(ctx context.Context, advice *result.Advice) error {
 
 // propose returns the untried rewrites of the best program so far, those of the most expensive lines first.
 func (a *advisor) propose() (proposals []*rewrite.Proposal, err error) {
-	request := a.requestFor(a.text)
-	assembly, err := run.Assemble(request)
+	j, assembly, err := a.jobFor(a.text).Assemble()
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +148,7 @@ func (a *advisor) propose() (proposals []*rewrite.Proposal, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, system.Close()) }()
-	for _, s := range flow.Analyse(assembly.Guest, system, &rules.Language, request.Sources[0], a.best.Profile).Statements {
+	for _, s := range flow.Analyse(assembly.Guest, system, &rules.Language, j.Sources[0], a.best.Profile).Statements {
 		if s.Cycles > a.negligible() {
 			proposals = append(proposals, rules.Propose(s)...)
 		}
@@ -171,11 +170,11 @@ func (a *advisor) try(ctx context.Context, proposal *rewrite.Proposal) (kept boo
 	if edited == nil {
 		return false, nil
 	}
-	request := a.requestFor(edited)
-	if request.Lab == nil { // anything slower is of no use, and this ends an endless loop
-		request.MaxCycles = new(costOf(a.best).All())
+	trial := a.jobFor(edited)
+	if trial.Lab == nil { // anything slower is of no use, and this ends an endless loop
+		trial.MaxCycles = new(costOf(a.best).All())
 	}
-	r, err := a.execute(ctx, request)
+	r, err := a.execute(ctx, trial, run.Instruments{})
 	if err != nil {
 		return false, err
 	}
@@ -194,18 +193,18 @@ func (a *advisor) try(ctx context.Context, proposal *rewrite.Proposal) (kept boo
 
 func (a *advisor) negligible() uint64 { return a.original.Cycles / leastShare }
 
-func (a *advisor) requestFor(text document) run.Request {
-	request := a.request
-	request.Sources = slices.Clone(request.Sources)
-	request.Sources[0] = request.Sources[0].Edited(text.String())
-	return request
+func (a *advisor) jobFor(text document) job.Job {
+	edited := a.job
+	edited.Sources = slices.Clone(edited.Sources)
+	edited.Sources[0] = edited.Sources[0].Edited(text.String())
+	return edited
 }
 
-func (a *advisor) execute(ctx context.Context, request run.Request) (*result.Result, error) {
+func (a *advisor) execute(ctx context.Context, j job.Job, instruments run.Instruments) (*result.Result, error) {
 	if a.Keyboard != nil {
-		request.Keyboard = a.Keyboard()
+		j.Keyboard = a.Keyboard()
 	}
-	return run.Execute(ctx, request)
+	return j.Run(ctx, instruments)
 }
 
 func costOf(r *result.Result) result.Cost {

@@ -17,9 +17,10 @@ import (
 	"perf/internal/testkit"
 	"perf/internal/testkit/guesttest"
 	"perf/internal/tool/advise"
+	"perf/internal/tool/job"
 )
 
-func request(t *testing.T, path, labName string) (r run.Request) {
+func request(t *testing.T, path, labName string) (r job.Job) {
 	t.Helper()
 	r.Sources = guesttest.Open(t, filepath.Dir(path), filepath.Base(path))
 	if labName != "" {
@@ -32,9 +33,9 @@ func request(t *testing.T, path, labName string) (r run.Request) {
 }
 
 // advised returns advice that saves at least a share of the program's own cycles, and the request for the improved program.
-func advised(t *testing.T, request run.Request, least float64) (*result.Advice, run.Request) {
+func advised(t *testing.T, request job.Job, least float64) (*result.Advice, job.Job) {
 	t.Helper()
-	r, err := advise.Advise(t.Context(), request, advise.Options{})
+	r, err := advise.Advise(t.Context(), request, run.Instruments{}, advise.Options{})
 	if err != nil || r.Advice == nil {
 		t.Fatal(err, r.Error)
 	}
@@ -49,9 +50,9 @@ func advised(t *testing.T, request run.Request, least float64) (*result.Advice, 
 	return a, request
 }
 
-func execute(t *testing.T, request run.Request) *result.Result {
+func execute(t *testing.T, request job.Job) *result.Result {
 	t.Helper()
-	r, err := run.Execute(t.Context(), request)
+	r, err := request.Run(t.Context(), run.Instruments{})
 	if err != nil || r.Status != machine.OK {
 		t.Fatalf("%v %+v in\n%s", err, r.Error, request.Sources[0].Text)
 	}
@@ -175,8 +176,11 @@ func TestAdvisedRandomLoopsKeepTheirResults(t *testing.T) {
 					body += strings.NewReplacer("@", fmt.Sprint(n), "X", pick(g.registers, " "), "Y", pick(g.registers, " ")).Replace(pick(g.instructions, ";")) + "~"
 				}
 				slow := source.New("f.s", strings.ReplaceAll(fmt.Sprintf(g.frame, body), "~", "\n ")+"\n")
-				call := func(src *source.File, value uint32) run.Request {
-					return run.Request{ISA: g.isa, Sources: []*source.File{src}, Call: "f", Set: []string{fmt.Sprint(g.argument, "=", value)}}
+				call := func(src *source.File, value uint32) job.Job {
+					return job.Job{
+						Program: run.Program{ISA: g.isa, Sources: []*source.File{src}},
+						Input:   run.Input{Call: "f", Set: []string{fmt.Sprint(g.argument, "=", value)}},
+					}
 				}
 				advice, fast := advised(t, call(slow, 0), -1) // zero hides most mistakes from the advisor's own check
 				improved += min(len(advice.Rewrites), 1)

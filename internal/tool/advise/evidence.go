@@ -8,15 +8,16 @@ import (
 
 	"perf/internal/core/machine"
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/result"
 	"perf/internal/run"
 )
 
-// chooseEvidence settles what trials run, given the user's own run. It reports whether there is anything to run.
+// chooseEvidence decides what trials run, given the user's own run. It reports whether there is anything to run.
 func (a *advisor) chooseEvidence(ctx context.Context, r *result.Result, advice *result.Advice) (ok bool, err error) {
 	// A rewrite must not change how the file is recognised.
-	a.request.ISA, a.request.Options.ABI, a.request.Detailed = r.ISA, r.ABI, false
-	a.original, advice.Telling = r, result.TellRewrites
+	a.job.ISA, a.job.Options.ABI = r.ISA, r.ABI
+	a.original, advice.Disclosure = r, result.DiscloseRewrites
 	if r.Status == machine.AsmError {
 		return false, nil
 	}
@@ -24,21 +25,24 @@ func (a *advisor) chooseEvidence(ctx context.Context, r *result.Result, advice *
 		advice.Evidence = visibleResults(r)
 		return r.Status == machine.OK || r.Status == machine.NoInput, nil
 	}
-	if a.request.Lab == nil {
-		if a.request.Lab, err = lab.OpenBuiltin(r.Lab.Name); err != nil {
+	if a.job.Lab == nil {
+		if a.job.Lab, err = lab.OpenBuiltin(r.Lab.Name); err != nil {
 			return false, err
 		}
 	}
+	if a.job.Lab, err = judge.Prepare(ctx, a.job.Lab); err != nil {
+		return false, err
+	}
 	if failed := len(r.Failures()); failed > 0 {
-		if a.request.Only, err = passing(a.request.Lab, r); len(a.request.Only) == 0 {
+		if a.job.Only, err = passing(a.job.Lab, r); len(a.job.Only) == 0 {
 			return false, err
 		}
-		if a.original, err = run.Execute(ctx, a.request); err != nil {
+		if a.original, err = a.job.Run(ctx, run.Instruments{}); err != nil {
 			return false, err
 		}
 		advice.Notes = append(advice.Notes, fmt.Sprintf("The program fails %d of the lab's cases, which were left out. Put that right first.", failed))
 	}
-	advice.Telling, advice.Cases = a.request.Lab.Telling(), len(a.original.Cases)
+	advice.Disclosure, advice.Cases = a.job.Lab.Disclosure(), len(a.original.Cases)
 	if advice.Evidence = "the same results"; a.original.Metric != nil {
 		advice.Metric = a.original.Metric.Title
 	}

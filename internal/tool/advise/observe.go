@@ -3,28 +3,30 @@ package advise
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
-	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/result"
 	"perf/internal/run"
+	"perf/internal/tool/job"
 )
 
-// observe looks for waste that no rule can mend, in the run or in the lab's dearest case.
+// observe looks for waste that no rule can mend, in the run or in the lab's costliest case.
 func (a *advisor) observe(ctx context.Context, advice *result.Advice) error {
-	request, where := a.request, "In this run"
+	j, where := a.job, "In this run"
 	note := func(format string, args ...any) {
 		advice.Observations = append(advice.Observations, result.Observation{Message: where + ", " + fmt.Sprintf(format, args...)})
 	}
-	if request.Lab != nil {
+	if j.Lab != nil {
 		shown := slices.DeleteFunc(slices.Clone(a.original.Cases), func(c *result.Case) bool { return c.Hidden })
 		if len(shown) == 0 {
 			return nil
 		}
-		dearest := slices.MaxFunc(shown, func(x, y *result.Case) int { return cmp.Compare(x.AllCycles(), y.AllCycles()) })
-		request.Case, request.Only, where = cmp.Or(request.Case, dearest.Name), nil, "In the case "+dearest.Name
-		uses, err := stubUses(ctx, request)
+		costliest := slices.MaxFunc(shown, func(x, y *result.Case) int { return cmp.Compare(x.AllCycles(), y.AllCycles()) })
+		j.Case, j.Only, where = cmp.Or(j.Case, costliest.Name), nil, "In the case "+costliest.Name
+		uses, err := stubUses(ctx, j)
 		if err != nil {
 			return err
 		}
@@ -37,8 +39,7 @@ func (a *advisor) observe(ctx context.Context, advice *result.Advice) error {
 	if a.original.Screen == nil {
 		return nil
 	}
-	request.Detailed = true
-	r, err := a.execute(ctx, request)
+	r, err := a.execute(ctx, j, run.Instruments{Detailed: true})
 	if err != nil {
 		return err
 	}
@@ -51,17 +52,18 @@ func (a *advisor) observe(ctx context.Context, advice *result.Advice) error {
 	return nil
 }
 
-func stubUses(ctx context.Context, request run.Request) (uses []*lab.StubUse, err error) {
-	c, err := request.Lab.Find(request.Case)
+func stubUses(ctx context.Context, j job.Job) ([]*judge.StubUse, error) {
+	c, err := j.Lab.Find(j.Case)
 	if err != nil {
 		return nil, err
 	}
-	_, err = run.WithSession(ctx, request, func(session *lab.Session) error {
-		uses = session.CountStubs()
-		_, err := session.Try(ctx, c)
-		return err
-	})
-	return uses, err
+	session, _, err := j.Open(ctx)
+	if session == nil {
+		return nil, err
+	}
+	uses := session.CountStubs()
+	_, err = session.Try(ctx, c)
+	return uses, errors.Join(err, session.Close())
 }
 
 func overdraw(writes []uint32) (written, again int) {

@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/result"
 	"perf/internal/run"
 	"perf/internal/source"
+	"perf/internal/tool/job"
 )
 
 // Outcome is how one check of a lab went.
@@ -39,8 +41,7 @@ func (c *checker) report(outcome Outcome, format string, args ...any) {
 
 // Check tries a lab on its own solutions, under its private seed and as many others. An error is a mistake in its script.
 func Check(ctx context.Context, l *lab.Lab, seeds int) ([]Finding, error) {
-	c := &checker{Lab: l}
-	l.EnsureRubric()
+	c := &checker{Lab: l.WithRubric()}
 	cases, err := l.Cases()
 	if err != nil {
 		return nil, err
@@ -48,6 +49,9 @@ func Check(ctx context.Context, l *lab.Lab, seeds int) ([]Finding, error) {
 	hidden := slices.DeleteFunc(slices.Clone(cases), func(c *lab.Case) bool { return !c.Hidden })
 	c.report(Passed, "it loads, with %d cases, of which %d are hidden", len(cases), len(hidden))
 	c.checkPoints()
+	if c.Lab, err = judge.Prepare(ctx, c.Lab); err != nil {
+		return c.findings, err
+	}
 	steps := []func(context.Context) error{c.checkReference, c.checkSamples, c.checkExport, func(ctx context.Context) error { return c.varySeed(ctx, seeds) }}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
@@ -84,7 +88,8 @@ func score(ctx context.Context, l *lab.Lab, sources ...*source.File) (*result.Re
 		}
 		renamed = append(renamed, src)
 	}
-	return run.Execute(ctx, run.Request{Lab: l, Sources: renamed, Reveal: true})
+	j := job.Job{Program: run.Program{Sources: renamed}, Exam: judge.Exam{Lab: l, Reveal: true}}
+	return j.Run(ctx, run.Instruments{})
 }
 
 func lost(r *result.Result) (items []string) {
@@ -157,8 +162,7 @@ func (c *checker) checkExport(ctx context.Context) error {
 	if err != nil || len(c.Solution) == 0 {
 		return err
 	}
-	exported.EnsureRubric()
-	r, err := score(ctx, exported, c.Solution...)
+	r, err := score(ctx, exported.WithRubric(), c.Solution...)
 	if err == nil {
 		c.wantFullMarks("on the students' copy, the reference", r)
 	}
@@ -176,12 +180,10 @@ func (c *checker) varySeed(ctx context.Context, seeds int) error {
 	}
 	points, figures := make([][]result.Points, len(solutions)), make([][]float64, len(solutions))
 	for seed := range uint64(seeds) {
-		l, err := lab.Load(c.Folder, c.Reference)
+		l, err := judge.Prepare(ctx, c.WithSeed(c.PrivateSeed+seed+1))
 		if err != nil {
 			return err
 		}
-		l.PrivateSeed += seed + 1
-		l.EnsureRubric()
 		for i, sources := range solutions {
 			r, err := score(ctx, l, sources...)
 			if err != nil {

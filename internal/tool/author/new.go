@@ -21,6 +21,7 @@ import (
 	"text/template"
 
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/run"
 	"perf/labs"
 )
@@ -112,7 +113,7 @@ func readAll(from fs.FS, folder string) (Files, error) {
 func Export(ctx context.Context, l *lab.Lab) (Files, error) {
 	public, err := l.Public()
 	if err == nil {
-		err = run.Prepare(ctx, public)
+		public, err = judge.Prepare(ctx, public)
 	}
 	if err != nil {
 		return nil, err

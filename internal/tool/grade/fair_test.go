@@ -7,11 +7,13 @@ import (
 	"testing"
 
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	running "perf/internal/run"
 	"perf/internal/source"
 	"perf/internal/testkit"
 	"perf/internal/tool/author"
 	"perf/internal/tool/grade"
+	"perf/internal/tool/job"
 )
 
 // memoriser sums up the board in a number, says no at once if that is a public board with no win, and else does the work.
@@ -28,9 +30,12 @@ func memoriser(t *testing.T) string {
 			`check = lambda run: verdict(True, "" if wins else str(run.register("d0")))`, 1)
 	}
 	delete(copied, "private/staff.star")
-	request := running.Request{Lab: must(lab.Open(copied.folder(t))), Sources: []*source.File{source.New("win.s", "win:\n"+digest)}}
+	request := job.Job{
+		Program: running.Program{Sources: []*source.File{source.New("win.s", "win:\n"+digest)}},
+		Exam:    judge.Exam{Lab: must(lab.Open(copied.folder(t)))},
+	}
 	buckets := make([][]string, 256)
-	for _, c := range must(running.Execute(t.Context(), request)).Cases {
+	for _, c := range must(request.Run(t.Context(), running.Instruments{})).Cases {
 		if n, err := strconv.ParseUint(c.Message, 10, 32); err == nil && c.Measured {
 			buckets[n%251] = append(buckets[n%251], fmt.Sprintf("cmp.l #%d,%%d0; jeq known", n))
 		}

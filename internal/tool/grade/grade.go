@@ -16,8 +16,8 @@ import (
 	"strings"
 
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/result"
-	"perf/internal/run"
 	"perf/internal/tool/grade/course"
 	"perf/internal/tool/grade/gradebook"
 	"perf/internal/tool/grade/intake"
@@ -148,15 +148,16 @@ func (j *job) recall() error {
 
 // prepare hears of the lab's own mistakes before any student can be blamed for them.
 func (j *job) prepare(ctx context.Context) error {
-	l := j.Lab
-	if l.PrivateSeed = cmp.Or(l.PrivateSeed, j.earlier.Setup.Seed); j.Seed != nil {
-		l.PrivateSeed = *j.Seed
+	seed := cmp.Or(j.Lab.PrivateSeed, j.earlier.Setup.Seed)
+	if j.Seed != nil {
+		seed = *j.Seed
 	}
-	l.EnsureRubric()
-	if err := run.Prepare(ctx, l); err != nil {
+	l, err := judge.Prepare(ctx, j.Lab.WithSeed(seed).WithRubric())
+	if err != nil {
 		return err
 	}
-	blank, err := run.Unreadable(l, nil, "")
+	j.Lab = l
+	blank, err := judge.Unreadable(l, "")
 	if err != nil {
 		return err
 	}

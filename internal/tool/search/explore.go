@@ -9,26 +9,27 @@ import (
 	"slices"
 
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/result"
 )
 
 // explorer searches one space.
 type explorer struct {
-	session  *lab.Session
+	session  *judge.Session
 	space    *lab.Space
 	random   *rand.Rand
 	coverage *coverage
 	budget   *budget
 	until    uint64 // what may have been spent when it ends
 
-	hits    map[feature]int // how many inputs have shown each
-	seen    map[uint64]bool // hashes of those inputs
-	corpus  []*trial        // right answers that showed something new
-	unswept []*trial        // those whose neighbours have not been tried
-	wrong   *trial
-	dearest *trial
-	tried   int
-	err     error // the lab's first mistake, after which nothing runs
+	hits      map[feature]int // how many inputs have shown each
+	seen      map[uint64]bool // hashes of those inputs
+	corpus    []*trial        // right answers that showed something new
+	unswept   []*trial        // those whose neighbours have not been tried
+	wrong     *trial
+	costliest *trial
+	tried     int
+	err       error // the lab's first mistake, after which nothing runs
 }
 
 type trial struct {
@@ -41,7 +42,7 @@ func (e *explorer) explore(ctx context.Context) (*result.SpaceSearch, error) {
 	const (
 		fresh   = 20  // inputs drawn at random in each round
 		strays  = 60  // changes to any input of the corpus
-		climbs  = 100 // changes to the dearest
+		climbs  = 100 // changes to the costliest
 		nearest = 400 // the most neighbours of one input
 	)
 	e.offer(ctx, simplest(e.space))
@@ -49,7 +50,7 @@ func (e *explorer) explore(ctx context.Context) (*result.SpaceSearch, error) {
 		for range fresh {
 			e.offer(ctx, e.draw())
 		}
-		if e.dearest == nil {
+		if e.costliest == nil {
 			continue
 		}
 		for _, input := range e.neighbours(e.rarest().input, nearest) {
@@ -59,7 +60,7 @@ func (e *explorer) explore(ctx context.Context) (*result.SpaceSearch, error) {
 			e.offer(ctx, e.mutate(e.corpus[e.random.IntN(len(e.corpus))].input))
 		}
 		for range climbs {
-			e.offer(ctx, e.mutate(e.dearest.input))
+			e.offer(ctx, e.mutate(e.costliest.input))
 		}
 	}
 	edges := map[edge]bool{}
@@ -68,8 +69,8 @@ func (e *explorer) explore(ctx context.Context) (*result.SpaceSearch, error) {
 	}
 	return &result.SpaceSearch{
 		Name: e.space.Name, Tried: e.tried, Edges: len(edges),
-		Wrong:   e.report(ctx, e.wrong, func(t *trial) bool { return t.outcome.Status == e.wrong.outcome.Status }),
-		Dearest: e.report(ctx, e.dearest, func(t *trial) bool { return t.outcome.Passed && t.cycles() >= e.dearest.cycles() }),
+		Wrong:     e.report(ctx, e.wrong, func(t *trial) bool { return t.outcome.Status == e.wrong.outcome.Status }),
+		Costliest: e.report(ctx, e.costliest, func(t *trial) bool { return t.outcome.Passed && t.cycles() >= e.costliest.cycles() }),
 	}, e.err
 }
 
@@ -125,8 +126,8 @@ func (e *explorer) offer(ctx context.Context, input []int) {
 	if news {
 		e.corpus, e.unswept = append(e.corpus, t), append(e.unswept, t)
 	}
-	if e.dearest == nil || t.cycles() >= e.dearest.cycles() { // equals too, to cross a plateau
-		e.dearest = t
+	if e.costliest == nil || t.cycles() >= e.costliest.cycles() { // equals too, to cross a plateau
+		e.costliest = t
 	}
 }
 

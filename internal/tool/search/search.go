@@ -5,12 +5,14 @@ package search
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/result"
-	"perf/internal/run"
+	"perf/internal/tool/job"
 )
 
 // DefaultEffort is the budget that the command line starts with.
@@ -28,36 +30,47 @@ type Options struct {
 }
 
 // Run searches. If the program does not assemble there is only the first result, which says why.
-func Run(ctx context.Context, request run.Request, options Options) (r *result.Result, found *result.Search, err error) {
-	r, err = run.WithSession(ctx, request, func(session *lab.Session) error {
-		found = &result.Search{Schema: result.Schema, Lab: session.Lab().Name, Seed: options.Seed}
-		spaces, err := searchable(session, found)
+func Run(ctx context.Context, j job.Job, options Options) (*result.Result, *result.Search, error) {
+	session, r, err := j.Open(ctx)
+	if session == nil {
+		return r, nil, err
+	}
+	found, err := searchSpaces(ctx, session, options)
+	return r, found, errors.Join(err, session.Close())
+}
+
+func searchSpaces(ctx context.Context, session *judge.Session, options Options) (*result.Search, error) {
+	found := &result.Search{Schema: result.Schema, Lab: session.Lab().Name, Seed: options.Seed}
+	spaces, err := searchable(session, found)
+	if err != nil {
+		return nil, err
+	}
+	b := &budget{total: uint64(options.Effort * unitOfEffort), progress: options.Progress}
+	for i, space := range spaces {
+		e := &explorer{
+			session:  session,
+			space:    space,
+			budget:   b,
+			until:    b.total / uint64(len(spaces)) * uint64(i+1),
+			random:   rand.New(rand.NewPCG(options.Seed, uint64(i))),
+			coverage: newCoverage(session.System.Machine),
+			hits:     map[feature]int{},
+			seen:     map[uint64]bool{},
+		}
+		searched, err := e.explore(ctx)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		b := &budget{total: uint64(options.Effort * unitOfEffort), progress: options.Progress}
-		for i, space := range spaces {
-			e := &explorer{
-				session: session, space: space, budget: b, until: b.total / uint64(len(spaces)) * uint64(i+1),
-				random: rand.New(rand.NewPCG(options.Seed, uint64(i))), coverage: newCoverage(session.Machine),
-				hits: map[feature]int{}, seen: map[uint64]bool{},
-			}
-			searched, err := e.explore(ctx)
-			if err != nil {
-				return err
-			}
-			found.Spaces = append(found.Spaces, searched)
-		}
-		if ctx.Err() != nil {
-			found.Notes = append(found.Notes, "The search was interrupted.")
-		}
-		return nil
-	})
-	return r, found, err
+		found.Spaces = append(found.Spaces, searched)
+	}
+	if ctx.Err() != nil {
+		found.Notes = append(found.Notes, "The search was interrupted.")
+	}
+	return found, nil
 }
 
 // searchable returns the lab's spaces, less those of subroutines that the program has yet to define.
-func searchable(session *lab.Session, found *result.Search) (spaces []*lab.Space, err error) {
+func searchable(session *judge.Session, found *result.Search) (spaces []*lab.Space, err error) {
 	l := session.Lab()
 	if len(l.Spaces) == 0 {
 		return nil, fmt.Errorf("the lab %s does not say what its valid inputs are: its lab(...) needs inputs", l.Name)

@@ -10,15 +10,17 @@ import (
 
 	"perf/internal/core/machine"
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/result"
 	"perf/internal/run"
 	"perf/internal/source"
 	"perf/internal/testkit"
 	"perf/internal/testkit/guesttest"
+	"perf/internal/tool/job"
 	"perf/internal/tool/search"
 )
 
-func request(t *testing.T, labName, file string, edits ...string) run.Request {
+func request(t *testing.T, labName, file string, edits ...string) job.Job {
 	t.Helper()
 	text, err := os.ReadFile(testkit.Root(file))
 	if err != nil {
@@ -32,10 +34,13 @@ func request(t *testing.T, labName, file string, edits ...string) run.Request {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return run.Request{Lab: l, Sources: []*source.File{source.New(file, edited)}}
+	return job.Job{
+		Program: run.Program{Sources: []*source.File{source.New(file, edited)}},
+		Exam:    judge.Exam{Lab: l},
+	}
 }
 
-func explore(t *testing.T, request run.Request, options search.Options) *result.Search {
+func explore(t *testing.T, request job.Job, options search.Options) *result.Search {
 	t.Helper()
 	r, found, err := search.Run(t.Context(), request, options)
 	if err != nil || found == nil {
@@ -44,10 +49,10 @@ func explore(t *testing.T, request run.Request, options search.Options) *result.
 	return found
 }
 
-func execute(t *testing.T, request run.Request, literal string) *result.Result {
+func execute(t *testing.T, request job.Job, literal string) *result.Result {
 	t.Helper()
 	request.Case = literal
-	r, err := run.Execute(t.Context(), request)
+	r, err := request.Run(t.Context(), run.Instruments{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -174,8 +179,8 @@ func TestRightProgramsAreTheSameOnEveryEngine(t *testing.T) {
 				t.Error(diff)
 			}
 			for _, space := range found.Spaces {
-				if cycles := execute(t, right, space.Dearest.Case).Cases[0].AllCycles(); cycles != space.Dearest.Cycles {
-					t.Errorf("%s replays in %d cycles, not %d", space.Dearest.Case, cycles, space.Dearest.Cycles)
+				if cycles := execute(t, right, space.Costliest.Case).Cases[0].AllCycles(); cycles != space.Costliest.Cycles {
+					t.Errorf("%s replays in %d cycles, not %d", space.Costliest.Case, cycles, space.Costliest.Cycles)
 				}
 			}
 		})
@@ -184,7 +189,7 @@ func TestRightProgramsAreTheSameOnEveryEngine(t *testing.T) {
 
 func TestFindsAnInputAsDearAsAnyOfTheLabs(t *testing.T) {
 	right := request(t, "quarto", "benchmarks/m68k/win/mask.s")
-	dearest := explore(t, right, search.Options{Seed: 1, Effort: 1}).Spaces[0].Dearest
+	dearest := explore(t, right, search.Options{Seed: 1, Effort: 1}).Spaces[0].Costliest
 	for _, c := range execute(t, right, "").Cases {
 		if c.AllCycles() > dearest.Cycles {
 			t.Fatalf("%s takes %d cycles, and the search found only %d", c.Name, c.AllCycles(), dearest.Cycles)

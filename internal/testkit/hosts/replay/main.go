@@ -17,6 +17,7 @@ import (
 	"perf/internal/run"
 	"perf/internal/run/engine"
 	"perf/internal/sys/terminal"
+	"perf/internal/tool/job"
 )
 
 type recorded struct {
@@ -57,7 +58,10 @@ func (c recorded) replay(isa, dialect string) error {
 	if err != nil {
 		return err
 	}
-	request := run.Request{Sources: sources, ISA: isa, Options: guest.Options{Dialect: dialect}, Engine: engine.JIT, Call: c.Call, Folder: folder}
+	request := job.Job{
+		Program: run.Program{Sources: sources, ISA: isa, Options: guest.Options{Dialect: dialect}, Engine: engine.JIT},
+		Input:   run.Input{Call: c.Call, Folder: folder},
+	}
 	if c.Stdin != "" {
 		input, err := folder.Open(c.Stdin)
 		if err != nil {
@@ -66,7 +70,7 @@ func (c recorded) replay(isa, dialect string) error {
 		defer input.Close()
 		request.Keyboard, _ = terminal.Open(context.Background(), input, os.Stdout) // a file has no state to restore
 	}
-	r, err := run.Execute(context.Background(), request)
+	r, err := request.Run(context.Background(), run.Instruments{})
 	if err != nil {
 		return err
 	}

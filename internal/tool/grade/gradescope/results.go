@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/result"
-	"perf/internal/run"
 	"perf/internal/tool/grade/intake"
 	"perf/internal/tool/grade/submission"
 	"perf/reports"
@@ -39,8 +39,8 @@ type entry struct {
 
 // Grade grades the files in a folder. Items for a person are left to Gradescope's own manual grading.
 func Grade(ctx context.Context, l *lab.Lab, folder string) (*Results, error) {
-	l.EnsureRubric()
-	if err := run.Prepare(ctx, l); err != nil {
+	l, err := judge.Prepare(ctx, l.WithRubric())
+	if err != nil {
 		return nil, err
 	}
 	attempt, err := intake.One(folder)

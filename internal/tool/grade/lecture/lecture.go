@@ -16,6 +16,7 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/result"
 	"perf/internal/run"
 	"perf/internal/source"
@@ -104,7 +105,7 @@ func (e *example) assemble() *asm.Program {
 	if err != nil {
 		return nil
 	}
-	a, err := run.Assemble(run.Request{Sources: sources, Lab: e.lab})
+	a, err := judge.Assemble(run.Program{Sources: sources}, e.lab)
 	if err != nil {
 		return nil
 	}

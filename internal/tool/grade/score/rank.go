@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"perf/internal/lab"
+	"perf/internal/lab/rubric"
 	"perf/internal/result"
 )
 
@@ -54,6 +55,6 @@ func (b Baselines) Rank(l *lab.Lab, students []*result.Student) {
 				better--
 			}
 		}
-		l.Rank(mark, others, better)
+		rubric.Rank(l, mark, others, better)
 	}
 }

@@ -13,11 +13,13 @@ import (
 
 	"perf/internal/core/machine"
 	"perf/internal/lab"
+	"perf/internal/lab/judge"
 	"perf/internal/result"
 	"perf/internal/run"
 	"perf/internal/source"
 	"perf/internal/tool/advise"
 	"perf/internal/tool/grade/intake"
+	"perf/internal/tool/job"
 	"perf/internal/tool/release"
 	"perf/profile"
 )
@@ -115,17 +117,17 @@ func (g *Graded) doubt(text string) {
 
 func (g *Grader) run(ctx context.Context, within folder, chosen []string, files *intake.Files) (*result.Result, error) {
 	if len(chosen) == 0 {
-		return run.Unreadable(g.Lab, nil, whyNothing(files))
+		return judge.Unreadable(g.Lab, whyNothing(files))
 	}
 	var sources []*source.File
 	replay := "perf run"
 	for _, name := range chosen {
 		src, err := run.OpenSource(within, name, path.Base(name))
 		if err != nil {
-			return run.Unreadable(g.Lab, nil, err.Error())
+			return judge.Unreadable(g.Lab, err.Error())
 		}
 		if strings.TrimSpace(src.Text) == "" {
-			return run.Unreadable(g.Lab, nil, src.Name+" is empty")
+			return judge.Unreadable(g.Lab, src.Name+" is empty")
 		}
 		word := src.Name
 		if strings.HasPrefix(word, "-") {
@@ -133,10 +135,10 @@ func (g *Grader) run(ctx context.Context, within folder, chosen []string, files 
 		}
 		sources, replay = append(sources, src), replay+" "+result.Quote(word)
 	}
-	request := run.Request{Sources: sources, Lab: g.Lab, Engine: g.Engine, Reveal: g.Reveal}
-	r, err := run.Execute(ctx, request)
+	j := job.Job{Program: run.Program{Sources: sources, Engine: g.Engine}, Exam: judge.Exam{Lab: g.Lab, Reveal: g.Reveal}}
+	r, err := j.Run(ctx, run.Instruments{})
 	if err == nil && g.Advice {
-		err = advise.Annotate(ctx, request, r, advise.Options{Trials: advise.BriefTrials})
+		err = advise.Annotate(ctx, j, r, advise.Options{Trials: advise.BriefTrials})
 	}
 	if err != nil {
 		return nil, err

@@ -1,0 +1,43 @@
+package judge
+
+import (
+	"bytes"
+	"io"
+
+	"perf/internal/core/machine"
+	"perf/internal/lab"
+)
+
+// terminal is a case's keyboard and screen. It lets the script answer whenever the program wants input.
+type terminal struct {
+	console    *machine.Console
+	script     lab.Dialogue
+	answers    bool // the case has a dialogue
+	output     bytes.Buffer
+	transcript bytes.Buffer // the output, with what the dialogue typed
+	answered   int          // how much of the output the script has seen
+	err        error        // the script's own
+}
+
+func (t *terminal) Write(text []byte) (int, error) {
+	t.transcript.Write(text)
+	return t.output.Write(text)
+}
+
+func (t *terminal) More(want machine.Want) ([]byte, error) {
+	if !t.answers {
+		return nil, io.EOF
+	}
+	turn := lab.Turn{Output: t.output.Bytes()[t.answered:], Want: want, Slept: t.console.Slept()}
+	t.answered = t.output.Len()
+	text, goesOn, err := t.script.Answer(turn)
+	if err != nil {
+		t.err = err
+		return nil, &machine.Stop{Status: machine.Failed}
+	}
+	if !goesOn {
+		return nil, io.EOF
+	}
+	t.transcript.WriteString(text)
+	return []byte(text), nil
+}

@@ -1,0 +1,137 @@
+package run
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"perf/internal/analysis/check"
+	"perf/internal/analysis/trace"
+	"perf/internal/guest"
+	"perf/internal/result"
+	"perf/internal/run/engine"
+	"perf/internal/sys/limits"
+	"perf/profile"
+)
+
+// Instruments are what a run watches beyond its counts. Each slows it, and none changes a count.
+type Instruments struct {
+	// Check looks for the bugs that work by luck.
+	Check bool
+
+	// Trace, if set, is sent the first TraceLines instructions.
+	Trace      io.Writer
+	TraceLines int
+
+	// Stack measures how deep the stack gets, even under a convention that leaves the stack to the program.
+	Stack bool
+
+	// Detailed measures what only a report shows: the stack's depth, and the writes to each pixel.
+	Detailed bool
+}
+
+// Machine is a booted program, with its engines and instruments. It must be closed.
+type Machine struct {
+	*guest.System
+	Guest guest.Guest
+
+	result   *result.Result
+	recorded bool
+	gauges   gauges
+	checker  *check.Checker // may be nil
+	tracer   *trace.Tracer  // likewise
+}
+
+// Boot makes a machine for a program that assembled. Its runs are recorded in the assembly's result.
+func (a *Assembly) Boot(instruments Instruments) (*Machine, error) {
+	system, err := a.Guest.Boot(a.Program, a.Options)
+	if err != nil {
+		return nil, err
+	}
+	if err := engine.Attach(system.Machine, a.engine()); err != nil {
+		return nil, errors.Join(err, system.Close())
+	}
+	if table := a.Asked.CycleTable; table != nil {
+		table.Apply(system.Machine, a.Guest.Disassemble)
+		system.Model += fmt.Sprintf(" with the table %.8s", table.SHA256)
+	}
+	m := &Machine{System: system, Guest: a.Guest, result: a.Result, gauges: gauges{system: system}}
+	if instruments.Check {
+		m.checker = check.Attach(system)
+	}
+	if instruments.Trace != nil {
+		m.tracer = trace.Attach(system, a.Guest.Disassemble, instruments.Trace, instruments.TraceLines)
+	}
+	m.gauges.install(instruments)
+	return m, nil
+}
+
+// TakeFinding returns the first bug that the checker has found since the last call, or nil.
+func (m *Machine) TakeFinding() *result.Problem {
+	first := m.checker.First
+	if first == nil {
+		return nil
+	}
+	m.checker.First = nil
+	return first.Problem
+}
+
+// Record puts the profile, the gauges and the findings in the result. Whatever runs after its first call is left out.
+func (m *Machine) Record() {
+	if m.recorded {
+		return
+	}
+	m.recorded = true
+	r, totals := m.result, m.Totals()
+	r.Model = m.Model
+	r.Work = totals.Own
+	r.Library = totals.Library
+	r.CodeBytes = m.codeBytes()
+	recordProfile(r, profile.Build(m.Machine, m.Guest.Disassemble))
+	m.gauges.record(r)
+	m.endTrace()
+	m.recordFindings()
+}
+
+func recordProfile(r *result.Result, p *profile.Profile) {
+	r.Profile = p
+	r.Loops = p.Loops
+	r.Classes = p.Classes
+	r.Lines = append(r.Lines, p.Lines...) // these two are never null in the JSON
+	r.Functions = append(r.Functions, p.Functions...)
+}
+
+func (m *Machine) codeBytes() (bytes int) {
+	for _, span := range m.Config().Program.Spans {
+		if span.Code && (span.Pos.Source == nil || !span.Pos.Source.Library) {
+			bytes += int(span.Size * m.Config().Unit)
+		}
+	}
+	return bytes
+}
+
+func (m *Machine) note(format string, args ...any) {
+	m.result.Notes = append(m.result.Notes, fmt.Sprintf(format, args...))
+}
+
+func (m *Machine) endTrace() {
+	if m.tracer == nil {
+		return
+	}
+	if err := m.tracer.Close(); err != nil {
+		m.note("The trace could not be written: %v.", err)
+	}
+}
+
+func (m *Machine) recordFindings() {
+	if m.checker == nil {
+		return
+	}
+	m.result.Findings = slices.Clone(m.checker.Findings)
+	if m.checker.CutShort {
+		m.note("Only the first %d million instructions were checked, which is the limit.", limits.CheckedInstructions/1_000_000)
+	} else if len(m.checker.Findings) == 0 {
+		m.note("The check found nothing.")
+	}
+}

@@ -1,0 +1,86 @@
+// Package job runs a program as "perf run" does: on a lab's cases if it has a lab or fits a built-in one, and otherwise once.
+package job
+
+import (
+	"context"
+	"errors"
+
+	"perf/internal/core/cycletable"
+	"perf/internal/lab/judge"
+	"perf/internal/result"
+	"perf/internal/run"
+)
+
+// Job is a program and what to run it on: the exam if that has a lab, and otherwise the input.
+type Job struct {
+	run.Program
+	judge.Exam
+	run.Input
+}
+
+// WithCycleTable returns the job as it counts by a table. So does its lab, whose reference must count alike.
+func (j Job) WithCycleTable(table *cycletable.Table) Job {
+	j.CycleTable = table
+	if j.Lab != nil {
+		j.Lab = j.Lab.WithCycleTable(table)
+	}
+	return j
+}
+
+// Assemble does the first half of a job. It returns the job with the built-in lab that fits, if that is how it is to be run.
+func (j Job) Assemble() (Job, *run.Assembly, error) {
+	if j.Lab != nil {
+		a, err := judge.Assemble(j.Program, j.Lab)
+		return j, a, err
+	}
+	g, err := j.Guest()
+	if err != nil {
+		return j, nil, err
+	}
+	j.ISA = g.Info().Name
+	if j.Call == "" {
+		l, a, err := fitBuiltinLab(j.Program)
+		if a != nil || err != nil {
+			j.Lab = l
+			return j, a, err
+		}
+	}
+	a, err := run.Assemble(j.Program)
+	return j, a, err
+}
+
+// Run does the whole job. Whatever is wrong with the program is in the result; an error is the job's fault or ours.
+func (j Job) Run(ctx context.Context, instruments run.Instruments) (*result.Result, error) {
+	j, a, err := j.Assemble()
+	switch {
+	case err != nil:
+		return nil, err
+	case j.Lab != nil && (j.Call != "" || len(j.Set) > 0):
+		return nil, errors.New("--call and --set do not go with a lab, whose cases make the calls")
+	case j.Lab != nil:
+		return a.Result, judge.Run(ctx, a, j.Exam, instruments)
+	case j.Case != "" && a.Program != nil:
+		return nil, errors.New("--case needs a lab: name one with --lab")
+	default:
+		return a.Result, a.Once(ctx, j.Input, instruments)
+	}
+}
+
+// Open binds the program to its lab, for a caller with cases of its own, who must close the session.
+// If the program does not assemble there is no session, and the result says why.
+func (j Job) Open(ctx context.Context) (*judge.Session, *result.Result, error) {
+	j, a, err := j.Assemble()
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case a.Program == nil:
+		return nil, a.Result, nil
+	case j.Lab == nil:
+		return nil, nil, errors.New("this needs a lab: name one with --lab")
+	}
+	if j.Lab, err = judge.Prepare(ctx, j.Lab); err != nil {
+		return nil, nil, err
+	}
+	session, err := judge.Open(a, j.Exam, run.Instruments{})
+	return session, a.Result, err
+}

@@ -1,0 +1,1 @@
+main:	bra.s	main

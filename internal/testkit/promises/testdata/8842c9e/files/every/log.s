@@ -1,0 +1,4 @@
+	.globl	log,spare
+log:	rts
+	.data
+spare:	.word	0

@@ -1,0 +1,1 @@
+staff(seed = 8675309, reference = "twice.s", wrong = {})

@@ -28,7 +28,7 @@ func TestRecordedCases(t *testing.T) {
 		guesttest.OnEachEngine(t, func(t *testing.T, engine string) {
 			system := guesttest.Boot(t, Guest{}, c.Program, guest.Options{}, engine)
 			defer guesttest.Close(t, system)
-			outcome := guesttest.Run(t, system.Machine, c.Stdin, 0)
+			outcome := guesttest.Run(t, system.Machine, c.Stdin, guesttest.Budget)
 			c.Check(t, outcome)
 			if screen := display.Hash(system.Pixels()); outcome.Own != want.Work || screen != cmp.Or(want.Screen, black) {
 				t.Errorf("got %+v and the screen %s, want %+v and %q", outcome.Own, screen, want.Work, want.Screen)
@@ -41,7 +41,7 @@ func TestRecordedCases(t *testing.T) {
 func TestPennSimCounter(t *testing.T) {
 	options := guest.Options{Model: pennSimModel}
 	program := guesttest.Assemble(t, Guest{}, options, source.New("polling.asm", guesttest.ReadRecorded(t, Guest{}, "polling.asm")))
-	outcome := guesttest.AgreeOn(t, Guest{}, program, options, guesttest.ReadRecorded(t, Guest{}, "polling.stdin"), 0)
+	outcome := guesttest.AgreeOn(t, Guest{}, program, options, guesttest.ReadRecorded(t, Guest{}, "polling.stdin"), guesttest.Budget)
 	if want := (machine.Totals{Own: machine.Work{Instructions: 235, Cycles: 245}}); outcome.Totals != want {
 		t.Errorf("got %+v, want %+v", outcome.Totals, want)
 	}

@@ -38,7 +38,7 @@ func checkRecorded(t *testing.T, c guesttest.Recorded, want recorded, engine str
 	t.Helper()
 	system := guesttest.Boot(t, Guest{}, c.Program, guest.Options{}, engine)
 	defer guesttest.Close(t, system)
-	outcome := guesttest.Run(t, system.Machine, "", 0)
+	outcome := guesttest.Run(t, system.Machine, "", guesttest.Budget)
 	c.Check(t, outcome)
 	if !strings.HasPrefix(outcome.Message, want.Fault) {
 		t.Errorf("got %q, want %q", outcome.Message, want.Fault)

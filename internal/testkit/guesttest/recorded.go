@@ -16,6 +16,9 @@ import (
 	"perf/internal/testkit"
 )
 
+// Budget is more cycles than any recorded case takes. It makes a slip that sends one into a loop fail, not hang.
+const Budget = 50_000_000
+
 // Recorded is what a guest's real tool did with a program.
 type Recorded struct {
 	Name         string

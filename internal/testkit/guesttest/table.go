@@ -140,7 +140,7 @@ func (s state) run(r row, engine, otherFlags string) (problems []string) {
 	want := s.expect(r)
 
 	s.Start(ir.Key{PC: start})
-	outcome := Run(s.t, s.Machine, "", 0)
+	outcome := Run(s.t, s.Machine, "", Budget)
 	if outcome.Status != want.status {
 		return []string{fmt.Sprintf("the status is %s (%s), want %s", outcome.Status, outcome.Message, want.status)}
 	}

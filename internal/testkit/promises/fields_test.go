@@ -13,6 +13,8 @@ import (
 var formats = map[string][]string{
 	"result":     {"schema", "isa", "status"},
 	"comparison": {"schema", "implementations"},
+	"advice":     {"schema", "evidence"},
+	"search":     {"schema", "inputs"},
 	"grades":     {"schema", "students"},
 	"exported":   {"format", "answers"},
 	"gradescope": {"score", "output_format"},

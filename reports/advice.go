@@ -20,7 +20,7 @@ func Advice(to Terminal, r *result.Result) error {
 			t.line("  %s", sentence)
 		}
 		for _, line := range rewrite.Diff {
-			t.styled(map[string]string{"-": red, "+": green}[line.Change], "%s", diffLine(line))
+			t.styled(changeStyle(line.Change), "%s", diffLine(line))
 		}
 	}
 	if len(a.Observations) > 0 {

@@ -7,6 +7,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+
 	"perf/internal/source"
 )
 
@@ -17,11 +20,19 @@ type Terminal struct {
 	Width int // 0 if unknown
 }
 
-const (
-	bold  = "1"
-	dim   = "2"
-	red   = "1;31"
-	green = "1;32"
+// renderer is told its colours, so that it never asks the terminal. Terminal.Color decides whether styles are used.
+var renderer = func() *lipgloss.Renderer {
+	r := lipgloss.NewRenderer(io.Discard)
+	r.SetColorProfile(termenv.ANSI)
+	return r
+}()
+
+var (
+	plain = renderer.NewStyle().TabWidth(lipgloss.NoTabConversion)
+	bold  = plain.Bold(true)
+	dim   = plain.Faint(true)
+	red   = bold.Foreground(lipgloss.ANSIColor(termenv.ANSIRed))
+	green = bold.Foreground(lipgloss.ANSIColor(termenv.ANSIGreen))
 )
 
 // text builds terminal output. Every string passes through source.Printable, so a user's text cannot drive the terminal.
@@ -30,15 +41,16 @@ type text struct {
 	terminal Terminal
 }
 
-func (t *text) styled(style, format string, args ...any) {
-	line := source.Printable(fmt.Sprintf(format, args...))
-	if t.terminal.Color && style != "" {
-		line = "\x1b[" + style + "m" + line + "\x1b[0m"
+func (t *text) styled(style lipgloss.Style, format string, args ...any) {
+	for line := range strings.SplitSeq(source.Printable(fmt.Sprintf(format, args...)), "\n") {
+		if t.terminal.Color {
+			line = style.Render(line) // given several lines, it would pad them to one width
+		}
+		t.WriteString(line + "\n")
 	}
-	t.WriteString(line + "\n")
 }
 
-func (t *text) line(format string, args ...any) { t.styled("", format, args...) }
+func (t *text) line(format string, args ...any) { t.styled(plain, format, args...) }
 
 func (t *text) heading(format string, args ...any) {
 	t.WriteByte('\n')
@@ -52,31 +64,35 @@ func (t *text) indented(block string) {
 }
 
 // table aligns columns, to the left or right as each letter of align says. The first row is the header.
+// Widths are the terminal's columns, of which a Chinese character takes two.
 func (t *text) table(align string, rows [][]string) {
-	const usualWidth, leastRoom = 120, 24
+	const usualWidth, leastRoom, gap = 120, 24, "  "
 	widths := make([]int, len(align))
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
+			widths[i] = max(widths[i], lipgloss.Width(source.Printable(cell)))
 		}
 	}
 	for n, row := range rows {
 		line := ""
 		for i, cell := range row {
+			cell = source.Printable(cell)
+			line += gap
 			switch {
 			case i == len(align)-1 && align[i] == 'l': // only this column gives way to a narrow window
-				line += "  " + shorten(cell, max(leastRoom, cmp.Or(t.terminal.Width, usualWidth)-utf8.RuneCountInString(line)-2))
+				room := cmp.Or(t.terminal.Width, usualWidth) - lipgloss.Width(line)
+				line += shorten(cell, max(leastRoom, room))
 			case align[i] == 'l':
-				line += fmt.Sprintf("  %-*s", widths[i], cell)
+				line += renderer.PlaceHorizontal(widths[i], lipgloss.Left, cell)
 			default:
-				line += fmt.Sprintf("  %*s", widths[i], cell)
+				line += renderer.PlaceHorizontal(widths[i], lipgloss.Right, cell)
 			}
 		}
-		if line = strings.TrimRight(line, " "); n == 0 {
-			t.styled(dim, "%s", line)
-		} else {
-			t.line("%s", line)
+		style := plain
+		if n == 0 {
+			style = dim
 		}
+		t.styled(style, "%s", strings.TrimRight(line, " "))
 	}
 }
 
@@ -90,4 +106,16 @@ func shorten(s string, most int) string {
 func (t *text) flush() error {
 	_, err := io.WriteString(t.terminal, t.String())
 	return err
+}
+
+// changeStyle colours a line of a diff by its sign.
+func changeStyle(sign string) lipgloss.Style {
+	switch sign {
+	case "-":
+		return red
+	case "+":
+		return green
+	default:
+		return plain
+	}
 }

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
 	"syscall"
 
+	"github.com/natefinch/atomic"
 	"github.com/rogpeppe/go-internal/robustio"
 )
 
@@ -27,23 +27,28 @@ func Write(path string, fill func(io.Writer) error) error {
 		err = pathError.Err // it would name the temporary file
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+		return fmt.Errorf("cannot write %s: %w", path, explainLock(err))
 	}
 	return nil
 }
 
 func replace(path string, contents []byte) error {
 	// A link, a pipe or a device such as /dev/stdout must be written through, not replaced.
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+	info, err := os.Lstat(path)
+	isNew := errors.Is(err, fs.ErrNotExist)
+	if err == nil && !info.Mode().IsRegular() {
 		return os.WriteFile(path, contents, 0o666)
 	}
-	temporary := filepath.Join(filepath.Dir(path), fmt.Sprintf(".perf-%x.tmp", rand.Uint64()))
-	err := os.WriteFile(temporary, contents, 0o666)
-	if err == nil {
-		err = Move(temporary, path)
-	}
+	// The library keeps an existing file's mode but gives a new one 0600, so the file is made first, under the umask.
+	// That also finds the usual failures, in errors that do not name a temporary file.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666) //nolint:gosec // outputs get the user's umask
 	if err != nil {
-		_ = os.Remove(temporary) // it may never have been made
+		return err
+	}
+	file.Close()
+	err = atomic.WriteFile(path, bytes.NewReader(contents))
+	if err != nil && isNew {
+		_ = os.Remove(path) // the first error is the one to tell
 	}
 	return err
 }
@@ -55,6 +60,10 @@ func Move(from, to string) error {
 	if linkError, ok := errors.AsType[*os.LinkError](err); ok {
 		err = linkError.Err
 	}
+	return explainLock(err)
+}
+
+func explainLock(err error) error {
 	const sharingViolation = syscall.Errno(32)
 	if runtime.GOOS == "windows" && (errors.Is(err, fs.ErrPermission) || errors.Is(err, sharingViolation)) {
 		return fmt.Errorf("%w (is it open in another program?)", err)

@@ -36,3 +36,16 @@ func TestAFailureLosesNothingAndLeavesNothing(t *testing.T) {
 		t.Errorf("the folder has %v, and the file %q", entries, text)
 	}
 }
+
+func TestANewFileHasTheUsualMode(t *testing.T) {
+	folder := t.TempDir()
+	ours, usual := filepath.Join(folder, "ours"), filepath.Join(folder, "usual")
+	if err := errors.Join(safefile.Write(ours, func(io.Writer) error { return nil }), os.WriteFile(usual, nil, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	got, _ := os.Stat(ours)
+	want, _ := os.Stat(usual)
+	if got.Mode() != want.Mode() {
+		t.Errorf("the mode is %v, want %v", got.Mode(), want.Mode())
+	}
+}

@@ -1,6 +1,8 @@
 package sheet
 
 import (
+	"bytes"
+	"cmp"
 	"io"
 	"slices"
 	"strings"
@@ -38,21 +40,40 @@ func (t *Table) Save(w io.Writer) error {
 		}
 		return x.column - y.column
 	})
-	var out strings.Builder
-	copied, lengths := 0, map[*Row]int{}
+	// What lies between the cells is copied from the file's bytes, since decoding loses any that the encoding lacks.
+	encoder := encoding.ReplaceUnsupported(t.encoding.NewEncoder())
+	var failure error
+	encode := func(text string) string {
+		encoded, err := encoder.String(text)
+		failure = cmp.Or(failure, err)
+		return encoded
+	}
+	var out bytes.Buffer
+	rest := bytes.NewBuffer(t.data)
+	passed := 0 // of the text
+	advance := func(to int) []byte {
+		size := len(encode(t.text[passed:to]))
+		passed = to
+		return rest.Next(size)
+	}
+	lengths := map[*Row]int{}
 	for _, e := range t.edits {
 		old := e.row.cells[min(e.column, e.row.Len()-1)]
 		if e.column < e.row.Len() {
-			out.WriteString(t.text[copied:old.start])
+			out.Write(advance(old.start))
+			advance(old.end)
 		} else { // the row was saved without its last, empty cells
-			out.WriteString(t.text[copied:old.end] + strings.Repeat(string(t.separator), e.column+1-max(e.row.Len(), lengths[e.row])))
+			out.Write(advance(old.end))
+			missing := e.column + 1 - max(e.row.Len(), lengths[e.row])
+			out.WriteString(encode(strings.Repeat(string(t.separator), missing)))
 		}
-		out.WriteString(e.text)
-		copied, lengths[e.row] = old.end, e.column+1
+		out.WriteString(encode(e.text))
+		lengths[e.row] = e.column + 1
 	}
-	text, err := encoding.ReplaceUnsupported(t.encoding.NewEncoder()).String(out.String() + t.text[copied:])
-	if err == nil {
-		_, err = io.WriteString(w, text)
+	if failure != nil {
+		return failure
 	}
+	out.Write(rest.Bytes())
+	_, err := out.WriteTo(w)
 	return err
 }

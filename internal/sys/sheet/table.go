@@ -9,15 +9,15 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Table is a sheet as someone saved it. It remembers enough to change some cells and leave every other byte alone,
-// which encoding/csv cannot.
+// Table is a sheet as someone saved it. It remembers enough to change some cells and leave every other byte alone.
 type Table struct {
 	Name   string
 	Header *Row
 	Rows   []*Row // those below the header that are not empty
 	Above  []*Row
 
-	text      string
+	data      []byte // as saved
+	text      string // decoded
 	encoding  encoding.Encoding
 	separator byte
 	edits     []edit

@@ -39,6 +39,7 @@ func defuse(text string) string {
 }
 
 // quoteIfNeeded quotes a cell if it needs it, in a locale that splits at commas or in one that splits at semicolons.
+// csv.Writer cannot be made to: it would leave "a;=b" bare, and in the second locale "=b" would be a formula.
 func quoteIfNeeded(cell string) string {
 	if !strings.ContainsAny(cell, ",;\"'\t\r\n") {
 		return cell

@@ -136,11 +136,12 @@ func reciprocal(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	}
 	p, dividend, takers := s.Program, s.Arg(-2), collectors(s)
 	to, remainder := s.Arg(0), s.Is("rem", "remu")
-	if len(s.Args) == 2 && len(takers) == 1 {
+	switch {
+	case len(s.Args) == 2 && len(takers) == 1:
 		to, remainder = takers[0].Arg(0), takers[0].Is("mfhi")
-	} else if len(s.Args) == 3 && !leavesProduct(s) {
+	case len(s.Args) == 3 && !leavesProduct(s):
 		takers = nil
-	} else {
+	default:
 		return nil
 	}
 	spare := g.Free(p, s.LiveOut.With(p.Named(dividend, to)))
@@ -161,11 +162,12 @@ func reciprocal(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 func multiply(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	p, to := s.Program, s.Arg(0)
 	takers := collectors(s)
-	if s.Is("mult", "multu") && len(takers) == 1 && takers[0].Is("mflo") {
+	switch {
+	case s.Is("mult", "multu") && len(takers) == 1 && takers[0].Is("mflo"):
 		to = takers[0].Arg(0)
-	} else if s.Is("mul", "mulu") && !leavesProduct(s) {
+	case s.Is("mul", "mulu") && !leavesProduct(s):
 		takers = nil
-	} else {
+	default:
 		return nil
 	}
 	from := s.Arg(-2)

@@ -80,14 +80,14 @@ func (r *Reader) InMacro() bool { return r.macroDepth > 0 }
 
 // Spend counts lines, and bytes of text, that an expansion produces.
 func (r *Reader) Spend(lines, text int) *source.Diagnostic {
-	const passed = "with its macros, repeats and includes, the program is over the limit of "
+	const over = "with its macros, repeats and includes, the program is over the limit of "
 	r.lines += lines
 	r.text += text
 	switch {
 	case r.lines > limits.ExpandedLines:
-		return errorf(passed+"%d lines", limits.ExpandedLines).AsFatal()
+		return errorf(over+"%d lines", limits.ExpandedLines).AsFatal()
 	case r.text > limits.ExpandedBytes:
-		return errorf(passed+"%d MiB of text", limits.ExpandedBytes>>20).AsFatal()
+		return errorf(over+"%d MiB of text", limits.ExpandedBytes>>20).AsFatal()
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 )
 
 // Diagnostic is an error or a warning about a place in a source. It is the only kind of error that an assembler has.
+// It is no Go error, since most are logged as they are made and need no checking.
 type Diagnostic struct {
 	Pos     Pos
 	Warning bool
@@ -29,9 +30,6 @@ type Note struct {
 func Errorf(pos Pos, format string, args ...any) *Diagnostic {
 	return &Diagnostic{Pos: pos, Message: fmt.Sprintf(format, args...)}
 }
-
-// Error returns the cause alone.
-func (d *Diagnostic) Error() string { return d.Message }
 
 // AsFatal makes the error the last of its log.
 func (d *Diagnostic) AsFatal() *Diagnostic {

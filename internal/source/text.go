@@ -41,7 +41,8 @@ func Unicode(text string) string {
 
 // FirstRune decodes the character that text starts with, in UTF-8 or else in Windows-1252.
 func FirstRune(text string) (r rune, size int) {
-	if r, size = utf8.DecodeRuneInString(text); r == utf8.RuneError && size == 1 {
+	r, size = utf8.DecodeRuneInString(text)
+	if r == utf8.RuneError && size == 1 {
 		r = charmap.Windows1252.DecodeByte(text[0])
 	}
 	return r, size

@@ -62,7 +62,8 @@ func Benchmark(b *testing.B, name, text string, assemble func(*source.File, *sou
 		b.ReportAllocs()
 		for b.Loop() {
 			var log source.Log
-			if assemble(src, &log); log.Failed() {
+			assemble(src, &log)
+			if log.Failed() {
 				b.Fatal(&log)
 			}
 		}

@@ -109,7 +109,8 @@ func (a *assembly) explainLine(s *statement, tokens []token) {
 		culprit, s.label = s.label, token{}
 	}
 	d := a.errorf(s, culprit, "%s is not an instruction", culprit.shown())
-	if d.Hint = cmp.Or(a.afterEnd(), a.advise(culprit)); d.Hint == "" && len(tokens) == 1 && tokens[0].kind == number {
+	d.Hint = cmp.Or(a.afterEnd(), a.advise(culprit))
+	if d.Hint == "" && len(tokens) == 1 && tokens[0].kind == number {
 		d.WithHint("to give it a value, write %s .FILL %s", culprit.shown(), tokens[0].shown())
 	}
 }

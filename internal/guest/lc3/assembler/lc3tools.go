@@ -17,7 +17,9 @@ func scanLC3Tools(line string) []token {
 		if line[from] == '"' {
 			to = nextQuote(line, from+1)
 			t = newToken(line, from+1, to)
-			t.kind, t.column, t.words = quoted, from+1, cString(t.text)
+			t.kind = quoted
+			t.column = from + 1
+			t.words = cString(t.text)
 			to++
 		} else {
 			t.kind, t.value = classifyLC3Tools(t.name)

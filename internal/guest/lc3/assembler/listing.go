@@ -10,7 +10,7 @@ import (
 
 // listing lists a file that has assembled.
 func (a *assembly) listing() *asm.Listing {
-	listing := asm.NewListing(a.unit.Source, a.Dialect.divide)
+	listing := asm.NewListing(a.unit.Source, a.divide)
 	// Neither tool stops at .END. But a word below it is a label that nothing uses, and was meant as a note.
 	for _, s := range slices.Backward(a.statements) {
 		if s.is(end) {

@@ -35,7 +35,8 @@ func (a *assembly) parse() {
 		case len(tokens) == 1 && tokens[0].kind == quoted && a.Dialect == PennSim:
 			a.warnf(s, tokens[0], "PennSim ignores a string that is alone on its line").WithHint("put .STRINGZ before it")
 		default:
-			if s.broken = !a.parseStatement(s, tokens); s.broken {
+			s.broken = !a.parseStatement(s, tokens)
+			if s.broken {
 				a.doubtful[tokens[0].name] = true
 			}
 			a.statements = append(a.statements, s)

@@ -19,7 +19,9 @@ func scanPennSim(line string) []token {
 		return splitPennSim(nil, line, 0)
 	}
 	text := newToken(line, opening+1, closing)
-	text.kind, text.column, text.words = quoted, opening+1, javaString(text.text)
+	text.kind = quoted
+	text.column = opening + 1
+	text.words = javaString(text.text)
 	return append(splitPennSim(splitPennSim(nil, line[:opening], 0), line, closing+1), text)
 }
 

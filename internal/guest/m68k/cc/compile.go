@@ -47,7 +47,8 @@ func Compile(src *source.File, options Options, log *source.Log) (*Output, error
 	if err := w.gatherHeaders(run); err != nil {
 		return nil, w.blame(err)
 	}
-	if input, err = w.fixLevel(run); err != nil {
+	input, err = w.fixLevel(run)
+	if err != nil {
 		return nil, w.blame(err)
 	}
 	toAssembly := []string{"-S", "-o", "-"}

@@ -47,7 +47,8 @@ func findCompiler(name string) (*compiler, error) {
 		if err != nil {
 			continue
 		}
-		if found, err = filepath.Abs(found); err != nil { // it runs in another folder
+		found, err = filepath.Abs(found)
+		if err != nil { // it runs in another folder
 			return nil, err
 		}
 		if known, ok := identified.Load(found); ok {
@@ -132,10 +133,14 @@ func (c *compiler) run(ctx context.Context, folder string, arguments ...string) 
 	defer stop(nil)
 	stdout, stderr := cappedBuffer{stop: stop}, cappedBuffer{stop: stop}
 	command := exec.CommandContext(ctx, c.path, arguments...)
-	command.Dir, command.Stdout, command.Stderr, command.WaitDelay = folder, &stdout, &stderr, time.Second
+	command.Dir = folder
+	command.Stdout = &stdout
+	command.Stderr = &stderr
+	command.WaitDelay = time.Second
 	// English messages, one date for __DATE__, and no headers from the user's own settings.
 	command.Env = append(os.Environ(), "LC_ALL=C", "SOURCE_DATE_EPOCH=0", "CPATH=", "C_INCLUDE_PATH=")
-	if err = runLimited(command); ctx.Err() != nil {
+	err = runLimited(command)
+	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
 	return stdout.buffer.String(), stderr.buffer.String(), err

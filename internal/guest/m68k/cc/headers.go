@@ -34,15 +34,18 @@ func (w *workspace) gatherHeaders(run func(...string) (string, string, error)) e
 		}
 		names, ok := dependencies(rule)
 		if !ok {
-			return source.Errorf(source.Pos{Source: w.main}, "the compiler could not work out what this file includes: does a file include itself?")
+			return w.refuse(source.Errorf(source.Pos{Source: w.main},
+				"the compiler could not work out what this file includes: does a file include itself?"))
 		}
 		if len(names) > limits.CompilerFiles {
-			return source.Errorf(source.Pos{Source: w.main}, "this file includes more than the limit of %d others", limits.CompilerFiles)
+			return w.refuse(source.Errorf(source.Pos{Source: w.main},
+				"this file includes more than the limit of %d others", limits.CompilerFiles))
 		}
 		before := len(w.files)
 		for _, name := range names {
 			if !inside(name) {
-				return source.Errorf(w.mention(name), "this file includes one that lies outside the program's folder")
+				return w.refuse(source.Errorf(w.mention(name),
+					"this file includes one that lies outside the program's folder"))
 			}
 			if err := w.fetch(name); err != nil {
 				return err
@@ -54,7 +57,7 @@ func (w *workspace) gatherHeaders(run func(...string) (string, string, error)) e
 	}
 	tooDeep := asm.IncludesTooDeep()
 	tooDeep.Pos.Source = w.main
-	return tooDeep
+	return w.refuse(tooDeep)
 }
 
 var (

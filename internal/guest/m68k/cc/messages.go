@@ -10,10 +10,17 @@ import (
 	"perf/internal/source"
 )
 
-// blame logs an error that is the source's fault, and returns any other.
+// errLogged says that the source is at fault, and that the log has the diagnostic.
+var errLogged = errors.New("the source has an error")
+
+func (w *workspace) refuse(d *source.Diagnostic) error {
+	w.log.Add(d)
+	return errLogged
+}
+
+// blame returns nil for an error that is the source's fault, which is then in the log.
 func (w *workspace) blame(err error) error {
-	if d, ok := errors.AsType[*source.Diagnostic](err); ok {
-		w.log.Add(d)
+	if errors.Is(err, errLogged) {
 		return nil
 	}
 	if errors.Is(err, errTooSlow) || errors.Is(err, errTooMuchOutput) {

@@ -53,7 +53,8 @@ func (w *workspace) remove() { _ = safefile.RemoveAll(w.root) } // a leftover in
 func (w *workspace) add(f *file) error {
 	w.files, w.bytes = append(w.files, f), w.bytes+len(f.source.Text)
 	if w.bytes > limits.ExpandedBytes {
-		return source.Errorf(source.Pos{Source: w.main}, "the headers are over the limit of %d MiB", limits.ExpandedBytes>>20)
+		return w.refuse(source.Errorf(source.Pos{Source: w.main},
+			"the headers are over the limit of %d MiB", limits.ExpandedBytes>>20))
 	}
 	target := filepath.Join(w.folder, f.name)
 	if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {

@@ -84,7 +84,8 @@ func (c *clause) test(size string) (t test) {
 		}
 		t.compare = []string{"cmp" + size + " " + left + "," + right}
 	}
-	if t.condition = slices.Index(encode.Conditions[:], name); t.condition < 0 {
+	t.condition = slices.Index(encode.Conditions[:], name)
+	if t.condition < 0 {
 		c.fail("a condition such as <EQ> is missing here")
 		return test{}
 	}

@@ -9,7 +9,8 @@ import (
 
 // beginData aligns and labels a data directive, and returns the bytes in each of its items.
 func (a *assembler) beginData(l line) (width int) {
-	if width = 1 << (cmp.Or(a.size(l), encode.Word) - encode.Byte); width > 1 {
+	width = 1 << (cmp.Or(a.size(l), encode.Word) - encode.Byte)
+	if width > 1 {
 		a.align()
 	}
 	a.defineLabel(l.label)

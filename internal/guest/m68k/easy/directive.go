@@ -74,7 +74,8 @@ func (a *assembler) offset(l line) {
 
 func (a *assembler) end(l line) {
 	a.defineLabel(l.label)
-	if a.ended = true; !isComment(l.rest) && !a.program.HasEntry {
+	a.ended = true
+	if !isComment(l.rest) && !a.program.HasEntry {
 		start, _ := a.evaluate(a.operands(l, 1)[0])
 		a.program.Entry, a.program.HasEntry = uint32(start.number+1)&^1, true // a label on a line of its own may be odd
 	}

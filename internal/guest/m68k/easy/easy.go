@@ -100,5 +100,7 @@ func (a *assembler) checkClosed() {
 	for _, b := range a.blocks {
 		a.log.Errorf(b.pos, "this %s has no %s", b.opener, closers[b.opener])
 	}
-	a.defining, a.conditions, a.blocks = nil, nil, nil
+	a.defining = nil
+	a.conditions = nil
+	a.blocks = nil
 }

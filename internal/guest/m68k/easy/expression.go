@@ -126,8 +126,9 @@ func (e *expression) apply(operator string, x, y int32) int32 {
 }
 
 func (e *expression) unary() int32 {
-	if e.depth++; e.depth > limits.ExpressionDepth {
-		e.fail("", "%v", asm.ExpressionTooDeep())
+	e.depth++
+	if e.depth > limits.ExpressionDepth {
+		e.fail("", "%s", asm.ExpressionTooDeep().Message)
 		return 0
 	}
 	defer func() { e.depth-- }()

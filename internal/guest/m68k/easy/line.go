@@ -71,7 +71,8 @@ func parseLine(text string) (l line) {
 	case name != "" && !isBlank(text[0]) && (isComment(rest) || isBlank(rest[0])):
 		l.label, text = name, rest
 	}
-	if text = trim(text); isComment(text) {
+	text = trim(text)
+	if isComment(text) {
 		return l
 	}
 	l.column = length - len(text) + 1
@@ -106,7 +107,8 @@ func cutOperands(text string) (operands []string) {
 		case c == ')':
 			depth--
 		case c == ',':
-			if text = text[len(text)-len(trim(text[1:]))-1:]; depth == 0 {
+			text = text[len(text)-len(trim(text[1:]))-1:]
+			if depth == 0 {
 				operands, operand = append(operands, string(operand)), nil
 				continue
 			}
@@ -131,7 +133,8 @@ func cutString(text string) (value, rest string, ok bool) {
 		if part, text, ok = strings.Cut(text[1:], "'"); !ok {
 			break
 		}
-		if whole.WriteString(part); strings.HasPrefix(text, "'") {
+		whole.WriteString(part)
+		if strings.HasPrefix(text, "'") {
 			whole.WriteByte('\'')
 		}
 	}

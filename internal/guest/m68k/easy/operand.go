@@ -25,7 +25,8 @@ var (
 
 // register numbers D0 to A7 from 0 to 15.
 func register(text string) (number uint8, ok bool) {
-	if text = strings.ToLower(text); text == "sp" {
+	text = strings.ToLower(text)
+	if text == "sp" {
 		text = "a7"
 	}
 	if len(text) != 2 || text[1] < '0' || text[1] > '7' || text[0] != 'd' && text[0] != 'a' {
@@ -71,7 +72,8 @@ func (a *assembler) operand(text string) operand {
 	}
 	mask, isList := registerMask(text)
 	if s := a.lookup(text); s != nil && s.kind == registerList {
-		if mask, isList = s.value, true; !s.above {
+		mask, isList = s.value, true
+		if !s.above {
 			a.errorf("the list %s must be defined above this line", text)
 		}
 	}

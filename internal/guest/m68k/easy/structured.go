@@ -67,7 +67,10 @@ func (a *assembler) open(l line) {
 func (c *clause) countFrom(b *block, size string) {
 	counter := c.next()
 	c.expect("=")
-	start, change, again, step := c.next(), "add", "ble", "#1"
+	start := c.next()
+	change := "add"
+	again := "ble"
+	step := "#1"
 	if _, down := c.accept("DOWNTO"); down {
 		change, again = "sub", "bge"
 	} else {

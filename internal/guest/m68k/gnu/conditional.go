@@ -1,6 +1,10 @@
 package gnu
 
-import "strings"
+import (
+	"strings"
+
+	"perf/internal/source"
+)
 
 // condition is an open .if.
 type condition struct {
@@ -10,7 +14,7 @@ type condition struct {
 	hasElse bool
 }
 
-type test func(u *unit, arguments phrase) (bool, error)
+type test func(u *unit, arguments phrase) (bool, *source.Diagnostic)
 
 var tests = map[string]test{
 	".if":       nonzero,
@@ -39,27 +43,27 @@ var (
 
 // branches are the directives that continue or close an .if.
 var branches = map[string]directive{
-	".elseif": func(u *unit, arguments phrase) error { return u.nextBranch(".elseif", nonzero, arguments) },
-	".else":   func(u *unit, arguments phrase) error { return u.nextBranch(".else", nil, arguments) },
+	".elseif": func(u *unit, arguments phrase) *source.Diagnostic { return u.nextBranch(".elseif", nonzero, arguments) },
+	".else":   func(u *unit, arguments phrase) *source.Diagnostic { return u.nextBranch(".else", nil, arguments) },
 	".endif":  (*unit).closeCondition,
 	".endc":   (*unit).closeCondition,
 }
 
 func numberTest(holds func(int64) bool) test {
-	return func(u *unit, arguments phrase) (bool, error) {
+	return func(u *unit, arguments phrase) (bool, *source.Diagnostic) {
 		n, err := u.constant(arguments)
 		return holds(n), err
 	}
 }
 
 func negated(t test) test {
-	return func(u *unit, arguments phrase) (bool, error) {
+	return func(u *unit, arguments phrase) (bool, *source.Diagnostic) {
 		holds, err := t(u, arguments)
 		return !holds, err
 	}
 }
 
-func isDefined(u *unit, name phrase) (bool, error) {
+func isDefined(u *unit, name phrase) (bool, *source.Diagnostic) {
 	if !name.isName() {
 		return false, name.errorf("expected a name, not %q", name.text)
 	}
@@ -67,9 +71,9 @@ func isDefined(u *unit, name phrase) (bool, error) {
 	return s != nil && s.kind != undefined, nil
 }
 
-func isEmpty(_ *unit, arguments phrase) (bool, error) { return arguments.text == "", nil }
+func isEmpty(_ *unit, arguments phrase) (bool, *source.Diagnostic) { return arguments.text == "", nil }
 
-func sameText(_ *unit, arguments phrase) (bool, error) {
+func sameText(_ *unit, arguments phrase) (bool, *source.Diagnostic) {
 	a, b, found := arguments.cutComma()
 	if !found {
 		return false, arguments.errorf("expected two texts with a comma between them")
@@ -82,7 +86,7 @@ func (u *unit) skipping() bool {
 }
 
 // skip passes over a statement in a branch that is not taken.
-func (u *unit) skip(p phrase) error {
+func (u *unit) skip(p phrase) *source.Diagnostic {
 	word, arguments := p.cutName()
 	name := strings.ToLower(word.text)
 	if _, ok := tests[name]; ok {
@@ -93,14 +97,14 @@ func (u *unit) skip(p phrase) error {
 	return nil
 }
 
-func (u *unit) openCondition(t test, arguments phrase) error {
+func (u *unit) openCondition(t test, arguments phrase) *source.Diagnostic {
 	holds, err := t(u, arguments)
 	u.conditions = append(u.conditions, condition{site: u.site, active: holds, settled: holds})
 	return err
 }
 
 // nextBranch is .elseif, or .else if there is no test.
-func (u *unit) nextBranch(name string, t test, arguments phrase) (err error) {
+func (u *unit) nextBranch(name string, t test, arguments phrase) (err *source.Diagnostic) {
 	if len(u.conditions) == 0 {
 		return errorf("this %s has no .if", name)
 	}
@@ -116,7 +120,7 @@ func (u *unit) nextBranch(name string, t test, arguments phrase) (err error) {
 	return err
 }
 
-func (u *unit) closeCondition(phrase) error {
+func (u *unit) closeCondition(phrase) *source.Diagnostic {
 	if len(u.conditions) == 0 {
 		return errorf("this .endif has no .if")
 	}

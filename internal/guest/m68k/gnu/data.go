@@ -9,6 +9,7 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest/m68k/encode"
+	"perf/internal/source"
 	"perf/internal/sys/limits"
 )
 
@@ -36,7 +37,7 @@ func dataDirectives() map[string]directive {
 		".p2align":                             alignment(1, true),
 		".p2alignw":                            alignment(2, true),
 		".p2alignl":                            alignment(4, true),
-		".uleb128 .sleb128": func(*unit, phrase) error {
+		".uleb128 .sleb128": func(*unit, phrase) *source.Diagnostic {
 			return errorf("LEB128 numbers are supported only in debugging sections")
 		},
 	}
@@ -49,7 +50,7 @@ func bigEndian(n int64, width int) []byte {
 var dataFields = map[int]*encode.Field{1: encode.ByteValue, 2: encode.WordValue, 4: encode.LongValue}
 
 func integers(width int) directive {
-	return func(u *unit, arguments phrase) error {
+	return func(u *unit, arguments phrase) *source.Diagnostic {
 		for item := range arguments.items {
 			if err := u.integer(item, width); err != nil {
 				return err
@@ -59,7 +60,7 @@ func integers(width int) directive {
 	}
 }
 
-func (u *unit) integer(item phrase, width int) error {
+func (u *unit) integer(item phrase, width int) *source.Diagnostic {
 	if item.text == "" {
 		u.warn(u.site, item.errorf("a value is missing here, so a zero is stored"))
 		item.text = "0"
@@ -83,7 +84,7 @@ func (u *unit) integer(item phrase, width int) error {
 }
 
 func floats(width int) directive {
-	return func(u *unit, arguments phrase) error {
+	return func(u *unit, arguments phrase) *source.Diagnostic {
 		for item := range arguments.items {
 			digits := item.text
 			if len(digits) > 2 && digits[0] == '0' && strings.ContainsRune("rRfFdD", rune(digits[1])) {
@@ -106,13 +107,13 @@ func floats(width int) directive {
 }
 
 func characters(terminator string) directive {
-	return func(u *unit, arguments phrase) error {
+	return func(u *unit, arguments phrase) *source.Diagnostic {
 		for item := range arguments.items {
 			var joined []byte
 			for more := true; more; more = item.text != "" {
 				text, rest, err := item.cutString()
 				if err != nil {
-					return asDiagnostic(err).WithHint(`write text as "text", and numbers on a .byte line of their own`)
+					return err.WithHint(`write text as "text", and numbers on a .byte line of their own`)
 				}
 				joined, item = append(joined, text...), rest
 			}
@@ -126,7 +127,7 @@ func characters(terminator string) directive {
 
 // block reserves a count of items, with an optional value for them.
 func block(width int) directive {
-	return func(u *unit, arguments phrase) error {
+	return func(u *unit, arguments phrase) *source.Diagnostic {
 		count, rest, _ := arguments.cutComma()
 		var filler int64
 		if err := u.constants(rest, 0, &filler); err != nil {
@@ -136,7 +137,7 @@ func block(width int) directive {
 	}
 }
 
-func (u *unit) fill(arguments phrase) error {
+func (u *unit) fill(arguments phrase) *source.Diagnostic {
 	count, rest, _ := arguments.cutComma()
 	width, filler := int64(1), int64(0)
 	if err := u.constants(rest, 0, &width, &filler); err != nil {
@@ -147,7 +148,7 @@ func (u *unit) fill(arguments phrase) error {
 	return u.reserveCopies(pattern, count)
 }
 
-func (u *unit) reserveCopies(pattern []byte, count phrase) error {
+func (u *unit) reserveCopies(pattern []byte, count phrase) *source.Diagnostic {
 	v, err := u.expression(count)
 	switch {
 	case err != nil:
@@ -162,7 +163,7 @@ func (u *unit) reserveCopies(pattern []byte, count phrase) error {
 	return u.repeatBytes(pattern, v.number)
 }
 
-func (u *unit) org(arguments phrase) error {
+func (u *unit) org(arguments phrase) *source.Diagnostic {
 	offset, rest, _ := arguments.cutComma()
 	v, err := u.expression(offset)
 	if err != nil {
@@ -176,14 +177,14 @@ func (u *unit) org(arguments phrase) error {
 	return nil
 }
 
-func (u *unit) even(arguments phrase) error {
+func (u *unit) even(arguments phrase) *source.Diagnostic {
 	u.align(&padding{boundary: 2})
 	return u.constants(arguments, 0)
 }
 
 // alignment takes a boundary, a filler of the given width and the most bytes to skip.
 func alignment(width int, logarithmic bool) directive {
-	return func(u *unit, arguments phrase) error {
+	return func(u *unit, arguments phrase) *source.Diagnostic {
 		var p padding
 		var filler int64
 		if err := u.constants(arguments, 0, &p.boundary, &filler, &p.most); err != nil {
@@ -204,7 +205,7 @@ func alignment(width int, logarithmic bool) directive {
 	}
 }
 
-func checkAlignment(boundary int64, at phrase) error {
+func checkAlignment(boundary int64, at phrase) *source.Diagnostic {
 	if bits.OnesCount64(uint64(boundary)) != 1 || boundary < 0 {
 		return at.errorf("an alignment must be a power of 2, not %d", boundary).WithHint("it counts bytes: .align 2 or .align 4")
 	}

@@ -81,7 +81,7 @@ func (u *unit) moveTo(src *source.File, line int) {
 }
 
 // debugFile is .file 1 "name".
-func (u *unit) debugFile(arguments phrase) error {
+func (u *unit) debugFile(arguments phrase) *source.Diagnostic {
 	number, rest := arguments.cutName()
 	for rest.text != "" && u.lines.Main != nil { // the name is last: a folder may come before it
 		name, after, err := rest.cutString()
@@ -97,19 +97,19 @@ func (u *unit) debugFile(arguments phrase) error {
 }
 
 // debugLocation is .loc file line column.
-func (u *unit) debugLocation(arguments phrase) error {
+func (u *unit) debugLocation(arguments phrase) *source.Diagnostic {
 	file, rest := arguments.cutName()
 	u.moveTo(u.debug.files[file.text], leadingNumber(rest))
 	return nil
 }
 
-func (u *unit) debugDefinition(name phrase) error {
+func (u *unit) debugDefinition(name phrase) *source.Diagnostic {
 	u.debug.definition = name.text
 	return nil
 }
 
 // debugFunctionLine is the .line of a function's .def .bf.
-func (u *unit) debugFunctionLine(arguments phrase) error {
+func (u *unit) debugFunctionLine(arguments phrase) *source.Diagnostic {
 	if u.debug.definition == ".bf" {
 		u.debug.functionLine = leadingNumber(arguments)
 		u.moveTo(u.lines.Main, u.debug.functionLine)
@@ -117,7 +117,7 @@ func (u *unit) debugFunctionLine(arguments phrase) error {
 	return nil
 }
 
-func (u *unit) debugRelativeLine(arguments phrase) error {
+func (u *unit) debugRelativeLine(arguments phrase) *source.Diagnostic {
 	u.moveTo(u.lines.Main, u.debug.functionLine+leadingNumber(arguments)-1)
 	return nil
 }

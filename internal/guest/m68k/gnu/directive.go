@@ -6,7 +6,7 @@ import (
 	"perf/internal/source"
 )
 
-type directive func(u *unit, arguments phrase) error
+type directive func(u *unit, arguments phrase) *source.Diagnostic
 
 var directives map[string]directive
 
@@ -31,7 +31,7 @@ func init() {
 	add(".section .sect", (*unit).namedSection)
 	add(".pushsection", (*unit).pushSection)
 	add(".popsection", (*unit).popSection)
-	add(".previous", func(u *unit, _ phrase) error { u.switchTo(u.previous); return nil })
+	add(".previous", func(u *unit, _ phrase) *source.Diagnostic { u.switchTo(u.previous); return nil })
 
 	add(".globl .global .xdef", eachSymbol(func(s *symbol) { s.global = true }))
 	add(".local", eachSymbol(func(s *symbol) { s.local, s.global = true, false }))
@@ -42,7 +42,7 @@ func init() {
 	add(".lcomm", reserve(true))
 
 	for names, d := range dataDirectives() {
-		add(names, func(u *unit, arguments phrase) error {
+		add(names, func(u *unit, arguments phrase) *source.Diagnostic {
 			if u.current.section.class == discarded {
 				return nil
 			}
@@ -51,24 +51,30 @@ func init() {
 	}
 
 	add(".macro", (*unit).defineMacro)
-	add(".purgem", func(u *unit, name phrase) error { delete(u.macros, strings.ToLower(name.text)); return nil })
+	add(".purgem", func(u *unit, name phrase) *source.Diagnostic {
+		delete(u.macros, strings.ToLower(name.text))
+		return nil
+	})
 	add(".exitm", (*unit).exitMacro)
 	add(".rept .rep", (*unit).rept)
 	add(".irp", iterate(splitArguments))
 	add(".irpc", iterate(splitCharacters))
-	add(".endm", func(*unit, phrase) error { return errorf("this .endm has no .macro") })
-	add(".endr", func(*unit, phrase) error { return errorf("this .endr has no .rept, .irp or .irpc") })
+	add(".endm", func(*unit, phrase) *source.Diagnostic { return errorf("this .endm has no .macro") })
+	add(".endr", func(*unit, phrase) *source.Diagnostic { return errorf("this .endr has no .rept, .irp or .irpc") })
 	for name, test := range tests {
-		add(name, func(u *unit, arguments phrase) error { return u.openCondition(test, arguments) })
+		add(name, func(u *unit, arguments phrase) *source.Diagnostic { return u.openCondition(test, arguments) })
 	}
 	for name, d := range branches {
 		add(name, d)
 	}
 
 	add(".include", (*unit).include)
-	add(".end", func(u *unit, _ phrase) error { u.ended = true; return nil })
-	add(".error .err", func(_ *unit, message phrase) error { return ownMessage(".error", message) })
-	add(".warning", func(u *unit, message phrase) error { u.warn(u.site, ownMessage(".warning", message)); return nil })
+	add(".end", func(u *unit, _ phrase) *source.Diagnostic { u.ended = true; return nil })
+	add(".error .err", func(_ *unit, message phrase) *source.Diagnostic { return ownMessage(".error", message) })
+	add(".warning", func(u *unit, message phrase) *source.Diagnostic {
+		u.warn(u.site, ownMessage(".warning", message))
+		return nil
+	})
 
 	add(".file", (*unit).debugFile)
 	add(".loc", (*unit).debugLocation)
@@ -77,7 +83,7 @@ func init() {
 	add(".ln", (*unit).debugRelativeLine)
 	add(`.extern .xref .type .size .ident .hidden .protected .internal .func .endfunc .stabs .stabn .stabd .swbeg .proc
 		.endef .val .scl .tag .dim .title .sbttl .list .nolist .psize .eject .print .version .gnu_attribute .cpu .arch .chip`,
-		func(*unit, phrase) error { return nil })
+		func(*unit, phrase) *source.Diagnostic { return nil })
 }
 
 func ownMessage(name string, message phrase) *source.Diagnostic {

@@ -1,6 +1,9 @@
 package gnu
 
-import "perf/internal/guest/m68k/encode"
+import (
+	"perf/internal/guest/m68k/encode"
+	"perf/internal/source"
+)
 
 // ladder lists the ever longer forms of an instruction. The last reaches any address.
 type ladder struct{ rungs []rung }
@@ -117,7 +120,7 @@ func (e *elastic) reach(distance int64) {
 	}
 }
 
-func (e *elastic) measure(f *fragment, moved int64) (int64, error) {
+func (e *elastic) measure(f *fragment, moved int64) (int64, *source.Diagnostic) {
 	if e.near.symbol == nil {
 		return e.length(), nil
 	}
@@ -134,7 +137,7 @@ func (e *elastic) measure(f *fragment, moved int64) (int64, error) {
 	return e.length(), nil
 }
 
-func (e *elastic) emit(u *unit, f *fragment) error {
+func (e *elastic) emit(u *unit, f *fragment) *source.Diagnostic {
 	for _, in := range e.rungs[0].build(e.instruction, e.late) {
 		code, err := in.encode()
 		if err != nil {
@@ -142,5 +145,5 @@ func (e *elastic) emit(u *unit, f *fragment) error {
 		}
 		u.appendCode(f, &in, &code, f.site)
 	}
-	return orNil(u.reader.Emit(e.rungs[0].extra))
+	return u.reader.Emit(e.rungs[0].extra)
 }

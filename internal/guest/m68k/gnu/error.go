@@ -20,22 +20,17 @@ func (p phrase) errorf(format string, args ...any) *source.Diagnostic {
 	return source.Errorf(source.Pos{Column: p.column}, format, args...)
 }
 
-// orNil keeps a nil diagnostic from becoming an error that is not nil.
-func orNil(d *source.Diagnostic) error {
-	if d == nil {
+// encodingError turns an error of the encoder, or nil, into ours.
+func encodingError(err error) *source.Diagnostic {
+	if err == nil {
 		return nil
 	}
-	return d
-}
-
-func asDiagnostic(err error) *source.Diagnostic {
-	if d, ok := errors.AsType[*source.Diagnostic](err); ok {
-		return d
-	}
+	d := errorf("%v", err)
 	if e, ok := errors.AsType[*encode.Error](err); ok {
-		return &source.Diagnostic{Message: e.Message, Hint: e.Hint}
+		d.Message = e.Message
+		d.Hint = e.Hint
 	}
-	return &source.Diagnostic{Message: err.Error()}
+	return d
 }
 
 // site is where a statement came from, as messages and profiles show it.
@@ -71,8 +66,8 @@ func (s site) at(column int) site {
 
 const semicolonHint = "in GNU as, ; starts another statement: a comment starts with |"
 
-func (u *unit) report(where site, err error) {
-	d := where.place(asDiagnostic(err))
+func (u *unit) report(where site, err *source.Diagnostic) {
+	d := where.place(err)
 	if where.afterSemicolon && !d.Fatal {
 		if u.blamedSemicolon(where.pos) {
 			return // one comment, one error

@@ -1,19 +1,18 @@
 package gnu
 
-import "perf/internal/sys/limits"
+import (
+	"perf/internal/source"
+	"perf/internal/sys/limits"
+)
 
 // result is a value worked out under the present layout.
 type result struct {
 	number  int64
 	section *section // that it is an address in, or nil for a plain number
+	missing *symbol  // with an error, the undefined symbol that it waits for
 }
 
-// undefinedError names the symbol that a value waits for.
-type undefinedError struct{ symbol *symbol }
-
-func (e undefinedError) Error() string { return e.symbol.name + " is not defined" }
-
-func evaluate(v value, depth int) (r result, err error) {
+func evaluate(v value, depth int) (r result, err *source.Diagnostic) {
 	switch {
 	case depth > limits.SymbolChain:
 		err = errorf("this value goes through more than the limit of %d operators and symbols", limits.SymbolChain)
@@ -26,32 +25,33 @@ func evaluate(v value, depth int) (r result, err error) {
 	return r, err
 }
 
-func (s *symbol) evaluate(depth int) (result, error) {
+func (s *symbol) evaluate(depth int) (result, *source.Diagnostic) {
 	switch {
 	case s.binding != nil:
 		return s.binding.evaluate(depth)
 	case s.kind == label:
-		return result{s.address(), s.fragment.section}, nil
+		return result{number: s.address(), section: s.fragment.section}, nil
 	case s.kind != equate:
-		return result{}, undefinedError{s}
+		return result{missing: s}, &source.Diagnostic{Message: s.name + " is not defined"}
 	case s.evaluating:
 		return result{}, errorf("%s is defined in terms of itself", s.name).WithNote(s.pos, "the definition")
 	case s.memoEpoch != s.unit.epoch:
 		s.evaluating = true
 		s.memo, s.memoErr = evaluate(s.value, depth)
-		s.evaluating, s.memoEpoch = false, s.unit.epoch
+		s.evaluating = false
+		s.memoEpoch = s.unit.epoch
 	}
 	return s.memo, s.memoErr
 }
 
-func (o *operation) evaluate(depth int) (result, error) {
+func (o *operation) evaluate(depth int) (result, *source.Diagnostic) {
 	a, err := evaluate(o.left, depth)
 	if err != nil {
-		return result{}, err
+		return result{missing: a.missing}, err
 	}
 	b, err := evaluate(o.right, depth)
 	if err != nil {
-		return result{}, err
+		return result{missing: b.missing}, err
 	}
 	if o.operator.dividesByZero(b.number) && b.section == nil {
 		return result{}, errorf("division by zero")
@@ -68,7 +68,7 @@ func (o *operation) evaluate(depth int) (result, error) {
 		return result{}, errorf("%s cannot be applied to an address", op.text).
 			WithHint("a number can be added to a label, and one label taken from another; compute the rest with instructions")
 	}
-	return result{o.operator.apply(a.number, b.number), section}, nil
+	return result{number: o.operator.apply(a.number, b.number), section: section}, nil
 }
 
 // anchor rewrites v as a label and a distance from it. If it is no such thing, the result has no symbol.

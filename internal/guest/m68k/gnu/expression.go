@@ -17,7 +17,7 @@ type parser struct {
 	err   *source.Diagnostic
 }
 
-func (u *unit) expression(text phrase) (value, error) {
+func (u *unit) expression(text phrase) (value, *source.Diagnostic) {
 	p := parser{unit: u, rest: text}
 	v := p.binary(unaryOnly)
 	if p.rest.text != "" {
@@ -30,7 +30,7 @@ func (u *unit) expression(text phrase) (value, error) {
 }
 
 // constant reads an expression that must be known at once.
-func (u *unit) constant(text phrase) (int64, error) {
+func (u *unit) constant(text phrase) (int64, *source.Diagnostic) {
 	v, err := u.expression(text)
 	if err == nil && !v.known() {
 		err = notKnownYet(text, v)
@@ -39,14 +39,16 @@ func (u *unit) constant(text phrase) (int64, error) {
 }
 
 // constants reads a list of them, of which all but the first few may be left out.
-func (u *unit) constants(list phrase, required int, into ...*int64) error {
+func (u *unit) constants(list phrase, required int, into ...*int64) *source.Diagnostic {
 	for i, target := range into {
 		var item phrase
-		if item, list, _ = list.cutComma(); item.text == "" && i >= required {
+		item, list, _ = list.cutComma()
+		if item.text == "" && i >= required {
 			continue
 		}
-		var err error
-		if *target, err = u.constant(item); err != nil {
+		var err *source.Diagnostic
+		*target, err = u.constant(item)
+		if err != nil {
 			return err
 		}
 	}
@@ -98,7 +100,8 @@ func (p *parser) unary() value {
 	if p.rest.text == "" {
 		return p.fail(p.rest.errorf("a value is missing here"))
 	}
-	if p.depth++; p.depth > limits.ExpressionDepth {
+	p.depth++
+	if p.depth > limits.ExpressionDepth {
 		return p.fail(asm.ExpressionTooDeep())
 	}
 	defer func() { p.depth-- }()
@@ -125,7 +128,8 @@ func (p *parser) bracketed(closer string) value {
 	p.rest = p.rest.from(1)
 	v := p.binary(unaryOnly)
 	var closed bool
-	if p.rest, closed = p.rest.cutPrefix(closer); !closed {
+	p.rest, closed = p.rest.cutPrefix(closer)
+	if !closed {
 		if p.rest.text != "" {
 			return p.fail(p.rest.errorf("expected %s here", closer))
 		}
@@ -164,7 +168,8 @@ func (p *parser) name() value {
 		v = s.value
 	}
 	var relative bool
-	if p.rest, relative = p.rest.cutPrefix(DataEnd); relative {
+	p.rest, relative = p.rest.cutPrefix(DataEnd)
+	if relative {
 		return value{operation: &operation{fromEnd, v, value{symbol: p.unit.symbol(DataEnd)}}}
 	}
 	return v

@@ -7,7 +7,7 @@ import (
 	"perf/internal/source"
 )
 
-func (u *unit) include(arguments phrase) error {
+func (u *unit) include(arguments phrase) *source.Diagnostic {
 	name, _, err := arguments.cutFileName()
 	if err != nil {
 		return err
@@ -17,16 +17,16 @@ func (u *unit) include(arguments phrase) error {
 		d.Pos.Column = arguments.column
 		return d
 	}
-	return orNil(u.reader.Include(src, func() {
+	return u.reader.Include(src, func() {
 		f := u.frame.child(split(src, u.log))
 		f.source = src
 		f.rewritten = false
 		u.readFile(f)
-	}))
+	})
 }
 
 // cutFileName reads a quoted name, in which a backslash is Windows' and no escape.
-func (p phrase) cutFileName() (name string, rest phrase, err error) {
+func (p phrase) cutFileName() (name string, rest phrase, err *source.Diagnostic) {
 	if quoted, ok := strings.CutPrefix(p.text, `"`); ok {
 		if name, _, ok = strings.Cut(quoted, `"`); ok {
 			return name, p.from(len(name) + 2), nil
@@ -35,7 +35,7 @@ func (p phrase) cutFileName() (name string, rest phrase, err error) {
 	return "", p, p.errorf("expected a file's name in double quotes")
 }
 
-func (u *unit) incbin(arguments phrase) error {
+func (u *unit) incbin(arguments phrase) *source.Diagnostic {
 	name, rest, err := arguments.cutFileName()
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"perf/internal/guest/m68k/encode"
+	"perf/internal/source"
 )
 
 // instruction is an instruction with the expressions behind its operands.
@@ -28,7 +29,8 @@ func (in *instruction) exists() bool { return in.plain(new([2]encode.Operand)).E
 // tryMode changes an operand's mode if the instruction allows it.
 func (in *instruction) tryMode(o *operand, mode encode.Mode) bool {
 	before := o.Mode
-	if o.Mode = mode; in.exists() {
+	o.Mode = mode
+	if in.exists() {
 		return true
 	}
 	o.Mode = before
@@ -37,14 +39,14 @@ func (in *instruction) tryMode(o *operand, mode encode.Mode) bool {
 
 func (in *instruction) last() *operand { return &in.operands[len(in.operands)-1] }
 
-func (in *instruction) encode() (encode.Code, error) {
+func (in *instruction) encode() (encode.Code, *source.Diagnostic) {
 	code, err := in.plain(new([2]encode.Operand)).Encode()
 	if err != nil {
-		p := asDiagnostic(err)
+		d := encodingError(err)
 		if e, ok := errors.AsType[*encode.Error](err); ok && e.Operand != 0 {
-			p.Pos.Column = in.operands[e.Operand-1].text.column
+			d.Pos.Column = in.operands[e.Operand-1].text.column
 		}
-		return code, p
+		return code, d
 	}
 	for _, f := range code.Fixups() {
 		if f.Field == encode.Quick || f.Field == encode.ShiftCount || f.Field == encode.TrapNumber {
@@ -55,7 +57,7 @@ func (in *instruction) encode() (encode.Code, error) {
 	return code, nil
 }
 
-func (u *unit) instruction(s spelling, arguments phrase) error {
+func (u *unit) instruction(s spelling, arguments phrase) *source.Diagnostic {
 	u.operands = u.operands[:0]
 	for item := range arguments.items {
 		if len(u.operands) > 2 {
@@ -71,7 +73,7 @@ func (u *unit) instruction(s spelling, arguments phrase) error {
 	stretch := u.choose(&in, s.elastic)
 	code, err := in.encode()
 	if err != nil {
-		return explainOperands(asDiagnostic(err), &in, arguments)
+		return explainOperands(err, &in, arguments)
 	}
 	section := u.current.section
 	if section.class == bss {

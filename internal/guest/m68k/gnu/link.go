@@ -2,7 +2,6 @@ package gnu
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"perf/internal/asm"
@@ -180,17 +179,18 @@ func (u *unit) applyFixups(program []*unit) {
 			return
 		}
 		err := f.apply()
-		if missing, ok := errors.AsType[undefinedError](err); ok {
-			if reported[missing.symbol] || missing.symbol.excused {
+		if r, _ := evaluate(f.value, 0); r.missing != nil {
+			if reported[r.missing] || r.missing.excused {
 				continue
 			}
-			reported[missing.symbol], err = true, u.undefined(missing.symbol, program)
+			reported[r.missing] = true
+			err = u.undefined(r.missing, program)
 		}
 		u.report(f.site, err)
 	}
 }
 
-func (f *fixup) apply() error {
+func (f *fixup) apply() *source.Diagnostic {
 	r, err := evaluate(f.value, 0)
 	if err != nil {
 		return err
@@ -203,7 +203,7 @@ func (f *fixup) apply() error {
 	if f.field == encode.Displacement && r.section == nil && n == int64(uint16(n)) && f.value.operation == nil {
 		n = int64(int16(n)) // GNU as checks the sign only of a number that it knows in time
 	}
-	err = f.field.Put(f.fragment.bytes[f.offset:], n)
+	err = encodingError(f.field.Put(f.fragment.bytes[f.offset:], n))
 	if err != nil && r.section != nil && !f.field.Relative() {
 		return errorf("an address needs 32 bits and does not fit here").
 			WithHint("store it with .long, move it with .l, or load it into an address register with lea")

@@ -32,3 +32,17 @@ l\@: move.\size \r,-(%sp) | save     => ? l\@: move.\size [\r] [-(%sp)] {| save}
 Ada's "notes                         => {Ada's "notes}
 `, "push")
 }
+
+func TestOnlyAlignmentIsPadding(t *testing.T) {
+	const text = ".macro pad\n.balignw 8, 0x4e71\n.endm\nnop\npad\n.word 2, 4 | even numbers\n.space 2"
+	var log source.Log
+	program := gnu.Assemble([]*source.File{source.New("a.s", text)}, gnu.Options{}, &log)
+	if program == nil || len(program.Spans) != 4 {
+		t.Fatalf("got %+v and\n%s", program, &log)
+	}
+	for _, span := range program.Spans {
+		if span.Padding != (span.Pos.Text() == "pad") {
+			t.Errorf("%q: padding is %v", span.Pos.Text(), span.Padding)
+		}
+	}
+}

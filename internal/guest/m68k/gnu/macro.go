@@ -22,7 +22,7 @@ type parameter struct {
 }
 
 // cutBlock takes the statements up to the closer that matches the directive in hand.
-func (u *unit) cutBlock(closer string, openers ...string) ([]statement, error) {
+func (u *unit) cutBlock(closer string, openers ...string) ([]statement, *source.Diagnostic) {
 	f := u.frame
 	start, depth := f.next, 1
 	for ; f.next < len(f.statements); f.next++ {
@@ -56,7 +56,7 @@ func skipLabels(p phrase) phrase {
 	}
 }
 
-func (u *unit) defineMacro(arguments phrase) error {
+func (u *unit) defineMacro(arguments phrase) *source.Diagnostic {
 	body, err := u.cutBlock(".endm", ".macro")
 	if err != nil {
 		return err
@@ -87,7 +87,7 @@ func (u *unit) defineMacro(arguments phrase) error {
 }
 
 // bind gives each parameter its text.
-func (m *macro) bind(arguments phrase) (map[string]string, error) {
+func (m *macro) bind(arguments phrase) (map[string]string, *source.Diagnostic) {
 	bound := make(map[string]string, len(m.parameters))
 	for _, p := range m.parameters {
 		bound[p.name] = ""
@@ -125,10 +125,10 @@ func (m *macro) bind(arguments phrase) (map[string]string, error) {
 	return bound, nil
 }
 
-func (u *unit) expandMacro(m *macro, arguments phrase) error {
+func (u *unit) expandMacro(m *macro, arguments phrase) *source.Diagnostic {
 	bound, err := m.bind(arguments)
 	if err != nil {
-		return asDiagnostic(err).WithNote(m.pos, "the macro's definition")
+		return err.WithNote(m.pos, "the macro's definition")
 	}
 	body, err := u.substitute(m.body, bound)
 	if err != nil {
@@ -140,7 +140,7 @@ func (u *unit) expandMacro(m *macro, arguments phrase) error {
 	return u.expand(f)
 }
 
-func (u *unit) expand(f *frame) error {
+func (u *unit) expand(f *frame) *source.Diagnostic {
 	size := 0
 	for i := range f.statements {
 		size += len(f.statements[i].text)
@@ -158,7 +158,7 @@ func (u *unit) expand(f *frame) error {
 	return nil
 }
 
-func (u *unit) exitMacro(phrase) error {
+func (u *unit) exitMacro(phrase) *source.Diagnostic {
 	if !u.reader.InMacro() {
 		return errorf("this .exitm is not inside a macro")
 	}
@@ -167,7 +167,7 @@ func (u *unit) exitMacro(phrase) error {
 }
 
 // substitute replaces \name, \@ and \() throughout a body.
-func (u *unit) substitute(body []statement, bound map[string]string) ([]statement, error) {
+func (u *unit) substitute(body []statement, bound map[string]string) ([]statement, *source.Diagnostic) {
 	const bytesPerParameter = 16 // binding one costs as much as copying that much text
 	if err := u.reader.Spend(0, bytesPerParameter*len(bound)); err != nil {
 		return nil, err
@@ -213,7 +213,7 @@ func (u *unit) nextPiece(text string, bound map[string]string) (piece, rest stri
 
 var repeatOpeners = []string{".rept", ".rep", ".irp", ".irpc"}
 
-func (u *unit) rept(arguments phrase) error {
+func (u *unit) rept(arguments phrase) *source.Diagnostic {
 	body, err := u.cutBlock(".endr", repeatOpeners...)
 	if err != nil {
 		return err
@@ -234,7 +234,7 @@ func (u *unit) rept(arguments phrase) error {
 
 // iterate is .irp or .irpc.
 func iterate(values func(phrase) iter.Seq[phrase]) directive {
-	return func(u *unit, arguments phrase) error {
+	return func(u *unit, arguments phrase) *source.Diagnostic {
 		body, err := u.cutBlock(".endr", repeatOpeners...)
 		if err != nil {
 			return err

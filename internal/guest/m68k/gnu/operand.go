@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"perf/internal/guest/m68k/encode"
+	"perf/internal/source"
 )
 
 // operand is an operand as it was written. A bare address has the mode AbsoluteLong until one is chosen.
@@ -14,7 +15,7 @@ type operand struct {
 	text   phrase
 }
 
-func (u *unit) operand(p phrase) (operand, error) {
+func (u *unit) operand(p phrase) (operand, *source.Diagnostic) {
 	o := operand{text: p}
 	if p.text == "" {
 		return o, p.errorf("an operand is missing here")
@@ -45,9 +46,10 @@ func (u *unit) operand(p phrase) (operand, error) {
 var suffixes = [256]encode.Size{'b': encode.Byte, 's': encode.Byte, 'w': encode.Word, 'l': encode.Long}
 
 // operandValue reads an expression with an optional size, as in x.w or x:l.
-func (u *unit) operandValue(o *operand, p phrase) (err error) {
+func (u *unit) operandValue(o *operand, p phrase) (err *source.Diagnostic) {
 	if n := len(p.text); n > 2 && (p.text[n-2] == '.' || p.text[n-2] == ':') && p.text[n-3] != '\'' {
-		if o.suffix = suffixes[p.text[n-1]|0x20]; o.suffix != encode.Unsized {
+		o.suffix = suffixes[p.text[n-1]|0x20]
+		if o.suffix != encode.Unsized {
 			p = p.slice(0, n-2)
 		}
 	}
@@ -65,7 +67,7 @@ type address struct {
 }
 
 // motorolaOperand reads d(An,Xn), (d,An,Xn), -(An), (An)+ and their kin, or a bare address.
-func (u *unit) motorolaOperand(o *operand) error {
+func (u *unit) motorolaOperand(o *operand) *source.Diagnostic {
 	body, increments := o.text.cutSuffix("+")
 	before, inside, _ := body.cutGroup()
 	if !u.namesRegister(inside) {
@@ -103,7 +105,7 @@ func (u *unit) namesRegister(list phrase) bool {
 }
 
 // mitOperand reads what follows An@.
-func (u *unit) mitOperand(o *operand, base register, rest phrase) error {
+func (u *unit) mitOperand(o *operand, base register, rest phrase) *source.Diagnostic {
 	a := address{base: base, hasBase: true}
 	if steps := rest.text == "+" || rest.text == "-"; steps && base.isAddress() {
 		o.Mode, o.Register = encode.PostIncrement, uint8(base-a0)
@@ -124,7 +126,7 @@ func (u *unit) mitOperand(o *operand, base register, rest phrase) error {
 	return u.finishAddress(o, a)
 }
 
-func (u *unit) addressParts(o *operand, a *address, list phrase) error {
+func (u *unit) addressParts(o *operand, a *address, list phrase) *source.Diagnostic {
 	for item := range list.items {
 		r, rest, found, err := u.cutRegister(item)
 		switch {
@@ -138,7 +140,8 @@ func (u *unit) addressParts(o *operand, a *address, list phrase) error {
 			a.base, a.hasBase = r, true
 		case found && !a.hasIndex && r < pc:
 			a.index, a.hasIndex = r, true
-			if o.LongIndex, err = indexIsLong(rest); err != nil {
+			o.LongIndex, err = indexIsLong(rest)
+			if err != nil {
 				return err
 			}
 		default:
@@ -149,7 +152,7 @@ func (u *unit) addressParts(o *operand, a *address, list phrase) error {
 }
 
 // indexIsLong reads what follows an index register: a size, and a scale that can only be 1.
-func indexIsLong(p phrase) (bool, error) {
+func indexIsLong(p phrase) (bool, *source.Diagnostic) {
 	rest, long := strings.ToLower(strings.ReplaceAll(p.text, " ", "")), true
 	if len(rest) >= 2 && (rest[0] == '.' || rest[0] == ':') && (rest[1] == 'w' || rest[1] == 'l') {
 		rest, long = rest[2:], rest[1] == 'l'
@@ -163,7 +166,7 @@ func indexIsLong(p phrase) (bool, error) {
 	return false, p.errorf("an index register is .w or .l, not %s", p.text)
 }
 
-func (u *unit) finishAddress(o *operand, a address) error {
+func (u *unit) finishAddress(o *operand, a address) *source.Diagnostic {
 	if !a.hasBase || !a.base.isAddress() && a.base != pc {
 		return o.text.errorf("only an address register or %%pc can point to memory").
 			WithHint("copy the address to one first, as in move.l %%d0,%%a0")

@@ -2,9 +2,9 @@ package gnu
 
 import (
 	"bytes"
-	"errors"
 
 	"perf/internal/asm"
+	"perf/internal/source"
 	"perf/internal/sys/limits"
 )
 
@@ -15,7 +15,7 @@ type padding struct {
 	until, count   *value
 }
 
-func (p *padding) measure(f *fragment, _ int64) (int64, error) {
+func (p *padding) measure(f *fragment, _ int64) (int64, *source.Diagnostic) {
 	if p.boundary != 0 {
 		size := -f.tailStart() & (p.boundary - 1)
 		if p.most > 0 && size > p.most {
@@ -31,14 +31,14 @@ func (p *padding) measure(f *fragment, _ int64) (int64, error) {
 }
 
 // wanted is the size that an offset or a count asks for, which may be negative.
-func (p *padding) wanted(f *fragment) (int64, error) {
+func (p *padding) wanted(f *fragment) (int64, *source.Diagnostic) {
 	v := p.count
 	if v == nil {
 		v = p.until
 	}
 	r, err := evaluate(*v, 0)
-	if missing, ok := errors.AsType[undefinedError](err); ok {
-		return 0, missing.symbol.unit.undefined(missing.symbol, nil)
+	if r.missing != nil {
+		return 0, r.missing.unit.undefined(r.missing, nil)
 	}
 	switch {
 	case err != nil:
@@ -51,13 +51,13 @@ func (p *padding) wanted(f *fragment) (int64, error) {
 	return max(min(r.number, hugeCount), -1) * int64(len(p.pattern)), nil
 }
 
-func (p *padding) emit(u *unit, f *fragment) error {
+func (p *padding) emit(u *unit, f *fragment) *source.Diagnostic {
 	if p.until != nil {
 		if size, _ := p.wanted(f); size < 0 { // measure has reported any error
 			return errorf(".org cannot move backwards").WithHint("in GNU as it counts from the start of the section; code needs no .org")
 		}
 	}
-	if err := orNil(u.reader.Emit(f.tailSize)); err != nil || f.tailSize == 0 {
+	if err := u.reader.Emit(f.tailSize); err != nil || f.tailSize == 0 {
 		return err
 	}
 	content := make([]byte, f.tailSize)

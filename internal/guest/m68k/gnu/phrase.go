@@ -3,6 +3,8 @@ package gnu
 import (
 	"math"
 	"strings"
+
+	"perf/internal/source"
 )
 
 // phrase is a piece of a statement that remembers where it stood. It has no blanks at either end.
@@ -77,7 +79,8 @@ func tokenEnd(text string, i int) int {
 			}
 		}
 	case '\'':
-		if i++; i < len(text) && text[i] == '\\' {
+		i++
+		if i < len(text) && text[i] == '\\' {
 			i++
 		}
 		if i+1 < len(text) && text[i+1] == '\'' {
@@ -109,7 +112,8 @@ func (p phrase) cutComma() (first, rest phrase, found bool) {
 func (p phrase) items(yield func(phrase) bool) {
 	for more := p.text != ""; more; {
 		var item phrase
-		if item, p, more = p.cutComma(); !yield(item) {
+		item, p, more = p.cutComma()
+		if !yield(item) {
 			return
 		}
 	}
@@ -121,11 +125,13 @@ func (p phrase) cutGroup() (before, inside phrase, ok bool) {
 	for i := 0; i < len(p.text); i = tokenEnd(p.text, i) {
 		switch p.text[i] {
 		case '(':
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				open = i
 			}
 		case ')':
-			if depth--; depth == 0 && i == len(p.text)-1 {
+			depth--
+			if depth == 0 && i == len(p.text)-1 {
 				return p.slice(0, open), p.slice(open+1, i), true
 			}
 		}
@@ -166,7 +172,7 @@ func unescape(text string) (c byte, length int) {
 }
 
 // cutString reads the string in double quotes that p starts with.
-func (p phrase) cutString() (text string, rest phrase, err error) {
+func (p phrase) cutString() (text string, rest phrase, err *source.Diagnostic) {
 	if !strings.HasPrefix(p.text, `"`) {
 		return "", p, p.errorf("expected a string in double quotes")
 	}

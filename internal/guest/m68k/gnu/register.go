@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"perf/internal/guest/m68k/encode"
+	"perf/internal/source"
 )
 
 // register is 0 to 7 for D0 to D7, 8 to 15 for A0 to A7, or one of the others.
@@ -48,7 +49,7 @@ func (r register) direct() encode.Operand {
 }
 
 // cutRegister reads the register that p starts with, if it does.
-func (u *unit) cutRegister(p phrase) (r register, rest phrase, found bool, err error) {
+func (u *unit) cutRegister(p phrase) (r register, rest phrase, found bool, err *source.Diagnostic) {
 	after, prefixed := p.cutPrefix("%")
 	word, _ := after.cutName()
 	name, suffix, dotted := strings.Cut(word.text, ".")
@@ -76,7 +77,7 @@ func (u *unit) takeAsRegister(at phrase, name string) bool {
 }
 
 // registerList reads the rest of a list such as %d0-%d3/%a2.
-func (u *unit) registerList(first register, rest phrase) (encode.Operand, error) {
+func (u *unit) registerList(first register, rest phrase) (encode.Operand, *source.Diagnostic) {
 	mask, last := int64(1)<<first, first
 	for rest.text != "" {
 		joint, at := rest.text[0], rest.from(1)

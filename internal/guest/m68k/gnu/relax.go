@@ -3,14 +3,16 @@ package gnu
 import (
 	"cmp"
 	"slices"
+
+	"perf/internal/source"
 )
 
 // tail ends a fragment with something whose size depends on addresses.
 type tail interface {
 	// measure returns the size under the present layout, given how far the fragment has moved in this pass.
-	measure(f *fragment, moved int64) (int64, error)
+	measure(f *fragment, moved int64) (int64, *source.Diagnostic)
 	// emit appends the final bytes to the fragment.
-	emit(u *unit, f *fragment) error
+	emit(u *unit, f *fragment) *source.Diagnostic
 }
 
 const (
@@ -66,7 +68,9 @@ func (u *unit) firstLayout(s *section) {
 	slices.SortStableFunc(s.fragments, func(a, b *fragment) int { return cmp.Compare(a.subsection, b.subsection) })
 	address, region := int64(0), 0
 	for i, f := range s.fragments {
-		f.index, f.region, f.start = i, region, address
+		f.index = i
+		f.region = region
+		f.start = address
 		switch t := f.tail.(type) {
 		case *elastic:
 			t.start(u, f)

@@ -128,7 +128,7 @@ func (u *unit) endFragment(t tail) {
 }
 
 // emitData adds bytes. A statement's items share one span.
-func (u *unit) emitData(content []byte) error {
+func (u *unit) emitData(content []byte) *source.Diagnostic {
 	if err := u.reader.Emit(int64(len(content))); err != nil {
 		return err
 	}
@@ -142,14 +142,14 @@ func (u *unit) emitData(content []byte) error {
 const hugeCount = 1 << 40
 
 // repeatBytes reserves space, filled with copies of a pattern.
-func (u *unit) repeatBytes(pattern []byte, count int64) error {
-	if err := orNil(u.reader.Emit(min(count, hugeCount) * int64(len(pattern)))); err != nil || len(pattern) == 0 {
+func (u *unit) repeatBytes(pattern []byte, count int64) *source.Diagnostic {
+	if err := u.reader.Emit(min(count, hugeCount) * int64(len(pattern))); err != nil || len(pattern) == 0 {
 		return err
 	}
 	return u.appendData(u.here().fragment, bytes.Repeat(pattern, int(count)), u.site.pos)
 }
 
-func (u *unit) appendData(f *fragment, content []byte, pos source.Pos) error {
+func (u *unit) appendData(f *fragment, content []byte, pos source.Pos) *source.Diagnostic {
 	if f.section.class == bss && slices.ContainsFunc(content, func(b byte) bool { return b != 0 }) {
 		return notInBSS()
 	}
@@ -165,7 +165,7 @@ func (u *unit) appendData(f *fragment, content []byte, pos source.Pos) error {
 
 func (s *span) end() location { return location{s.fragment, s.offset + s.size} }
 
-func notInBSS() error {
+func notInBSS() *source.Diagnostic {
 	return errorf(".bss can hold only zeros").WithHint("put .data before values, and .text before code")
 }
 
@@ -173,7 +173,7 @@ func (u *unit) switchTo(next cursor) { u.previous, u.current = u.current, next }
 
 // standardSection is .text, .data or .bss, with an optional subsection.
 func standardSection(name string) directive {
-	return func(u *unit, arguments phrase) error {
+	return func(u *unit, arguments phrase) *source.Diagnostic {
 		next := cursor{section: u.named[name]}
 		err := u.constants(arguments, 0, &next.subsection)
 		u.switchTo(next)
@@ -181,7 +181,7 @@ func standardSection(name string) directive {
 	}
 }
 
-func (u *unit) namedSection(arguments phrase) error {
+func (u *unit) namedSection(arguments phrase) *source.Diagnostic {
 	name, rest, _ := arguments.cutComma()
 	if name.text == "" {
 		return name.errorf("the section's name is missing").WithHint("as in .section .rodata")
@@ -191,12 +191,12 @@ func (u *unit) namedSection(arguments phrase) error {
 	return nil
 }
 
-func (u *unit) pushSection(arguments phrase) error {
+func (u *unit) pushSection(arguments phrase) *source.Diagnostic {
 	u.pushed = append(u.pushed, u.current)
 	return u.namedSection(arguments)
 }
 
-func (u *unit) popSection(phrase) error {
+func (u *unit) popSection(phrase) *source.Diagnostic {
 	if len(u.pushed) == 0 {
 		return errorf("this .popsection has no .pushsection")
 	}

@@ -34,7 +34,8 @@ const mostStatements = limits.ExpandedLines
 func split(src *source.File, log *source.Log) []statement {
 	s := splitter{statements: make([]statement, 0, min(len(src.Lines()), mostStatements))}
 	for i, text := range src.Lines() {
-		if s.line(text, statement{source: src, line: i + 1}); len(s.statements) > mostStatements {
+		s.line(text, statement{source: src, line: i + 1})
+		if len(s.statements) > mostStatements {
 			log.Errorf(source.Pos{Source: src, Line: i + 1}, "the file has more than the limit of %d statements", mostStatements)
 			return nil
 		}
@@ -103,7 +104,10 @@ func (s *splitter) line(text string, next statement) {
 		case c == ';':
 			s.add(&next, l.phrase(start, i))
 			i++
-			start, words, next.afterSemicolon, next.stray = i, 0, true, 0
+			start = i
+			words = 0
+			next.afterSemicolon = true
+			next.stray = 0
 		case c == ':' && words == 1:
 			i, words = i+1, 0
 		case c >= utf8.RuneSelf:
@@ -125,7 +129,8 @@ func (s *splitter) noteComment(line, from, to int) {
 }
 
 func (s *splitter) add(next *statement, text phrase) {
-	if next.phrase = text; text.text != "" {
+	next.phrase = text
+	if text.text != "" {
 		s.statements = append(s.statements, *next)
 	}
 }

@@ -33,7 +33,7 @@ type symbol struct {
 
 	// An equate is worked out once for each layout.
 	memo       result
-	memoErr    error
+	memoErr    *source.Diagnostic
 	memoEpoch  int
 	evaluating bool
 }
@@ -62,7 +62,7 @@ func (u *unit) declare(s *symbol) *symbol {
 }
 
 // definable returns the symbol to define under a name. Earlier uses of an equate keep its earlier value.
-func (u *unit) definable(name phrase, redefine bool) (*symbol, error) {
+func (u *unit) definable(name phrase, redefine bool) (*symbol, *source.Diagnostic) {
 	if !name.isName() {
 		return nil, name.errorf("%q cannot be a name", name.text).
 			WithHint("a name has letters, digits, _ and . and does not start with a digit")
@@ -78,7 +78,7 @@ func (u *unit) definable(name phrase, redefine bool) (*symbol, error) {
 	return s, nil
 }
 
-func (u *unit) defineLabel(name phrase) error {
+func (u *unit) defineLabel(name phrase) *source.Diagnostic {
 	if isDigit(name.text[0]) {
 		if n, err := strconv.ParseInt(name.text, 10, 64); err == nil {
 			labels := u.numeric(n)
@@ -102,7 +102,9 @@ func (u *unit) defineLabel(name phrase) error {
 
 // mark makes s a label of the current place.
 func (u *unit) mark(s *symbol) *symbol {
-	s.kind, s.location, s.solid = label, u.here(), u.current.section.solid
+	s.kind = label
+	s.location = u.here()
+	s.solid = u.current.section.solid
 	return s
 }
 
@@ -122,7 +124,7 @@ func (u *unit) forward(n int64) *symbol {
 	return labels.next
 }
 
-func (u *unit) assign(name, expression phrase, redefine bool) error {
+func (u *unit) assign(name, expression phrase, redefine bool) *source.Diagnostic {
 	if name.text == "." {
 		return u.org(expression)
 	}
@@ -142,7 +144,7 @@ func (u *unit) assign(name, expression phrase, redefine bool) error {
 }
 
 func setSymbol(redefine bool) directive {
-	return func(u *unit, arguments phrase) error {
+	return func(u *unit, arguments phrase) *source.Diagnostic {
 		name, expression, found := arguments.cutComma()
 		if !found {
 			return arguments.errorf("expected a name, a comma and a value").WithHint("as in .equ SIZE, 4")
@@ -153,7 +155,7 @@ func setSymbol(redefine bool) directive {
 
 // eachSymbol makes a directive that changes every symbol it lists.
 func eachSymbol(change func(*symbol)) directive {
-	return func(u *unit, arguments phrase) error {
+	return func(u *unit, arguments phrase) *source.Diagnostic {
 		for name := range arguments.items {
 			if !name.isName() {
 				return name.errorf("expected a name, not %q", name.text)
@@ -166,7 +168,7 @@ func eachSymbol(change func(*symbol)) directive {
 
 // reserve is .comm and .lcomm: a name, a size and perhaps an alignment.
 func reserve(local bool) directive {
-	return func(u *unit, arguments phrase) error {
+	return func(u *unit, arguments phrase) *source.Diagnostic {
 		name, rest, _ := arguments.cutComma()
 		var space extent
 		if err := u.constants(rest, 1, &space.size, &space.alignment); err != nil {
@@ -192,7 +194,9 @@ func reserve(local bool) directive {
 		if local || s.local {
 			return u.allot(cursor{u.named[".bss"], 1}, s, space) // after what the file itself puts there
 		}
-		s.kind, s.global, s.space = common, true, space
+		s.kind = common
+		s.global = true
+		s.space = space
 		return nil
 	}
 }
@@ -206,7 +210,7 @@ func naturalAlignment(size int64) int64 {
 }
 
 // allot gives a symbol zeroed space.
-func (u *unit) allot(in cursor, s *symbol, space extent) error {
+func (u *unit) allot(in cursor, s *symbol, space extent) *source.Diagnostic {
 	defer func(before cursor) { u.current = before }(u.current)
 	u.current, u.site = in, site{pos: s.pos}
 	u.align(&padding{boundary: space.alignment})

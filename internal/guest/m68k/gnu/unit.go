@@ -121,7 +121,9 @@ type frame struct {
 // child makes a frame for statements that the one in hand brings in.
 func (f *frame) child(statements []statement) *frame {
 	child := *f
-	child.statements, child.next, child.parent = statements, 0, f
+	child.statements = statements
+	child.next = 0
+	child.parent = f
 	return &child
 }
 
@@ -136,7 +138,7 @@ func (u *unit) run(f *frame) {
 		u.site = here
 		if err := u.statement(s); err != nil {
 			if s.cutByBar {
-				err = asDiagnostic(err).WithHint("in GNU as, | starts a comment even here: to join separate bits, use +")
+				err = err.WithHint("in GNU as, | starts a comment even here: to join separate bits, use +")
 			}
 			u.report(here, err)
 		}
@@ -144,7 +146,7 @@ func (u *unit) run(f *frame) {
 	u.frame = f.parent
 }
 
-func (u *unit) statement(s *statement) error {
+func (u *unit) statement(s *statement) *source.Diagnostic {
 	if u.skipping() {
 		return u.skip(s.phrase)
 	}

@@ -88,7 +88,9 @@ func (u *unit) parseOperands(l *line, tokens []token) (operands []operand, ok bo
 				u.reportBase(l, rest)
 				return nil, false
 			}
-			o.base, o.hasBase, rest = rest[1].value, true, rest[3:]
+			o.base = rest[1].value
+			o.hasBase = true
+			rest = rest[3:]
 		}
 		operands, tokens = append(operands, o), rest
 	}

@@ -10,7 +10,9 @@ import (
 
 // scan splits a line into tokens. It stops at the first bad one, which it reports.
 func (a *assembler) scan(pos source.Pos) line {
-	l, text, glued := line{pos: pos}, pos.Text(), false
+	l := line{pos: pos}
+	text := pos.Text()
+	glued := false
 	for i := 0; i < len(text) && text[i] != '#' && !a.log.Stopped(); {
 		pos.Column = i + 1
 		if size := a.blank(text[i:], pos); size > 0 {

@@ -154,7 +154,8 @@ func (d *dialect) joinSigns(tokens []token) []token {
 		if n > 0 && d.takesSign(t) && (joined[n-1].is("+") || joined[n-1].is("-")) && (n == 1 || joined[n-2].kind != nameToken) {
 			signed := joined[n-1]
 			signed.text += t.text
-			if signed.kind, signed.value = d.classify(signed.text); signed.kind != badToken {
+			signed.kind, signed.value = d.classify(signed.text)
+			if signed.kind != badToken {
 				joined[n-1] = signed
 				continue
 			}

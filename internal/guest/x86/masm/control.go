@@ -86,7 +86,8 @@ func (a *assembler) dotElse(p *parser) {
 	}
 	a.jumpTo("jmp", b.exit)
 	a.placeLabel(b.next)
-	if b.next = (token{}); word.key == ".elseif" {
+	b.next = (token{})
+	if word.key == ".elseif" {
 		b.next = a.newLabel()
 		a.branch(p.wholeCondition(), false, b.next)
 	}
@@ -102,7 +103,8 @@ func (a *assembler) dotEndIf(p *parser) {
 
 func (a *assembler) dotWhile(p *parser) {
 	b := a.openBlock(p)
-	if b.test = p.wholeCondition(); b.test.fixed && !b.test.negated {
+	b.test = p.wholeCondition()
+	if b.test.fixed && !b.test.negated {
 		b.next = b.top
 	} else {
 		a.jumpTo("jmp", b.next)

@@ -90,7 +90,8 @@ func (p *parser) opensCondition() bool {
 		case key == "(":
 			depth++
 		case key == ")":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return false
 			}
 		}
@@ -99,7 +100,9 @@ func (p *parser) opensCondition() bool {
 }
 
 func (p *parser) comparison() condition {
-	left, right, operator := p.argument(), argument{}, "!="
+	left := p.argument()
+	right := argument{}
+	operator := "!="
 	_, compared := relations[p.peek().key]
 	if compared {
 		operator = p.take().key
@@ -131,7 +134,8 @@ func (a *assembler) branch(c condition, wanted bool, label token) {
 		a.jumpTo("jmp", label)
 	case c.fixed:
 	case c.parts == nil:
-		if a.emit(c.code, true); !wanted {
+		a.emit(c.code, true)
+		if !wanted {
 			c.holds = c.holds.Not()
 		}
 		a.jumpTo("j"+c.holds.String(), label)

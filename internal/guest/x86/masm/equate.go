@@ -15,7 +15,9 @@ func (a *assembler) assign(name token, p *parser) {
 	if result.usesRegisters() || result.real != "" || result.overlong {
 		a.needConstant(at, result)
 	}
-	v, v.guessed, v.isType = result, false, false
+	v = result
+	v.guessed = false
+	v.isType = false
 }
 
 // equate defines a number if its text is one that is known by now, and otherwise stands for the text.

@@ -95,7 +95,9 @@ func (m mismatch) twoOperands(op string) *source.Diagnostic {
 }
 
 func (m mismatch) sizes(op string) *source.Diagnostic {
-	first, second, at := m.operands[0], m.operands[1], m.args[1].at
+	first := m.operands[0]
+	second := m.operands[1]
+	at := m.args[1].at
 	switch {
 	case first.Kind == isa.Memory && first.Size > 4:
 		return m.a.errorf(m.args[0].at, "%s works on 32 bits at most, but %s", m.mnemonic, m.describe(0)).WithHint("DWORD PTR picks a part of it")

@@ -108,7 +108,11 @@ func (p *parser) offset(operator token, v value) value {
 	case v.usesRegisters():
 		panic(p.a.errorf(operator, "OFFSET needs a fixed address, without registers").WithHint("use lea to compute an address"))
 	}
-	v.memory, v.typ, v.cast, v.isType, v.segment = false, nil, false, false, 0
+	v.memory = false
+	v.typ = nil
+	v.cast = false
+	v.isType = false
+	v.segment = 0
 	return v
 }
 
@@ -165,7 +169,8 @@ func (p *parser) qualified() value {
 	if reg := registers[first.key]; reg.Kind == isa.Segment && p.peekAt(1).key == ":" {
 		p.at += 2
 		v := p.unary()
-		if v.memory, v.segment = true, segmentPrefixes[reg.Reg]; v.segment == 0 {
+		v.memory, v.segment = true, segmentPrefixes[reg.Reg]
+		if v.segment == 0 {
 			panic(p.a.errorf(first, "memory reached through %s is not supported", first.text))
 		}
 		return v
@@ -183,7 +188,9 @@ func (p *parser) qualified() value {
 	case v.isRegister && v.size() != left.size():
 		panic(p.a.errorf(first, "PTR cannot change the size of a register").WithHint("use movzx or movsx to widen, or a part such as al to narrow"))
 	}
-	v.typ, v.cast, v.isType = left.typ, true, false
+	v.typ = left.typ
+	v.cast = true
+	v.isType = false
 	v.memory = v.memory || v.label != nil && !v.label.value.memory
 	return v
 }
@@ -213,7 +220,10 @@ func (p *parser) field(v value, name token) value {
 	switch f, typ := fields[name.key], p.a.typeNamed(name); {
 	case v.unknown:
 	case f != nil && !v.isRegister:
-		v.n, v.typ, v.extent, v.cast = v.n+int64(f.offset), f.typ, f.extent, false
+		v.n += int64(f.offset)
+		v.typ = f.typ
+		v.extent = f.extent
+		v.cast = false
 	case typ != nil && !v.isRegister:
 		v.typ = typ
 	case fields != nil:

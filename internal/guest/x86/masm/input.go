@@ -85,7 +85,8 @@ func (f *file) physical() line {
 	f.read++
 	f.checkLength(l, len(l.text))
 	var noBreakSpace int
-	if l.tokens, noBreakSpace = tokenize(l.text); noBreakSpace >= 0 && l.key(0) != "title" && !f.a.warnedOfSpace {
+	l.tokens, noBreakSpace = tokenize(l.text)
+	if noBreakSpace >= 0 && l.key(0) != "title" && !f.a.warnedOfSpace {
 		f.a.warnedOfSpace = true
 		f.a.log.Warnf(l.locate(token{at: int32(noBreakSpace)}), "this is a no-break or other special space, which Microsoft's assembler refuses").
 			WithHint("retype the spaces in lines pasted from a handout")
@@ -170,7 +171,9 @@ func (f *file) skipComment(l line) {
 
 // run assembles an input to its end, or to END or EXITM.
 func (a *assembler) run(in input) {
-	outer, outerLine, open := a.input, a.line, len(a.conditionals)
+	outer := a.input
+	outerLine := a.line
+	open := len(a.conditionals)
 	defer func() { a.input, a.line = outer, outerLine }()
 	a.input = in
 	for !a.ended && !a.leaving {

@@ -50,7 +50,8 @@ func (a *assembler) instruction(name token, p *parser) {
 	var prefix []byte
 	if code := prefixes[name.key]; code != 0 {
 		word := name
-		if prefix, name = []byte{code}, p.take(); code != isa.Lock && !stringOps[name.key] && !stringOps[isa.Op(name.key)] {
+		prefix, name = []byte{code}, p.take()
+		if code != isa.Lock && !stringOps[name.key] && !stringOps[isa.Op(name.key)] {
 			panic(a.errorf(word, "%s repeats only a string instruction, such as movsb, on the same line", word.text))
 		}
 	}
@@ -106,7 +107,8 @@ func (a *assembler) unabbreviate(name token, args []argument) (string, []argumen
 func (a *assembler) encode(code []byte, at token, mnemonic string, args ...argument) []byte {
 	operands := make([]isa.Operand, len(args))
 	for i, arg := range args {
-		if operands[i] = a.operand(arg); arg.segment != 0 && arg.segment != defaultSegment(operands[i]) {
+		operands[i] = a.operand(arg)
+		if arg.segment != 0 && arg.segment != defaultSegment(operands[i]) {
 			code = append(code, arg.segment)
 		}
 	}

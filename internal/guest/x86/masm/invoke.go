@@ -27,7 +27,8 @@ func (a *assembler) invoke(p *parser) {
 	var args []actual
 	for p.accept(",") {
 		arg := actual{address: p.accept("addr")}
-		if arg.argument = p.argument(); p.accept("::") {
+		arg.argument = p.argument()
+		if p.accept("::") {
 			arg.low = new(p.argument())
 		}
 		args = append(args, arg)

@@ -72,7 +72,9 @@ func (a *assembler) jump(at token, mnemonic string, target value) {
 func (a *assembler) reportTooFar(at token, mnemonic string, distance int64) {
 	direction, reach := "ahead", math.MaxInt8
 	if distance < 0 {
-		direction, reach, distance = "back", -math.MinInt8, -distance
+		direction = "back"
+		reach = -math.MinInt8
+		distance = -distance
 	}
 	d := a.errorf(at, "the label is %d bytes %s, but %s reaches only %d", distance, direction, mnemonic, reach)
 	switch isa.Op(mnemonic) {
@@ -116,13 +118,16 @@ func (a *assembler) farJumps() []bool {
 	for i, j := range a.jumps {
 		grown[i+1] = grown[i] + int64(j.grownBy())
 	}
-	far, distances, landings := make([]bool, len(a.jumps)), make([]int64, len(a.jumps)), make([]int, len(a.jumps))
+	far := make([]bool, len(a.jumps))
+	distances := make([]int64, len(a.jumps))
+	landings := make([]int, len(a.jumps))
 	var lengthened []int
 	for i, j := range a.jumps {
 		landings[i] = a.jumpsBefore(j.target())
 		distances[i] = j.target() - grown[landings[i]] - (j.address - grown[i] + shortJumpSize)
 		// ALIGN can make a jump flip between its sizes, so late passes never shorten one.
-		if far[i] = !inShortReach(distances[i]) || j.far && a.passNumber > mostPasses/2; far[i] {
+		far[i] = !inShortReach(distances[i]) || j.far && a.passNumber > mostPasses/2
+		if far[i] {
 			lengthened = append(lengthened, i)
 		}
 	}
@@ -137,7 +142,8 @@ func (a *assembler) farJumps() []bool {
 			case landings[i] <= long && long < i:
 				distances[i] -= int64(a.jumps[long].extra)
 			}
-			if far[i] = !inShortReach(distances[i]); far[i] {
+			far[i] = !inShortReach(distances[i])
+			if far[i] {
 				lengthened = append(lengthened, i)
 			}
 		}

@@ -40,7 +40,9 @@ func (a *assembler) link(name token, declared *external) value {
 			continue
 		}
 		if v.addresses > 0 {
-			v.memory, v.typ, v.extent = declared.typ != nil, declared.typ, extent{1, 1}
+			v.memory = declared.typ != nil
+			v.typ = declared.typ
+			v.extent = extent{1, 1}
 		}
 		return v
 	}

@@ -186,7 +186,8 @@ func (a *assembler) substitute(text string, lookup func(name string) (string, bo
 		if before && joined != at {
 			out = out[:len(out)-1]
 		}
-		if out, at = append(out, replacement...), end; after {
+		out, at = append(out, replacement...), end
+		if after {
 			at++
 			joined = at
 		}

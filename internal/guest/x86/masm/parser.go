@@ -85,7 +85,8 @@ func (p *parser) restOfCode() string {
 
 // deeper counts a level of nesting until its result is called.
 func (p *parser) deeper() (leave func()) {
-	if p.depth++; p.depth > limits.ExpressionDepth {
+	p.depth++
+	if p.depth > limits.ExpressionDepth {
 		panic(p.a.report(p.peek(), asm.ExpressionTooDeep()))
 	}
 	return func() { p.depth-- }

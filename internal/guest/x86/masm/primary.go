@@ -81,7 +81,8 @@ func (p *parser) floatRegister() value {
 	var number int64
 	if p.accept("(") {
 		at := p.peek()
-		if number = p.constant(); number < 0 || number > 7 {
+		number = p.constant()
+		if number < 0 || number > 7 {
 			panic(p.a.errorf(at, "the floating-point registers are st(0) to st(7)"))
 		}
 		p.expect(")")

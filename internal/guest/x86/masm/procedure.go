@@ -79,7 +79,8 @@ func (p *parser) parameters(proto *prototype) {
 			panic(p.a.errorf(one.name, "%s cannot be a parameter", one.name.text).WithHint("the registers after USES are separated by spaces, not commas"))
 		}
 		if p.accept(":") {
-			if proto.variadic = p.accept("vararg"); proto.variadic {
+			proto.variadic = p.accept("vararg")
+			if proto.variadic {
 				proto.rest = one.name
 				return
 			}
@@ -95,7 +96,8 @@ func (a *assembler) declare(name token, p *parser) {
 	if s := a.find(name); s != nil && s.defined == a.passNumber && s.prototype == nil {
 		panic(a.redefined(name, s.pos))
 	}
-	if a.checkDeclaration(name, proto); a.externals[name.key] == nil {
+	a.checkDeclaration(name, proto)
+	if a.externals[name.key] == nil {
 		a.externals[name.key] = &external{name: name.text, pos: a.line.pos, prototype: proto}
 	}
 }
@@ -113,7 +115,8 @@ func (a *assembler) checkDeclaration(name token, proto *prototype) {
 }
 
 func (a *assembler) procedure(name token, p *parser) {
-	if a.closeBlocks(); a.proc != nil && (a.proc.framed() || a.proc.saved != nil) { // only plain procedures may hold others
+	a.closeBlocks()
+	if a.proc != nil && (a.proc.framed() || a.proc.saved != nil) { // only plain procedures may hold others
 		a.closeProcedure()
 	}
 	a.attempt(func() { a.needCode(name) })
@@ -169,7 +172,9 @@ func (a *assembler) local(p *parser) {
 		a.errorf(p.previous(), "LOCAL must come right after PROC, before any instruction or label")
 	}
 	for more := a.proc != nil; more; more = p.accept(",") {
-		name, count, typ := p.name(), int64(1), dwordType
+		name := p.name()
+		count := int64(1)
+		typ := dwordType
 		if p.accept("[") {
 			count = max(p.constant(), 0)
 			p.expect("]")
@@ -192,7 +197,8 @@ func (a *assembler) enterBody() {
 	if proc == nil || proc.entered {
 		return
 	}
-	if proc.entered = true; a.noPrologue {
+	proc.entered = true
+	if a.noPrologue {
 		return
 	}
 	use := a.use
@@ -230,7 +236,8 @@ func (a *assembler) endProcedure(name token, _ *parser) {
 		panic(a.errorf(name, "there is no open PROC for this ENDP"))
 	}
 	a.closeBlocks()
-	if a.proc = proc.outer; name.key != proc.name.key {
+	a.proc = proc.outer
+	if name.key != proc.name.key {
 		panic(a.errorf(name, "this ENDP names %s, but the open procedure is %s", name.text, proc.name.text))
 	}
 }

@@ -133,7 +133,8 @@ func scanString(text string, at int) (end int, closed bool) {
 		if text[end] != quote {
 			continue
 		}
-		if end++; end == len(text) || text[end] != quote {
+		end++
+		if end == len(text) || text[end] != quote {
 			return end, true
 		}
 	}

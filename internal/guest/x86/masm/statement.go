@@ -21,7 +21,8 @@ func (a *assembler) statement(l line) {
 			a.plainStatement(a.parse(l))
 			return
 		}
-		if l, a.line = expanded, expanded; rounds == limits.MacroDepth {
+		l, a.line = expanded, expanded
+		if rounds == limits.MacroDepth {
 			a.abortOn(asm.MacrosTooDeep())
 		}
 	}

@@ -42,7 +42,8 @@ func (a *assembler) structure(name token, p *parser) {
 	s := a.openStructure(name, p.previous())
 	if !p.done() && p.peek().key != "," {
 		at := p.peek()
-		if s.packing = int(p.constant()); !slices.Contains([]int{1, 2, 4, 8, 16, 32}, s.packing) {
+		s.packing = int(p.constant())
+		if !slices.Contains([]int{1, 2, 4, 8, 16, 32}, s.packing) {
 			s.packing = 1
 			panic(a.errorf(at, "a structure's alignment must be 1, 2, 4, 8, 16 or 32"))
 		}

@@ -164,7 +164,9 @@ func (a *assembler) defineVariable(name token, typ *dataType) *symbol {
 		panic(a.redefined(name, declared.pos))
 	}
 	s := a.defineLabel(a.module.names, name)
-	s.value.memory, s.value.typ, s.value.extent = typ != nil, typ, extent{1, 1}
+	s.value.memory = typ != nil
+	s.value.typ = typ
+	s.value.extent = extent{1, 1}
 	return s
 }
 

@@ -49,7 +49,8 @@ func (a *assembler) expandLine(l line) (expanded line, changed bool) {
 }
 
 func (a *assembler) expandAgain(text string) string {
-	if a.textDepth++; a.textDepth > limits.MacroDepth {
+	a.textDepth++
+	if a.textDepth > limits.MacroDepth {
 		a.abortOn(asm.MacrosTooDeep())
 	}
 	defer func() { a.textDepth-- }()
@@ -192,7 +193,8 @@ func (a *assembler) textItems(text string) []string {
 	for text = strings.TrimSpace(text); !isBlank(text); text = strings.TrimSpace(strings.TrimPrefix(text, ",")) {
 		written := text[0] == '<' || text[0] == '%'
 		var item string
-		if item, text = a.argument(text, false); !written {
+		item, text = a.argument(text, false)
+		if !written {
 			item = a.expandText(item)
 		}
 		items = append(items, item)
@@ -233,7 +235,9 @@ func (a *assembler) textFunction(at token, function string, args []string) strin
 		}
 		return text
 	case function == "instr" && (len(args) == 2 || len(args) == 3):
-		start, within, sought := 0, args[len(args)-2], args[len(args)-1]
+		start := 0
+		within := args[len(args)-2]
+		sought := args[len(args)-1]
 		if len(args) == 3 && args[0] != "" {
 			start = max(position(args[0], within), 1) - 1
 		}

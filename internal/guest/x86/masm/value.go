@@ -112,13 +112,20 @@ func (a *assembler) add(at token, x, y value, sign int) value {
 			WithHint("load one into a register and use add or sub"))
 	}
 	if x.typ == nil || y.cast && !x.cast || y.addresses > 0 && sign > 0 && y.typ != nil && !x.cast {
-		x.typ, x.extent, x.cast = y.typ, y.extent, y.cast
+		x.typ = y.typ
+		x.extent = y.extent
+		x.cast = y.cast
 	}
-	sum.typ, sum.extent, sum.cast, sum.label = x.typ, x.extent, x.cast, x.label
+	sum.typ = x.typ
+	sum.extent = x.extent
+	sum.cast = x.cast
+	sum.label = x.label
 	if sum.label == nil {
 		sum.label = y.label
 	}
-	sum.memory, sum.segment, sum.distance = x.memory || y.memory, max(x.segment, y.segment), max(x.distance, y.distance)
+	sum.memory = x.memory || y.memory
+	sum.segment = max(x.segment, y.segment)
+	sum.distance = max(x.distance, y.distance)
 	return sum
 }
 
@@ -144,7 +151,8 @@ func (a *assembler) multiply(at token, x, y value) value {
 	a.needConstant(at, y)
 	product := derived(x.n*y.n, x, y)
 	if index := x.terms[0]; index.used && !index.frame && !x.terms[1].used && x.addresses == 0 {
-		if index.scale = max(index.scale, 1) * y.n; index.scale <= 0 && !y.unknown {
+		index.scale = max(index.scale, 1) * y.n
+		if index.scale <= 0 && !y.unknown {
 			panic(a.badScale(at, index.scale))
 		}
 		product.terms[0], product.memory = index, true

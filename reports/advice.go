@@ -63,7 +63,7 @@ func diffLine(line result.DiffLine) string {
 // adviceTotal sums advice up, and says how far to trust it.
 func adviceTotal(a *result.Advice) []string {
 	switch {
-	case a.Disclosure == result.DiscloseNothing:
+	case a.Telling == result.DiscloseNothing:
 		return []string{"This lab gives no advice."}
 	case len(a.Rewrites) == 0:
 		return []string{fmt.Sprintf("No rewrite was found that saves cycles; %d tried.", a.Tried)}
@@ -79,7 +79,7 @@ func adviceTotal(a *result.Advice) []string {
 		evidence += " on " + plural(a.Cases, "case")
 	}
 	sentences = append(sentences, "Each rewrite gave "+evidence+". That is evidence, not a proof.")
-	if a.Disclosure == result.DiscloseHints {
+	if a.Telling == result.DiscloseHints {
 		sentences = append(sentences, "This lab gives hints only: the rewrites are for you to find.")
 	}
 	return sentences

@@ -24,7 +24,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"plural": plural[int], "printable": source.Printable, "tidy": tidy,
 		"verdict": verdict, "setup": setup, "title": title, "replay": replay, "place": place, "loopPlace": loopPlace,
 		"describeFigure": describeFigure, "scoreLine": scoreLine, "markPoints": markPoints, "allCycles": allCycles,
-		"circumstances": circumstances, "onlyFindings": onlyFindings, "assembled": assembled, "signed": signed, "svg": inline, "png": dataURL,
+		"circumstances": circumstances, "onlyFindings": onlyFindings, "signed": signed, "svg": inline, "png": dataURL,
 	}).ParseFS(templateFiles, "templates/*"))
 })
 

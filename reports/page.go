@@ -35,7 +35,7 @@ func Page(w io.Writer, r *result.Result) error { return render(w, "report.html",
 func newPage(r *result.Result) *page {
 	const mostCases = 12
 	p := &page{
-		Result: r, Messages: result.Log(r).String(), TopLoops: first(r.Loops, 6), TopFunctions: first(r.Functions, 20),
+		Result: r, Messages: r.Log.String(), TopLoops: first(r.Loops, 6), TopFunctions: first(r.Functions, 20),
 		Flames: flames(r.Profile.Roots, allCycles(r), allCycles(r)), Failing: first(variedFirst(shownFailures(r)), mostCases), Sources: viewSources(r),
 	}
 	p.NotShown = len(r.Failures()) - len(p.Failing)

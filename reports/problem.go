@@ -39,5 +39,3 @@ func (t *text) findings(r *result.Result) {
 func onlyFindings(r *result.Result) bool {
 	return len(r.Findings) > 0 && r.Error == r.Findings[0].Problem
 }
-
-func assembled(r *result.Result) bool { return !result.Log(r).Failed() }

@@ -25,7 +25,7 @@ func Search(to Terminal, r *result.Result, found *result.Search) error {
 			show(f)
 			t.line("  To make it a case of the lab, add to lab(...):  found = [%q]", f.Case)
 		}
-		if f := space.Costliest; f != nil {
+		if f := space.Dearest; f != nil {
 			if space.Wrong != nil {
 				t.line("")
 			}

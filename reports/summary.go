@@ -14,7 +14,7 @@ func Summary(to Terminal, r *result.Result) error {
 	if r.Output != "" && !strings.HasSuffix(r.Output, "\n") && to.Width > 0 {
 		t.WriteByte('\n')
 	}
-	t.WriteString(result.Log(r).String())
+	t.WriteString(r.Log.String())
 	if t.Len() > 0 || r.Output != "" {
 		t.WriteByte('\n')
 	}

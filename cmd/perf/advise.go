@@ -80,7 +80,7 @@ func writeImproved(path, original string, advice *result.Advice) error {
 	if path == "" {
 		return nil
 	}
-	if advice.Disclosure != result.DiscloseRewrites {
+	if advice.Telling != result.DiscloseRewrites {
 		return errors.New("--write: this lab does not give out rewrites")
 	}
 	was, err := os.ReadFile(original)

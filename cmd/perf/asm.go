@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"perf/internal/guest"
-	"perf/internal/result"
 	"perf/internal/run"
 	"perf/reports"
 )
@@ -38,7 +37,7 @@ A cost of 10/8 is that of a branch taken and not taken; 38-70 depends on data.`,
 			if err != nil {
 				return err
 			}
-			fmt.Fprint(os.Stderr, result.Log(assembly.Result))
+			fmt.Fprint(os.Stderr, &assembly.Result.Log)
 			if assembly.Program == nil {
 				return errProgramAtFault
 			}

@@ -14,9 +14,9 @@ const (
 
 // Advice is what perf advise found. docs/advice.md describes it to users.
 type Advice struct {
-	Schema     int        `json:"schema"`
-	File       string     `json:"file"`
-	Disclosure Disclosure `json:"telling"`
+	Schema  int        `json:"schema"`
+	File    string     `json:"file"`
+	Telling Disclosure `json:"telling"`
 
 	// Evidence says what the rewrites were tried on. Cases is 0 without a lab.
 	Evidence string `json:"evidence"`

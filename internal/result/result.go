@@ -68,8 +68,14 @@ func New() *Result {
 	}
 }
 
-// Log returns what the assembler said. It is no method, since other modules see a result's methods, and a log is ours to change.
-func Log(r *Result) *source.Log { return &r.log }
+// SetProfile fills in where the cycles went.
+func (r *Result) SetProfile(p *profile.Profile) {
+	r.Profile = p
+	r.Loops = p.Loops
+	r.Classes = p.Classes
+	r.Lines = append(r.Lines, p.Lines...) // these two are never null in the JSON
+	r.Functions = append(r.Functions, p.Functions...)
+}
 
 // Failures returns the cases that did not pass.
 func (r *Result) Failures() []*Case {
@@ -79,6 +85,7 @@ func (r *Result) Failures() []*Case {
 // Details is what reports show beyond the stored format.
 type Details struct {
 	Title      string           // the guest's
+	Log        source.Log       // what the assembler said
 	Profile    *profile.Profile // empty if nothing ran
 	Output     string           // the start of what the program printed
 	Screen     *Screen
@@ -86,8 +93,6 @@ type Details struct {
 	StackBytes int    // the deepest that the stack got, if that was measured
 	CodeSHA256 string // of the user's machine code and data
 	Replay     string // the command, to which a case's name is added
-
-	log source.Log
 }
 
 // Problem is an error or a warning, and where it is.

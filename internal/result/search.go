@@ -11,11 +11,11 @@ type Search struct {
 
 // SpaceSearch is the search of one of a lab's sets of inputs.
 type SpaceSearch struct {
-	Name      string `json:"name"`
-	Tried     int    `json:"tried"`
-	Edges     int    `json:"edges"`             // ways out of a branch that some input took
-	Wrong     *Found `json:"wrong,omitempty"`   // the first wrong answer, shrunk
-	Costliest *Found `json:"dearest,omitempty"` // among the right ones
+	Name    string `json:"name"`
+	Tried   int    `json:"tried"`
+	Edges   int    `json:"edges"`             // ways out of a branch that some input took
+	Wrong   *Found `json:"wrong,omitempty"`   // the first wrong answer, shrunk
+	Dearest *Found `json:"dearest,omitempty"` // among the right ones
 }
 
 // Found is an input, and what the program does with it.

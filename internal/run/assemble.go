@@ -49,7 +49,7 @@ func Assemble(p Program) (*Assembly, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, log := a.Result, result.Log(a.Result)
+	r, log := a.Result, &a.Result.Log
 	r.Engine = engine.Reported(a.engine())
 	for _, file := range p.Sources {
 		r.Files = append(r.Files, file.Name)
@@ -80,7 +80,7 @@ func Refuse(p Program, reason string) (*Assembly, error) {
 	if err != nil {
 		return nil, err
 	}
-	result.Log(a.Result).Errorf(source.Pos{}, "%s", reason)
+	a.Result.Log.Errorf(source.Pos{}, "%s", reason)
 	a.reject()
 	return a, nil
 }
@@ -105,7 +105,7 @@ func hashCode(program *asm.Program) string {
 func (a *Assembly) reject() {
 	a.Program = nil
 	a.Result.Status = machine.AsmError
-	a.Result.Error = new(problemOf(result.Log(a.Result).Errors[0]))
+	a.Result.Error = new(problemOf(a.Result.Log.Errors[0]))
 }
 
 // fits refuses a program whose profile would fill the memory, if all of it ran.

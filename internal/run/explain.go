@@ -1,14 +1,11 @@
 package run
 
 import (
-	"slices"
-
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/result"
 	"perf/internal/source"
-	"perf/profile"
 )
 
 // Explain says where a run that did not end well stopped, and with what in the registers that a faulty instruction read.
@@ -63,38 +60,7 @@ func Conclude(r *result.Result) {
 	if r.Status == machine.OK && len(r.Findings) > 0 {
 		r.Status, r.Error = machine.Failed, r.Findings[0].Problem
 	}
-	problems := []*result.Problem{r.Error}
-	for _, c := range r.Cases {
-		problems = append(problems, c.Error)
-	}
-	for _, p := range problems {
-		if p != nil && p.AtLimit {
-			p.Loop = stuckLoop(r, p)
-		}
-	}
-}
-
-// stuckLoop chooses among the loops in progress. One that is inside the stuck loop has been entered often,
-// and one that is around it has not gone round often.
-func stuckLoop(r *result.Result, p *result.Problem) *profile.Loop {
-	const fewEntries = 100
-	var longest *profile.Loop
-	rounds := func(loop *profile.Loop) uint64 { return loop.Iterations / max(loop.Entries, 1) }
-	for _, place := range append([]result.Place{p.Place}, p.Callers...) {
-		active := slices.DeleteFunc(slices.Clone(r.Loops), func(loop *profile.Loop) bool {
-			return loop.File != place.File || place.Line < loop.FirstLine || place.Line > loop.LastLine
-		})
-		slices.SortStableFunc(active, func(x, y *profile.Loop) int { return y.Depth - x.Depth })
-		for _, loop := range active {
-			if loop.Cycles/max(loop.Entries, 1) >= (r.Cycles+r.Library.Cycles)/fewEntries {
-				return loop
-			}
-			if longest == nil || rounds(loop) > rounds(longest) {
-				longest = loop
-			}
-		}
-	}
-	return longest
+	r.NameStuckLoops()
 }
 
 // blame finds the user's line for the instruction at an address, and those of the calls that led to it.

@@ -88,18 +88,10 @@ func (m *Machine) Record() {
 	r.Work = totals.Own
 	r.Library = totals.Library
 	r.CodeBytes = m.codeBytes()
-	recordProfile(r, profile.Build(m.Machine, m.Guest.Disassemble))
+	r.SetProfile(profile.Build(m.Machine, m.Guest.Disassemble))
 	m.gauges.record(r)
 	m.endTrace()
 	m.recordFindings()
-}
-
-func recordProfile(r *result.Result, p *profile.Profile) {
-	r.Profile = p
-	r.Loops = p.Loops
-	r.Classes = p.Classes
-	r.Lines = append(r.Lines, p.Lines...) // these two are never null in the JSON
-	r.Functions = append(r.Functions, p.Functions...)
 }
 
 func (m *Machine) codeBytes() (bytes int) {

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"perf/internal/core/machine"
-	"perf/internal/result"
 	"perf/internal/source"
 	"perf/internal/sys/limits"
 )
@@ -36,7 +35,7 @@ type Input struct {
 // Whatever is wrong with the program is in that result; an error is the caller's fault or ours.
 func (a *Assembly) Once(ctx context.Context, input Input, instruments Instruments) (err error) {
 	if a.Program != nil && !a.Program.HasEntry && input.Call == "" {
-		result.Log(a.Result).Errorf(source.Pos{Source: a.Asked.Sources[0]}, "the program has no entry point").
+		a.Result.Log.Errorf(source.Pos{Source: a.Asked.Sources[0]}, "the program has no entry point").
 			WithHint("label its first instruction main, run one subroutine with --call NAME, or name a lab with --lab")
 		a.reject()
 	}
@@ -109,7 +108,7 @@ func (m *Machine) recordEnd(stop *machine.Stop, input Input, output *excerpt) {
 		r.Returned = new(m.Regs[m.Convention.Result])
 	}
 	if input.Folder != nil {
-		saveFiles(input.Folder, m.Files.Written(), result.Log(r))
+		saveFiles(input.Folder, m.Files.Written(), &r.Log)
 	}
 }
 

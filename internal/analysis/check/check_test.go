@@ -33,7 +33,7 @@ func execute(t *testing.T, request job.Job) *result.Result {
 		t.Fatal(err)
 	}
 	if r.Status == machine.AsmError {
-		t.Fatal(result.Log(r).String())
+		t.Fatal(r.Log.String())
 	}
 	return r
 }

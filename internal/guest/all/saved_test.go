@@ -82,7 +82,7 @@ func TestFilesAsSaved(t *testing.T) {
 	for isa, sample := range samples {
 		clean := runSaved(t, sample.text, sample.part)
 		if !strings.HasPrefix(isa, clean.ISA) || clean.Status != machine.OK || len(clean.Warnings) > 0 {
-			t.Fatalf("%s is run as %s: %s\n%s", isa, clean.ISA, clean.Status, result.Log(clean))
+			t.Fatalf("%s is run as %s: %s\n%s", isa, clean.ISA, clean.Status, &clean.Log)
 		}
 		for _, saving := range savings {
 			results := map[string]*result.Result{"source": runSaved(t, saving.save(sample.text), sample.part)}
@@ -95,7 +95,7 @@ func TestFilesAsSaved(t *testing.T) {
 					warnings = 1
 				}
 				if outline(r) != outline(clean) || len(r.Warnings) != warnings {
-					t.Errorf("%s, %s, %s: got %s, want %s and %d warnings\n%s", isa, file, saving.name, outline(r), outline(clean), warnings, result.Log(r))
+					t.Errorf("%s, %s, %s: got %s, want %s and %d warnings\n%s", isa, file, saving.name, outline(r), outline(clean), warnings, &r.Log)
 				}
 			}
 		}
@@ -110,7 +110,7 @@ func TestLookalikesAreNamed(t *testing.T) {
 			"‘a’":   "‘ is a curly quote, which a word processor puts in",
 		} {
 			if r := runSaved(t, strings.Replace(sample.text, "-1", typed, 1), sample.part); r.Error == nil || r.Error.Message != want {
-				t.Errorf("%s, %q: got\n%s", isa, typed, result.Log(r))
+				t.Errorf("%s, %q: got\n%s", isa, typed, &r.Log)
 			}
 		}
 	}
@@ -144,7 +144,7 @@ func TestAllErrorsAtOnce(t *testing.T) {
 		"mips":         {"main: adid $t0,$t0,1\n sll $t0,$t0,32\n move $t0,$t10\n j mian\n lw $t0\n li $t0,1 ; one\n", "1 2 3 4 5 6"},
 		"x86":          {".model flat\n.code\nmain PROC\n mvo eax,1\n mov al,300\n mov eax,exb\n jmp mian\n lea 1,eax\n mov eax,0xFF\nmain ENDP\nEND main\n", "4 5 6 7 8 9"},
 	} {
-		log := result.Log(runSaved(t, test.text, ""))
+		log := &runSaved(t, test.text, "").Log
 		var lines []string
 		for _, match := range regexp.MustCompile(`:(\d+): error: `).FindAllStringSubmatch(log.String(), -1) {
 			lines = append(lines, match[1])
@@ -170,7 +170,7 @@ func TestErrorsInMacrosShowBothPlaces(t *testing.T) {
 		"mips": ".macro m(%x)\n sll $t0,$t0,%x\n.end_macro\nmain: nop\n m(300)\n",
 		"x86":  ".model flat\nm MACRO x\n mov al,x\nENDM\n.code\n m 300\nEND\n",
 	} {
-		if shown := result.Log(runSaved(t, text, "")).String(); !definitionAndUse.MatchString(shown) {
+		if shown := runSaved(t, text, "").Log.String(); !definitionAndUse.MatchString(shown) {
 			t.Errorf("%s: got\n%s", isa, shown)
 		}
 	}

@@ -80,7 +80,7 @@ func (s *Session) endSurvey(cases []*lab.Case) {
 	}
 	s.evidence.Survey.Registers = uint64(len(used))
 	for _, src := range program.Sources {
-		if program.Compiler != "" && !src.Library {
+		if program.IsCompiled(src) && !src.Library {
 			s.readC(src, asked)
 		}
 	}

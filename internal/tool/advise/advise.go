@@ -82,7 +82,7 @@ func (a *advisor) advise(ctx context.Context, r *result.Result) error {
 	if ok, err := a.chooseEvidence(ctx, r, advice); !ok {
 		return err
 	}
-	if r.Advice = advice; advice.Disclosure == result.DiscloseNothing {
+	if r.Advice = advice; advice.Telling == result.DiscloseNothing {
 		return nil
 	}
 	a.text, a.best = newDocument(source.Lines()), a.original
@@ -93,7 +93,7 @@ func (a *advisor) advise(ctx context.Context, r *result.Result) error {
 	}
 	advice.Before, advice.After, advice.Tried = costOf(a.original), costOf(a.best), a.tried
 	advice.Rewrites, advice.Source = a.text.describe(source.Lines(), a.changes), a.text.String()
-	if advice.Disclosure == result.DiscloseHints {
+	if advice.Telling == result.DiscloseHints {
 		advice.Source = ""
 		for _, rewrite := range advice.Rewrites {
 			*rewrite = result.Rewrite{Line: rewrite.Line, CyclesSaved: rewrite.CyclesSaved, MetricSaved: rewrite.MetricSaved}

@@ -17,7 +17,7 @@ import (
 func (a *advisor) chooseEvidence(ctx context.Context, r *result.Result, advice *result.Advice) (ok bool, err error) {
 	// A rewrite must not change how the file is recognised.
 	a.job.ISA, a.job.Options.ABI = r.ISA, r.ABI
-	a.original, advice.Disclosure = r, result.DiscloseRewrites
+	a.original, advice.Telling = r, result.DiscloseRewrites
 	if r.Status == machine.AsmError {
 		return false, nil
 	}
@@ -42,7 +42,7 @@ func (a *advisor) chooseEvidence(ctx context.Context, r *result.Result, advice *
 		}
 		advice.Notes = append(advice.Notes, fmt.Sprintf("The program fails %d of the lab's cases, which were left out. Put that right first.", failed))
 	}
-	advice.Disclosure, advice.Cases = a.job.Lab.Disclosure(), len(a.original.Cases)
+	advice.Telling, advice.Cases = a.job.Lab.Disclosure(), len(a.original.Cases)
 	if advice.Evidence = "the same results"; a.original.Metric != nil {
 		advice.Metric = a.original.Metric.Title
 	}

@@ -69,8 +69,8 @@ func (e *explorer) explore(ctx context.Context) (*result.SpaceSearch, error) {
 	}
 	return &result.SpaceSearch{
 		Name: e.space.Name, Tried: e.tried, Edges: len(edges),
-		Wrong:     e.report(ctx, e.wrong, func(t *trial) bool { return t.outcome.Status == e.wrong.outcome.Status }),
-		Costliest: e.report(ctx, e.costliest, func(t *trial) bool { return t.outcome.Passed && t.cycles() >= e.costliest.cycles() }),
+		Wrong:   e.report(ctx, e.wrong, func(t *trial) bool { return t.outcome.Status == e.wrong.outcome.Status }),
+		Dearest: e.report(ctx, e.costliest, func(t *trial) bool { return t.outcome.Passed && t.cycles() >= e.costliest.cycles() }),
 	}, e.err
 }
 

@@ -179,8 +179,8 @@ func TestRightProgramsAreTheSameOnEveryEngine(t *testing.T) {
 				t.Error(diff)
 			}
 			for _, space := range found.Spaces {
-				if cycles := execute(t, right, space.Costliest.Case).Cases[0].AllCycles(); cycles != space.Costliest.Cycles {
-					t.Errorf("%s replays in %d cycles, not %d", space.Costliest.Case, cycles, space.Costliest.Cycles)
+				if cycles := execute(t, right, space.Dearest.Case).Cases[0].AllCycles(); cycles != space.Dearest.Cycles {
+					t.Errorf("%s replays in %d cycles, not %d", space.Dearest.Case, cycles, space.Dearest.Cycles)
 				}
 			}
 		})
@@ -189,7 +189,7 @@ func TestRightProgramsAreTheSameOnEveryEngine(t *testing.T) {
 
 func TestFindsAnInputAsDearAsAnyOfTheLabs(t *testing.T) {
 	right := request(t, "quarto", "benchmarks/m68k/win/mask.s")
-	dearest := explore(t, right, search.Options{Seed: 1, Effort: 1}).Spaces[0].Costliest
+	dearest := explore(t, right, search.Options{Seed: 1, Effort: 1}).Spaces[0].Dearest
 	for _, c := range execute(t, right, "").Cases {
 		if c.AllCycles() > dearest.Cycles {
 			t.Fatalf("%s takes %d cycles, and the search found only %d", c.Name, c.AllCycles(), dearest.Cycles)

@@ -31,10 +31,16 @@ type Console struct {
 	Keyboard Keyboard
 	Screen   io.Writer
 
+	// Controller, if set, supplies the keys that go down and up and the mouse. Otherwise they follow the text input.
+	Controller Controller
+
 	// Interactive says that a person is watching: sleeps are real, and colours and cursor moves are shown.
 	Interactive bool
 
 	typed     []byte
+	everTyped int
+	requests  uint64 // made of the Keyboard and the Controller
+	controls  controls
 	ended     bool
 	listened  bool
 	idlePolls int
@@ -49,11 +55,14 @@ var ErrNoInput = &Stop{Status: NoInput, Message: "the program is waiting for inp
 var errOutputLimit = &Stop{Status: Limit, Message: fmt.Sprintf("the program printed more than the limit of %d MiB", limits.OutputBytes>>20)}
 
 func (c *Console) reset() {
-	*c = Console{Keyboard: c.Keyboard, Screen: c.Screen, Interactive: c.Interactive, unflushed: c.unflushed[:0]}
+	*c = Console{Keyboard: c.Keyboard, Controller: c.Controller, Screen: c.Screen, Interactive: c.Interactive, unflushed: c.unflushed[:0]}
 }
 
 // Type adds input ahead of the keyboard's.
-func (c *Console) Type(text []byte) { c.typed = append(c.typed, text...) }
+func (c *Console) Type(text []byte) {
+	c.typed = append(c.typed, text...)
+	c.everTyped += len(text)
+}
 
 func (c *Console) fill(want Want) error {
 	c.ended = c.ended || c.Keyboard == nil
@@ -64,6 +73,7 @@ func (c *Console) fill(want Want) error {
 		return err
 	}
 	more, err := c.Keyboard.More(want)
+	c.requests++
 	c.listened = true
 	c.Type(more)
 	c.ended = errors.Is(err, io.EOF)

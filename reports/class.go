@@ -79,7 +79,8 @@ func ClassPage(w io.Writer, class *result.Class) (err error) {
 		}
 	}
 	if slices.Sort(scores); len(scores) > 0 {
-		p.Median, p.Scores = new(result.PointsOf(scores[(len(scores)-1)/2])), chart.Histogram(scores, nil, "score", "students")
+		p.Median = new(result.PointsOf((scores[(len(scores)-1)/2] + scores[len(scores)/2]) / 2))
+		p.Scores = chart.Histogram(scores, nil, "score", "students")
 	}
 	if len(p.Leaders) > 0 {
 		if p.Sizes, err = chart.Points([]chart.Cloud{sizeCloud(p.Leaders)}, "code size in bytes", p.Unit); err != nil {

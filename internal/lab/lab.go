@@ -140,6 +140,9 @@ func (l *Lab) CheckCompiler(used string) error {
 	return fmt.Errorf("the lab is marked with gcc %s, and this is %s", l.compiler, used)
 }
 
+// PinnedCompiler returns the version of gcc that the lab is marked with, or "".
+func (l *Lab) PinnedCompiler() string { return l.compiler }
+
 // Find returns the case of a name, or the one that the lab makes of a literal input.
 func (l *Lab) Find(text string) (*Case, error) {
 	cases, err := l.Cases()

@@ -82,6 +82,7 @@ type Submission struct {
 	Attempt  int    `json:"attempt"`
 	Attempts int    `json:"attempts"`
 	When
+	From      *Origin  `json:"from,omitempty"` // nil in grades from before it was kept
 	Files     []File   `json:"files"`
 	Sources   []string `json:"sources,omitempty"` // the files that were assembled
 	Upload    string   `json:"upload,omitempty"`  // the name by which Canvas takes feedback back
@@ -93,6 +94,7 @@ type Submission struct {
 	Status      outcome.Status `json:"status,omitempty"`
 	Error       *Problem       `json:"error,omitempty"`
 	FailedCase  string         `json:"failed_case,omitempty"` // the first that is not hidden
+	Failed      CaseSet        `json:"failed,omitempty"`      // the visible ones that ran and failed
 	Passed      int            `json:"passed"`
 	Unsure      int            `json:"unsure,omitempty"`    // those of the passed that a person must judge
 	Undecided   bool           `json:"undecided,omitempty"` // every visible case is unsure
@@ -103,6 +105,28 @@ type Submission struct {
 	Compiler    string         `json:"compiler,omitempty"`
 	PerfVersion string         `json:"perf_version"`
 	Rubric      []Mark         `json:"rubric,omitempty"`
+}
+
+// Origin is what a download tells of whose an attempt is.
+type Origin struct {
+	Name   string `json:"name,omitempty"`    // to check the id against; empty once a list of people has settled it
+	ByName bool   `json:"by_name,omitempty"` // the id is the LMS's internal one, which no gradebook has
+	Team   string `json:"team,omitempty"`
+	Folder string `json:"folder,omitempty"` // in which Brightspace takes feedback back
+}
+
+// CaseSet has a bit for each of a lab's cases, in order, from the lowest of the first byte.
+type CaseSet []byte
+
+// Has reports whether a case is in the set.
+func (s CaseSet) Has(i int) bool { return i/8 < len(s) && s[i/8]&(1<<(i%8)) != 0 }
+
+// Add puts a case in the set.
+func (s *CaseSet) Add(i int) {
+	for i/8 >= len(*s) {
+		*s = append(*s, 0)
+	}
+	(*s)[i/8] |= 1 << (i % 8)
 }
 
 // When is what a download tells of the time of an attempt.

@@ -73,6 +73,9 @@ const (
 	SubmittedFileBytes = 4 << 20  // one file of a student's, other than an archive
 	SubmissionBytes    = 64 << 20 // all of one attempt, once inflated
 	SubmissionFiles    = 2000
+	Bzip2Price         = 8       // bytes that each counts as when it is inflated from bzip2, which is so much slower
+	TarDownloadBytes   = 4 << 30 // a whole class's tar archive, once inflated
+	TarDownloadFiles   = 1 << 20
 	ArchiveDepth       = 4
 	SheetBytes         = 64 << 20 // a gradebook, a roster, a marks sheet or a cycle table
 )

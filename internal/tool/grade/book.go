@@ -14,6 +14,7 @@ import (
 	"perf/internal/tool/grade/course"
 	"perf/internal/tool/grade/marks"
 	"perf/internal/tool/grade/output"
+	"perf/internal/tool/grade/people"
 	"perf/internal/tool/grade/score"
 )
 
@@ -22,9 +23,11 @@ const schema = 1
 // Book is grades.json: the class, and all that a rerun must remember.
 type Book struct {
 	result.Class
-	Course    *course.Course  `json:"course,omitempty"`
-	Baselines score.Baselines `json:"baselines,omitempty"`
-	Marks     marks.Ledger    `json:"marks,omitempty"`
+	Course    *course.Course   `json:"course,omitempty"`
+	Baselines score.Baselines  `json:"baselines,omitempty"`
+	Marks     marks.Ledger     `json:"marks,omitempty"`
+	Moves     []marks.Move     `json:"moves,omitempty"`
+	People    []*people.Person `json:"people,omitempty"` // if a list of them gave submissions their owners
 }
 
 // write gives the bytes of result.WriteJSON, but encodes one student at a time:
@@ -72,7 +75,7 @@ func ReadBook(path string) (*Book, error) {
 		err = fmt.Errorf("%w: %w", ErrNotGrades, err)
 	case b.Schema == 0 || b.Students == nil:
 		err = ErrNotGrades
-	case slices.ContainsFunc(b.Students, isDamaged) || slices.Contains(b.Marks, nil):
+	case slices.ContainsFunc(b.Students, isDamaged) || slices.Contains(b.Marks, nil) || slices.Contains(b.People, nil):
 		err = errors.New("it has been edited, and no longer makes sense: marks are changed in a marks sheet")
 	}
 	if err != nil {

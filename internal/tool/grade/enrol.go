@@ -35,6 +35,12 @@ func (r register) suggest(id string) string {
 
 // enrol lists every student, and returns those whose work is to be run.
 func (j *job) enrol() (toGrade []*result.Student, err error) {
+	if err := j.openCourse(); err != nil {
+		return nil, err
+	}
+	if err := j.identify(); err != nil {
+		return nil, err
+	}
 	ids, err := j.idsToGrade()
 	if err != nil {
 		return nil, err
@@ -42,11 +48,12 @@ func (j *job) enrol() (toGrade []*result.Student, err error) {
 	students := j.carryOver()
 	for _, id := range ids {
 		s := students.enter(id, "")
-		s.Name = cmp.Or(s.Name, j.downloads.Students[id].Name)
+		if name := j.downloads.Students[id].Name; j.partial() {
+			s.Name = cmp.Or(s.Name, name)
+		} else {
+			s.Name = name
+		}
 		toGrade = append(toGrade, s)
-	}
-	if err := j.openCourse(students.ids()); err != nil {
-		return nil, err
 	}
 	if err := j.enterCourse(students); err != nil {
 		return nil, err
@@ -73,7 +80,8 @@ func (j *job) idsToGrade() ([]string, error) {
 	return ids, nil
 }
 
-// carryOver keeps what still stands of the earlier run: all of it in a partial one, and otherwise the students who have marks.
+// carryOver keeps what still stands of the earlier run: all of it in a partial one, and otherwise nothing.
+// Students who have marks come back once those are merged.
 func (j *job) carryOver() register {
 	if j.Strays = j.downloads.Strays; j.partial() {
 		j.Strays, j.Baselines = j.earlier.Strays, j.earlier.Baselines
@@ -82,8 +90,6 @@ func (j *job) carryOver() register {
 	for _, was := range j.earlier.Students {
 		if j.partial() && was.Submission != nil {
 			students[was.ID] = new(*was)
-		} else if len(j.earlier.Marks.Of(was.ID)) > 0 {
-			students.enter(was.ID, was.Name)
 		}
 	}
 	return students
@@ -107,9 +113,9 @@ func (j *job) enterCourse(students register) error {
 	return nil
 }
 
-func (j *job) openCourse(ids []string) (err error) {
+func (j *job) openCourse() (err error) {
 	if j.course = j.earlier.Course; j.CourseFile != "" {
-		j.course, err = course.Open(j.CourseFile, ids)
+		j.course, err = course.Open(j.CourseFile, j.claims())
 	}
 	if j.Attempt != "" && err == nil {
 		j.course = cmp.Or(j.course, &course.Course{})

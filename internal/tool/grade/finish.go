@@ -12,6 +12,7 @@ import (
 	"perf/internal/tool/grade/gradebook"
 	"perf/internal/tool/grade/marks"
 	"perf/internal/tool/grade/output"
+	"perf/internal/tool/grade/people"
 	"perf/internal/tool/grade/score"
 )
 
@@ -19,25 +20,45 @@ func (j *job) openGradebook() (*gradebook.Book, error) {
 	if j.Gradebook == "" {
 		return nil, nil
 	}
-	var ids []string
+	var claims []people.Claim
 	for _, s := range j.Students {
-		ids = append(ids, s.ID)
+		if found := j.downloads.Students[s.ID]; found != nil {
+			claims = append(claims, found.Claim())
+		} else {
+			claims = append(claims, gradebook.ClaimOf(s))
+		}
 	}
-	return gradebook.Open(j.Gradebook, j.Column, j.Setup.Lab, ids)
+	return gradebook.Open(j.Gradebook, j.Column, j.Setup.Lab, claims)
 }
 
-func (j *job) settle() {
+// teamOf is "" for someone who worked alone.
+func teamOf(s *result.Student) string {
+	if s.Submission == nil || s.Submission.From == nil {
+		return ""
+	}
+	return s.Submission.From.Team
+}
+
+func (j *job) settle(book *gradebook.Book) {
 	if !j.partial() {
 		j.Baselines = score.Freeze(j.Students)
 	}
 	j.Baselines.Rank(j.Lab, j.Students)
 	handedIn := map[string]bool{}
+	teams := map[string][]*result.Student{}
 	for _, s := range j.Students {
-		score.Settle(s, j.rubric, j.course, j.Marks)
+		if team := teamOf(s); team != "" {
+			teams[team] = append(teams[team], s)
+		}
+	}
+	for _, s := range j.Students {
+		score.Settle(s, j.rubric, j.course, j.Marks.ForMember(s, teams[teamOf(s)], j.rubric))
 		if s.Page, handedIn[s.ID] = "", s.Submission != nil && len(s.Submission.Sources) > 0; s.Submission != nil || s.Score != nil {
 			s.Page = output.Stem(s.ID)
 		}
 	}
+	j.checkOwners(book)
+	score.FlagCommonFailures(j.Students, j.caseNames)
 	for _, was := range j.earlier.Students {
 		if !handedIn[was.ID] {
 			j.obsolete = append(j.obsolete, output.FilesOf(was)...)

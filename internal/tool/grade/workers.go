@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"perf/internal/result"
 	"perf/internal/tool/grade/output"
 	"perf/internal/tool/grade/submission"
@@ -22,38 +24,32 @@ func (j *job) gradeAll(ctx context.Context, students []*result.Student) error {
 	if j.Reveal && j.Lab.PrivateSeed != 0 {
 		grader.Replay += fmt.Sprint(" --seed ", j.Lab.PrivateSeed)
 	}
-	working, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	var lock sync.Mutex
-	var workers sync.WaitGroup
-	queue := make(chan *result.Student)
-	for range min(cmp.Or(j.Workers, runtime.GOMAXPROCS(0)), len(students)) {
-		workers.Go(func() {
-			for s := range queue {
-				if err := j.gradeOne(working, grader, s); err != nil {
-					stop(err)
-				}
-				lock.Lock()
-				if j.Graded++; j.Progress != nil {
-					j.Progress(j.Graded, len(students))
-				}
-				lock.Unlock()
+	workers, working := errgroup.WithContext(ctx)
+	workers.SetLimit(cmp.Or(j.Workers, runtime.GOMAXPROCS(0)))
+	var progress sync.Mutex
+	for _, s := range students {
+		if working.Err() != nil {
+			break
+		}
+		workers.Go(func() error {
+			err := j.gradeOne(working, grader, s)
+			progress.Lock()
+			defer progress.Unlock()
+			j.Graded++
+			if j.Progress != nil {
+				j.Progress(j.Graded, len(students))
 			}
+			return err
 		})
 	}
-	for _, s := range students {
-		if working.Err() == nil {
-			queue <- s
-		}
+	err := workers.Wait()
+	if ctx.Err() != nil {
+		return ErrInterrupted
 	}
-	close(queue)
-	if workers.Wait(); ctx.Err() != nil {
-		return errInterrupted
-	}
-	return context.Cause(working)
+	return err
 }
 
-// gradeOne fails only if the results cannot be written.
+// gradeOne fails only if it is interrupted, or the results cannot be written.
 func (j *job) gradeOne(ctx context.Context, grader *submission.Grader, s *result.Student) error {
 	attempts := j.downloads.Students[s.ID].Attempts
 	times := make([]result.When, len(attempts))
@@ -62,9 +58,15 @@ func (j *job) gradeOne(ctx context.Context, grader *submission.Grader, s *result
 	}
 	counted := j.course.Choose(s.ID, times)
 	graded := grader.Grade(ctx, s.ID, attempts[counted])
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
 	graded.Attempt, graded.Attempts = counted+1, len(attempts)
-	if s.Submission != nil { // a late file, sent some other way, still has its feedback go through Canvas
-		graded.Upload = cmp.Or(graded.Upload, s.Submission.Upload)
+	if was := s.Submission; was != nil { // a late file, sent some other way, still has its feedback go through the LMS
+		graded.Upload = cmp.Or(graded.Upload, was.Upload)
+		if was.From != nil && *graded.From == (result.Origin{}) {
+			graded.From = was.From
+		}
 	}
 	s.Submission, s.Page = graded.Submission, output.Stem(s.ID)
 	var details bytes.Buffer

@@ -18,6 +18,7 @@ import (
 	"perf/internal/result"
 	"perf/internal/source"
 	"perf/internal/tool/grade/gradebook"
+	"perf/internal/tool/grade/people"
 )
 
 const format = 1
@@ -45,10 +46,13 @@ type Course struct {
 	Extensions   map[string]time.Time `json:"extensions,omitempty"`
 	Submitted    map[string]time.Time `json:"submitted,omitempty"`
 	Excused      []string             `json:"excused,omitempty"`
+	Teams        map[string][]string  `json:"teams,omitempty"` // members by name
+
+	People []*people.Person `json:"-"` // all that the roster says, if it has just been read
 }
 
-// Open runs a course file. known lists the ids that a download has, among which the roster's column of ids is sought.
-func Open(path string, known []string) (*Course, error) {
+// Open runs a course file. known is what a download says, by which the roster's column of ids is sought.
+func Open(path string, known []people.Claim) (*Course, error) {
 	src, err := source.Open(os.DirFS(filepath.Dir(path)), filepath.Base(path), path)
 	if err != nil {
 		return nil, err
@@ -68,14 +72,16 @@ func Open(path string, known []string) (*Course, error) {
 	return c, err
 }
 
-func (c *Course) declare(args starlark.Tuple, kwargs []starlark.Tuple, folder string, known []string) (err error) {
+func (c *Course) declare(args starlark.Tuple, kwargs []starlark.Tuple, folder string, known []people.Claim) (err error) {
 	var roster, due string
 	var percent starlark.Value = starlark.MakeInt(0)
 	extensions, submitted, excused := starlark.NewDict(0), starlark.NewDict(0), starlark.NewList(nil)
+	teams := starlark.NewDict(0)
 	written, days := format, -1
 	if err := starlark.UnpackArgs("course", args, kwargs,
 		"roster?", &roster, "due?", &due, "zone?", &c.Zone, "grace_minutes?", &c.GraceMinutes, "late_percent?", &percent, "late_days?", &days,
 		"attempt?", &c.Attempt, "extensions?", &extensions, "submitted?", &submitted, "excused?", &excused, "format?", &written,
+		"teams?", &teams,
 	); err != nil {
 		return err
 	}
@@ -101,6 +107,9 @@ func (c *Course) declare(args starlark.Tuple, kwargs []starlark.Tuple, folder st
 	for id := range excused.Elements() {
 		c.Excused = append(c.Excused, idOf(id))
 	}
+	if err := c.declareTeams(teams); err != nil {
+		return err
+	}
 	if due != "" {
 		if c.Due, err = c.parseTime(due, deadlineSlack); err != nil {
 			return err
@@ -115,7 +124,11 @@ func (c *Course) declare(args starlark.Tuple, kwargs []starlark.Tuple, folder st
 	if !filepath.IsAbs(roster) {
 		roster = filepath.Join(folder, roster)
 	}
-	c.Roster, err = gradebook.Roster(roster, known)
+	c.People, err = gradebook.People(roster, known)
+	c.Roster = map[string]string{}
+	for _, p := range c.People {
+		c.Roster[p.ID] = cmp.Or(c.Roster[p.ID], p.Name)
+	}
 	return err
 }
 

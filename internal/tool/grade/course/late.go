@@ -9,9 +9,13 @@ import (
 	"perf/internal/result"
 )
 
-// Named lists the students for whom the course makes an exception.
+// Named lists the students who are in a team, or for whom the course makes an exception.
 func (c *Course) Named() []string {
-	return slices.Concat(c.Excused, slices.Sorted(maps.Keys(c.Extensions)), slices.Sorted(maps.Keys(c.Submitted)))
+	var members []string
+	for _, team := range slices.Sorted(maps.Keys(c.Teams)) {
+		members = append(members, c.Teams[team]...)
+	}
+	return slices.Concat(members, c.Excused, slices.Sorted(maps.Keys(c.Extensions)), slices.Sorted(maps.Keys(c.Submitted)))
 }
 
 func (c *Course) deadline(id string) time.Time {

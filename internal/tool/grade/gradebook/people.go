@@ -2,92 +2,126 @@ package gradebook
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"perf/internal/source"
 	"perf/internal/sys/sheet"
+	"perf/internal/tool/grade/people"
 )
 
 // keyTitles are the columns by which LMSs know a student, the likeliest first.
-var keyTitles = []string{"Username", "ID", "Identifier", "SID", "Student ID", "SIS User ID", "SIS Login ID", "ID number", "Email", "Email address"}
+var keyTitles = []string{
+	"Username", "ID", "Identifier", "SID", "Student ID", "OrgDefinedId", "Org Defined ID",
+	"SIS User ID", "SIS Login ID", "ID number", "Email", "Email address",
+}
 
-// participant is Moodle's key, in any language.
-var participant = regexp.MustCompile(`^\pL[\pL/:* ]*\D(\d+)$`)
-
-// people is a sheet with a row for each student.
-type people struct {
+// roll is a sheet with a row for each student, and a column chosen as its key.
+type roll struct {
 	*sheet.Table
-	key          int
-	participants bool
-	rows         map[string][]*sheet.Row // by normal id
+	key    int
+	moodle bool // it is a grading worksheet, whose keys are participants' numbers
+	list   []*people.Person
+	rows   map[*people.Person]*sheet.Row
 }
 
-// normal undoes what a spreadsheet may do to an id.
-func normal(id string) string {
-	id = strings.TrimSuffix(strings.TrimPrefix(sheet.Fold(id), "'"), ".0")
-	if strings.Trim(id, "0123456789") == "" {
-		return cmp.Or(strings.TrimLeft(id, "0"), id)
-	}
-	return id
-}
-
-// openPeople takes for its key the column in which it finds most of the ids.
-func openPeople(path string, ids []string) (*people, error) {
-	isHeader := func(r *sheet.Row) bool {
-		return r.Find(keyTitles...) >= 0 || r.Len() > 2 && r.Find("Identifiant", "Identificador") == 0
-	}
-	table, err := sheet.Open(path, `a column of students' ids, such as "Username", "ID" or "Identifier"`, isHeader)
+// openRoll takes for its key the column by which it finds the owners of most claims.
+func openRoll(path string, claims []people.Claim) (*roll, error) {
+	table, err := openTable(path)
 	if err != nil {
 		return nil, err
 	}
-	var best *people
-	most := -1
+	var candidates []*roll
 	for _, title := range append(slices.Clone(keyTitles), table.Header.Cell(0)) {
-		p := &people{Table: table, key: table.Header.Find(title), rows: map[string][]*sheet.Row{}}
-		if p.key < 0 {
-			continue
-		}
-		p.participants = p.key == 0 && len(table.Rows) > 0 && !slices.ContainsFunc(table.Rows, func(row *sheet.Row) bool {
-			return !participant.MatchString(row.Cell(0)) || !strings.ContainsAny(row.Cell(0), " /:*")
-		})
-		for _, row := range table.Rows {
-			if id := normal(p.id(row)); id != "" {
-				p.rows[id] = append(p.rows[id], row)
-			}
-		}
-		if found := len(slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return p.rows[normal(id)] == nil })); found > most {
-			best, most = p, found
+		if key := table.Header.Find(title); key >= 0 {
+			candidates = append(candidates, &roll{Table: table, key: key})
 		}
 	}
-	if most == 0 && len(ids) > 0 {
-		return nil, table.Errorf(table.Header, "no column has any student's id, such as %q: is it from the same course and assignment?", ids[0])
+	// Usernames such as "s123" look like participants too, so they are read so only if that finds more students.
+	if worksheet := (&roll{Table: table, moodle: true}); isWorksheet(table) {
+		candidates = slices.Insert(candidates, 0, worksheet)
+	} else if participantWord(table) != "" {
+		candidates = append(candidates, worksheet)
+	}
+	var best *roll
+	most := -1
+	for _, r := range candidates {
+		r.read(claims)
+		if found := r.count(claims); found > most {
+			best, most = r, found
+		}
+	}
+	if most == 0 && len(claims) > 0 {
+		return nil, table.Errorf(table.Header, "no column has any student's id, such as %q: is it from the same course and assignment?", claims[0].ID)
 	}
 	return best, nil
 }
 
-func (p *people) id(row *sheet.Row) string {
-	if p.participants {
-		return participant.FindStringSubmatch(row.Cell(p.key))[1]
+func openTable(path string) (*sheet.Table, error) {
+	const wanted = `a column of students' ids, such as "Username", "ID" or "Identifier"`
+	table, err := sheet.Open(path, wanted, func(r *sheet.Row) bool { return r.Find(keyTitles...) >= 0 })
+	if err == nil {
+		return table, nil
 	}
-	return source.Printable(row.Cell(p.key))
+	if translated, failure := sheet.Open(path, wanted, isWorksheetHeader); failure == nil && participantWord(translated) != "" {
+		return translated, nil
+	}
+	return nil, err
 }
 
-// Roster reads names by id, from a gradebook or any sheet with a column of ids. An id that is known keeps that spelling.
-func Roster(path string, known []string) (map[string]string, error) {
-	p, err := openPeople(path, known)
+func (r *roll) count(claims []people.Claim) (found int) {
+	directory := people.NewDirectory("", r.list)
+	for _, claim := range claims {
+		if len(directory.Match(claim).Owners) > 0 || !claim.ByName && directory.Has(claim.ID) {
+			found++
+		}
+	}
+	return found
+}
+
+func (r *roll) read(claims []people.Claim) {
+	name := r.Header.Find("Name", "Full name", "Student")
+	first, last := r.Header.Find("First Name", "FirstName"), r.Header.Find("Last Name", "LastName", "Surname")
+	group := r.Header.Find("Group", "Team", "Group name")
+	if r.moodle && name < 0 {
+		name = r.translatedNames()
+	}
+	if r.moodle && group < 0 {
+		group = r.translatedGroups(claims, name)
+	}
+	aliases := []int{r.Header.Find("Username"), r.Header.Find("OrgDefinedId", "Org Defined ID")}
+	r.rows = map[*people.Person]*sheet.Row{}
+	for _, row := range r.Rows {
+		cell := func(column int) string { return source.Printable(row.Cell(column)) }
+		id := func(column int) string { return strings.TrimPrefix(cell(column), "#") } // as Brightspace exports one
+		p := &people.Person{ID: id(r.key), Name: cmp.Or(cell(name), strings.TrimSpace(cell(first)+" "+cell(last))), Group: cell(group)}
+		if r.moodle {
+			_, p.ID = splitParticipant(row.Cell(0))
+		}
+		for _, column := range aliases {
+			if id(column) != "" {
+				p.Aliases = append(p.Aliases, id(column))
+			}
+		}
+		if p.ID != "" {
+			r.list = append(r.list, p)
+			r.rows[p] = row
+		}
+	}
+}
+
+// People reads a gradebook, or any sheet with a column of ids. An id that is claimed keeps that spelling.
+func People(path string, claims []people.Claim) ([]*people.Person, error) {
+	r, err := openRoll(path, claims)
 	if err != nil {
 		return nil, err
 	}
-	spelling, roster := map[string]string{}, map[string]string{}
-	for _, id := range known {
-		spelling[normal(id)] = id
+	spelling := map[string]string{}
+	for _, claim := range claims {
+		spelling[people.NormalID(claim.ID)] = claim.ID
 	}
-	for key, rows := range p.rows {
-		cell := func(titles ...string) string { return source.Printable(rows[0].Cell(p.Header.Find(titles...))) }
-		name := cmp.Or(cell("Name", "Full name", "Student"), strings.TrimSpace(cell("First Name")+" "+cell("Last Name", "Surname")))
-		roster[cmp.Or(spelling[key], p.id(rows[0]))] = name
+	for _, p := range r.list {
+		p.ID = cmp.Or(spelling[people.NormalID(p.ID)], p.ID)
 	}
-	return roster, nil
+	return r.list, nil
 }

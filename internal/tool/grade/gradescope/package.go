@@ -13,6 +13,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 
 	"perf/internal/guest"
@@ -25,16 +26,52 @@ set -e
 chmod +x "$(dirname "$0")/perf"
 `
 
-const installCompiler = `export DEBIAN_FRONTEND=noninteractive
+// installCompiler takes the suffix of the package's and the program's name, such as "-12".
+// The link makes that version the one that perf finds first.
+const installCompiler = `if ! command -v apt-get >/dev/null; then
+    echo "This lab compiles C: choose an Ubuntu base image." >&2
+    exit 1
+fi
+export DEBIAN_FRONTEND=noninteractive
 apt-get update
-apt-get install -y --no-install-recommends gcc-m68k-linux-gnu
+apt-get install -y --no-install-recommends gcc%[1]s-m68k-linux-gnu
+mkdir -p "$(dirname "$0")/bin"
+ln -sf "$(command -v m68k-linux-gnu-gcc%[1]s)" "$(dirname "$0")/bin/m68k-linux-gnu-gcc"
 `
 
-// The first results give no score, so that a failure of ours never reads as a student's zero.
+// checkCompiler takes the version that the lab pins.
+const checkCompiler = `version=$("$(dirname "$0")/bin/m68k-linux-gnu-gcc" -dumpfullversion)
+case "$version." in
+%[1]s.*) ;;
+*)
+    echo "The lab is marked with gcc %[1]s, and this image has $version: choose another base image." >&2
+    exit 1
+esac
+`
+
+var gccVersion = regexp.MustCompile(`^(\d+)(\.\d+)*$`)
+
+func setupScript(l *lab.Lab) (string, error) {
+	pinned := l.PinnedCompiler()
+	version := gccVersion.FindStringSubmatch(pinned)
+	switch {
+	case !takesC(l):
+		return setup, nil
+	case pinned == "":
+		return setup + fmt.Sprintf(installCompiler, ""), nil
+	case version == nil:
+		return "", fmt.Errorf(`the lab's compiler is %q, and only a version such as "12" can be installed`, pinned)
+	default:
+		return setup + fmt.Sprintf(installCompiler, "-"+version[1]) + fmt.Sprintf(checkCompiler, pinned), nil
+	}
+}
+
+// The first results stand if ours are never written. Gradescope needs a score in them, so they say that it is none.
 const runAutograder = `#!/bin/sh
 cd "$(dirname "$0")" && { [ -d source ] || cd ..; } || exit
 mkdir -p results
-echo '{"output": "The autograder did not finish. That is not your fault: please tell the course staff."}' > results/results.json
+echo '{"score": 0, "output": "The autograder did not finish, so this 0 is not your mark: please tell the course staff."}' > results/results.json
+export PATH="$PWD/source/bin:$PATH"
 exec source/perf lab autograde source/lab submission --seed %d --output results/results.json
 `
 
@@ -54,9 +91,9 @@ func Package(w io.Writer, l *lab.Lab, binaryPath string) (notes []string, err er
 	if err != nil {
 		return nil, err
 	}
-	install := setup
-	if takesC(l) {
-		install += installCompiler
+	install, err := setupScript(l)
+	if err != nil {
+		return nil, err
 	}
 	archive := zip.NewWriter(w)
 	add := func(name string, mode fs.FileMode, contents []byte) {

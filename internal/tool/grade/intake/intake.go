@@ -20,7 +20,9 @@ type Class struct {
 	Strays   []result.File
 
 	Options
-	archives []io.Closer
+	archives  []io.Closer
+	downloads []*download
+	known     func(id string) bool // nil until there is a list of people
 }
 
 // Options say what is known beforehand.
@@ -38,24 +40,28 @@ type Student struct {
 // Attempt is what a student handed in at one time.
 type Attempt struct {
 	result.When
+	From   result.Origin
 	Upload string // the start of a name that Canvas takes back as feedback
 	Notes  []string
 
 	key     string
 	entries []entry
-	renamed bool // the LMS numbers repeated uploads
+	renamed bool // the LMS is Canvas, which numbers repeated uploads
 	unnamed bool // the file is named after the student
 }
 
 // entry is a file that has not been read.
 type entry struct {
-	name string // with slashes
-	open func() (io.ReadCloser, error)
+	name   string // with slashes
+	listed string // its name in the download
+	open   func() (io.ReadCloser, error)
 }
 
-func (e entry) as(name string) entry { return entry{name, e.open} }
+func newEntry(name string, open func() (io.ReadCloser, error)) entry { return entry{name, name, open} }
 
-// Read takes zip files, folders and single files.
+func (e entry) as(name string) entry { return entry{name, e.listed, e.open} }
+
+// Read takes archives, folders and single files.
 func Read(paths []string, options Options) (*Class, error) {
 	c := &Class{Students: map[string]*Student{}, Options: options}
 	for i, path := range paths {
@@ -65,6 +71,7 @@ func Read(paths []string, options Options) (*Class, error) {
 		}
 		d.Class, d.number = c, i
 		d.sort()
+		c.downloads = append(c.downloads, d)
 	}
 	return c, nil
 }
@@ -106,7 +113,7 @@ func (d *download) attempt(id, name, key string) *Attempt {
 	s.Name, key = cmp.Or(s.Name, name), fmt.Sprintf("%09d %s", d.number, key)
 	i, found := slices.BinarySearchFunc(s.Attempts, key, func(a *Attempt, key string) int { return cmp.Compare(a.key, key) })
 	if !found {
-		s.Attempts = slices.Insert(s.Attempts, i, &Attempt{key: key})
+		s.Attempts = slices.Insert(s.Attempts, i, &Attempt{key: key, From: result.Origin{Name: name}})
 	}
 	return s.Attempts[i]
 }
@@ -115,4 +122,10 @@ func (a *Attempt) add(e entry) { a.entries = append(a.entries, e) }
 
 func (d *download) stray(e entry, why string) {
 	d.Strays = append(d.Strays, result.File{Name: e.name, Fate: why})
+}
+
+func (a *Attempt) note(text string) {
+	if text != "" && !slices.Contains(a.Notes, text) {
+		a.Notes = append(a.Notes, text)
+	}
 }

@@ -29,9 +29,14 @@ func (c *Class) list(name string) (*download, error) {
 	case info.IsDir():
 		entries, err := c.listFolder(absolute)
 		return &download{name: base, entries: entries}, err
+	case isTar(base):
+		entries, err := c.listTarFile(absolute)
+		return &download{name: stem(base), archive: true, entries: entries}, err
+	case hasExtension(base, closedArchives...):
+		return nil, errClosedArchive
 	case !isZip(base):
 		open := func() (io.ReadCloser, error) { return os.Open(absolute) }
-		return &download{name: clean(filepath.Base(filepath.Dir(absolute)), false), entries: []entry{{base, open}}}, nil
+		return &download{name: clean(filepath.Base(filepath.Dir(absolute)), false), entries: []entry{newEntry(base, open)}}, nil
 	default:
 		archive, err := zip.OpenReader(absolute)
 		if archive == nil {
@@ -63,20 +68,21 @@ func (c *Class) listFolder(folder string) (entries []entry, err error) {
 		case !found.Type().IsRegular():
 			open = func() (io.ReadCloser, error) { return nil, errLink }
 		}
-		entries = append(entries, entry{norm.NFC.String(source.Printable(name)), open})
+		entries = append(entries, newEntry(norm.NFC.String(source.Printable(name)), open))
 		return nil
 	})
 	return entries, err
 }
 
 var (
-	errLink        = errors.New("it is a link or a device, which is never followed")
-	errEmptyFolder = errors.New("it is an empty folder")
+	errLink          = errors.New("it is a link or a device, which is never followed")
+	errClosedArchive = errors.New("only zip and tar archives can be opened")
+	errEmptyFolder   = errors.New("it is an empty folder")
 )
 
 func listArchive(archive *zip.Reader) (entries []entry) {
 	for _, file := range archive.File {
-		e := entry{clean(file.Name, file.NonUTF8), file.Open}
+		e := newEntry(clean(file.Name, file.NonUTF8), file.Open)
 		switch {
 		case strings.HasSuffix(file.Name, "/"), strings.HasSuffix(file.Name, `\`), isClutter(e.name):
 			continue

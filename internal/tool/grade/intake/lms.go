@@ -1,23 +1,34 @@
 package intake
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
+
+	"perf/internal/result"
 )
 
 // layout is how one LMS names its entries. sort gives them to students, and returns those that it could not.
 type layout struct {
+	lms   string
 	names *regexp.Regexp
 	sort  func(*download) (unclaimed []entry)
 }
 
 // The most particular comes first.
-var layouts = []layout{{gradescopeName, sortGradescope}, {moodleName, sortMoodle}, {blackboardName, sortBlackboard}, {canvasName, sortCanvas}}
+var layouts = []layout{
+	{"Gradescope", gradescopeName, sortGradescope},
+	{"Moodle", moodleName, sortMoodle},
+	{"Blackboard", blackboardName, sortBlackboard},
+	{"Brightspace", brightspaceName, sortBrightspace},
+	{"Canvas", canvasQuizName, sortCanvasQuiz},
+	{"Canvas", canvasName, sortCanvas},
+}
 
 // wrapper is the one folder that may hold all of a download, with its slash, or "".
 func (d *download) wrapper() string {
-	if top, ok := sharedFolder(d.entries); ok && !moodleName.MatchString(top) && !gradescopeFolder.MatchString(top) {
+	if top, ok := sharedFolder(d.entries); ok && !moodleName.MatchString(top) && !gradescopeFolder.MatchString(top) && !brightspaceName.MatchString(top) {
 		return top + "/"
 	}
 	return ""
@@ -46,10 +57,13 @@ func (d *download) sort() {
 	if 3*most >= len(d.entries) {
 		if unclaimed := best.sort(d); len(unclaimed) < len(d.entries) {
 			for _, e := range unclaimed {
-				d.stray(e, "its name fits no student of this download")
+				d.stray(e, "its name is not as "+best.lms+" gives them, so it is no student's")
 			}
 			return
 		}
+	} else if most > 0 {
+		d.Strays = append(d.Strays, result.File{Name: d.name, Fate: fmt.Sprintf(
+			"only %d of its %d names are as %s gives them, so students were named after its folders and files", most, len(d.entries), best.lms)})
 	}
 	d.sortPlain()
 }

@@ -44,6 +44,11 @@ func hasExtension(name string, extensions ...string) bool {
 
 func isZip(name string) bool { return hasExtension(name, ".zip") }
 
+func isArchive(name string) bool { return isZip(name) || isTar(name) }
+
+// closedArchives are the kinds that cannot be opened, unless they hold a tar archive.
+var closedArchives = []string{".rar", ".7z", ".gz", ".xz", ".bz2"}
+
 // isPaperwork recognises an instructor's own files among the students'.
 func isPaperwork(name string) bool {
 	return hasExtension(name, ".csv", ".tsv", ".xls", ".xlsx", ".md", ".json", ".star", ".yml") || strings.EqualFold(stem(name), "readme")
@@ -59,6 +64,9 @@ func withoutTxt(name string) string {
 }
 
 func stem(name string) string {
+	if isTar(name) {
+		return tarExtension.ReplaceAllString(name, "")
+	}
 	name = withoutTxt(name)
 	return strings.TrimSuffix(name, path.Ext(name))
 }

@@ -28,7 +28,7 @@ func (d *download) sortPlain() {
 		default:
 			a := d.attempt(stem(id), "", "")
 			a.add(e.as(id))
-			a.unnamed = !isZip(id)
+			a.unnamed = !isArchive(id)
 		}
 	}
 }

@@ -21,6 +21,7 @@ type Files struct {
 
 	room    int
 	entries int
+	listed  int // in zip archives, clutter included
 }
 
 // One is an attempt that holds all of a folder.
@@ -72,7 +73,7 @@ func (f *Files) add(e entry, depth int) {
 		return
 	}
 	most, limit := limits.SubmittedFileBytes, fmt.Sprintf("%d MiB for one file", limits.SubmittedFileBytes>>20)
-	if isZip(e.name) || f.room < most {
+	if isArchive(e.name) || f.room < most {
 		most, limit = max(f.room, 0), fmt.Sprintf("%d MiB for a submission", limits.SubmissionBytes>>20)
 	}
 	data, err := e.read(most)
@@ -83,10 +84,14 @@ func (f *Files) add(e entry, depth int) {
 		f.Problems[e.name] = "it is over the limit of " + limit
 	case err != nil:
 		f.Problems[e.name] = "it cannot be read: " + err.Error()
-	case hasExtension(e.name, ".rar", ".7z", ".tar", ".gz", ".tgz", ".xz", ".bz2"):
-		f.Problems[e.name] = "only zip archives can be opened"
+	case isArchive(e.name) && depth >= limits.ArchiveDepth:
+		f.Problems[e.name] = fmt.Sprintf("archives are nested deeper than the limit of %d", limits.ArchiveDepth)
+	case isTar(e.name):
+		f.addTar(e.name, data, depth+1)
+	case hasExtension(e.name, closedArchives...):
+		f.Problems[e.name] = errClosedArchive.Error()
 	case isZip(e.name):
-		f.addArchive(e.name, data, depth+1)
+		f.addZip(e.name, data, depth+1)
 	case taken:
 		f.Problems[e.name+" (again)"] = "an earlier file has the same name"
 	default:
@@ -94,26 +99,43 @@ func (f *Files) add(e entry, depth int) {
 	}
 }
 
-func (f *Files) addArchive(name string, data []byte, depth int) {
-	const mostListed = 25 * limits.SubmissionFiles // clutter is not read, but listing it takes memory too
-	if bytes.Count(data, []byte("PK\x01\x02")) > mostListed {
+// mostListed bounds an archive's entries. Clutter is not read, but listing it takes memory too.
+const mostListed = 25 * limits.SubmissionFiles
+
+func (f *Files) addZip(name string, data []byte, depth int) {
+	f.listed += bytes.Count(data, []byte("PK\x01\x02"))
+	if f.listed > mostListed {
 		f.Problems[name] = fmt.Sprintf("it holds more than the limit of %d files", limits.SubmissionFiles)
 		return
 	}
 	archive, _ := zip.NewReader(bytes.NewReader(data), int64(len(data))) // an odd path is no reason to refuse it
-	switch {
-	case archive == nil:
+	if archive == nil {
 		f.Problems[name] = "it is not a whole zip archive"
-	case depth > limits.ArchiveDepth:
-		f.Problems[name] = fmt.Sprintf("archives are nested deeper than the limit of %d", limits.ArchiveDepth)
+		return
+	}
+	f.addContents(name, listArchive(archive), depth)
+}
+
+func (f *Files) addTar(name string, data []byte, depth int) {
+	room := int64(f.room)
+	entries, err := listTar(bytes.NewReader(data), &memorySpool{}, &room, mostListed)
+	f.room = int(room)
+	switch {
+	case errors.Is(err, errTooLarge):
+		f.Problems[name] = fmt.Sprintf("it is over the limit of %d MiB for a submission", limits.SubmissionBytes>>20)
+	case err != nil:
+		f.Problems[name] = "it is not a whole tar archive"
 	default:
-		entries := listArchive(archive)
-		if len(entries) == 0 {
-			f.Problems[name] = "the archive is empty"
-		}
-		for _, e := range entries {
-			f.add(e.as(name+"/"+e.name), depth)
-		}
+		f.addContents(name, entries, depth)
+	}
+}
+
+func (f *Files) addContents(archive string, entries []entry, depth int) {
+	if len(entries) == 0 {
+		f.Problems[archive] = "the archive is empty"
+	}
+	for _, e := range entries {
+		f.add(e.as(archive+"/"+e.name), depth)
 	}
 }
 

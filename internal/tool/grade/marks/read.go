@@ -27,27 +27,56 @@ type Row struct {
 type Reader struct {
 	rubric            []result.Mark
 	ledger            Ledger
+	moves             map[[2]string][]Move // by the person and the file of a key
 	byID, byKey, fold map[string]*result.Student
 }
 
 // NewReader makes a reader. An item that the ledger has stays acceptable after it has left the rubric.
-func NewReader(students []*result.Student, rubric []result.Mark, ledger Ledger) *Reader {
-	r := &Reader{rubric, ledger, map[string]*result.Student{}, map[string]*result.Student{}, map[string]*result.Student{}}
+func NewReader(students []*result.Student, rubric []result.Mark, ledger Ledger, moves []Move) *Reader {
+	r := &Reader{
+		rubric: rubric,
+		ledger: ledger,
+		moves:  map[[2]string][]Move{},
+		byID:   map[string]*result.Student{},
+		byKey:  map[string]*result.Student{},
+		fold:   map[string]*result.Student{},
+	}
 	for _, s := range students {
 		r.byID[s.ID], r.byKey[personOf(s.ID)], r.fold[sheet.Fold(s.ID)] = s, s, s
+	}
+	for _, move := range moves {
+		key := [2]string{personOf(move.From), move.File}
+		r.moves[key] = append(r.moves[key], move)
 	}
 	return r
 }
 
+const wantedColumns = `the columns "id", "item" and "points"`
+
+func isHeader(row *sheet.Row) bool {
+	return row.Find("id") >= 0 && row.Find("item") >= 0 && row.Find("points") >= 0
+}
+
 // Read reads a sheet, and reports its first several mistakes together.
-func (r *Reader) Read(path string) (rows []Row, err error) {
-	const mostErrors = 10
-	table, err := sheet.Open(path, `the columns "id", "item" and "points"`, func(row *sheet.Row) bool {
-		return row.Find("id") >= 0 && row.Find("item") >= 0 && row.Find("points") >= 0
-	})
+func (r *Reader) Read(path string) ([]Row, error) {
+	table, err := sheet.Open(path, wantedColumns, isHeader)
 	if err != nil {
 		return nil, err
 	}
+	return r.readTable(table)
+}
+
+// Parse is Read for contents that are at hand.
+func (r *Reader) Parse(path string, contents []byte) ([]Row, error) {
+	table, err := sheet.Parse(path, contents, wantedColumns, isHeader)
+	if err != nil {
+		return nil, err
+	}
+	return r.readTable(table)
+}
+
+func (r *Reader) readTable(table *sheet.Table) (rows []Row, err error) {
+	const mostErrors = 10
 	var errs []error
 	columns := map[string]int{"comment": table.Header.Find("comment", "comments", "reason", "feedback")}
 	for _, title := range []string{"id", "item", "points", "key"} {
@@ -60,17 +89,39 @@ func (r *Reader) Read(path string) (rows []Row, err error) {
 		if cell("points") == "" && cell("comment") == "" {
 			continue
 		}
-		row, err := r.readRow(cell)
-		if row.place = fmt.Sprintf("%s:%d", path, line.Line); err == nil {
-			rows = append(rows, row)
-		} else if len(errs) < mostErrors {
-			errs = append(errs, table.Errorf(line, "%w", err))
+		for _, cell := range r.redirect(cell) {
+			row, err := r.readRow(cell)
+			row.place = fmt.Sprintf("%s:%d", table.Name, line.Line)
+			if err == nil {
+				rows = append(rows, row)
+			} else if len(errs) < mostErrors {
+				errs = append(errs, table.Errorf(line, "%w", err))
+			}
 		}
 	}
 	return rows, errors.Join(errs...)
 }
 
-func (r *Reader) readRow(cell func(title string) string) (Row, error) {
+// cells is a row of a sheet, by its columns' titles.
+type cells func(title string) string
+
+// redirect turns a row that was written under a misread id into one for each of the file's owners.
+func (r *Reader) redirect(cell cells) (rows []cells) {
+	key := append(strings.Split(strings.ToLower(cell("key")), "-"), "", "")
+	for _, move := range r.moves[[2]string{key[1], key[2]}] {
+		if id := cell("id"); id != move.From && r.byID[id] != nil {
+			continue // the row was copied for another student
+		}
+		moved := map[string]string{"id": move.To, "key": key[0] + "-" + personOf(move.To) + "-" + move.ToFile}
+		rows = append(rows, func(title string) string { return cmp.Or(moved[title], cell(title)) })
+	}
+	if rows == nil {
+		return []cells{cell}
+	}
+	return rows
+}
+
+func (r *Reader) readRow(cell cells) (Row, error) {
 	key := append(strings.Split(strings.ToLower(cell("key")), "-"), "", "")
 	if key[0] != "" && key[0] != keyPrefix {
 		return Row{}, fmt.Errorf("the key %q is not one that this perf wrote: leave that column as it was, or empty", cell("key"))

@@ -1,7 +1,6 @@
 package output
 
 import (
-	"archive/zip"
 	"errors"
 	"io"
 	"slices"
@@ -23,10 +22,12 @@ func (f *Folder) WriteClass(class *result.Class, rubric []result.Mark, changes [
 			return nil, err
 		}
 	}
-	if slices.ContainsFunc(class.Students, hasUpload) {
-		err = f.Write(canvasZip, func(w io.Writer) error { return f.writeCanvasZip(w, class) })
-	} else {
-		obsolete = append(obsolete, canvasZip)
+	for _, z := range feedbackZips {
+		if students := z.recipients(class); len(students) > 0 {
+			err = errors.Join(err, f.Write(z.name, func(w io.Writer) error { return f.writeFeedbackZip(w, z, students) }))
+		} else {
+			obsolete = append(obsolete, z.name)
+		}
 	}
 	changed := [][]any{{"id", "from", "to", "why"}}
 	for _, c := range changes {
@@ -38,29 +39,6 @@ func (f *Folder) WriteClass(class *result.Class, rubric []result.Mark, changes [
 		f.Write(Index, func(w io.Writer) error { return reports.ClassPage(w, class) }),
 		f.Write(leaderboard, func(w io.Writer) error { return reports.Leaderboard(w, class) }),
 		f.Write("staff/identical.html", func(w io.Writer) error { return reports.Identical(w, class) }))
-}
-
-func hasUpload(s *result.Student) bool { return s.Submission != nil && s.Submission.Upload != "" }
-
-func (f *Folder) writeCanvasZip(w io.Writer, class *result.Class) error {
-	archive := zip.NewWriter(w)
-	for _, s := range class.Students {
-		if !hasUpload(s) {
-			continue
-		}
-		page, err := f.read(pageOf(s))
-		if err != nil {
-			return err
-		}
-		entry, err := archive.Create(unsafeInName.ReplaceAllString(s.Submission.Upload, "_") + "feedback.html")
-		if err != nil {
-			return err
-		}
-		if _, err := entry.Write(page); err != nil {
-			return err
-		}
-	}
-	return archive.Close()
 }
 
 // table leaves a cell empty where there is no number: it never stands for one with a zero.

@@ -4,6 +4,7 @@ package output
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,10 +14,12 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gofrs/flock"
+
 	"perf/internal/sys/safefile"
 )
 
-// The layout. Only Feedback, its zip for Canvas and the leaderboard are for students.
+// The layout. Only Feedback, its zips for an LMS and the leaderboard are for students.
 const (
 	Grades     = "grades.json"
 	Index      = "index.html"
@@ -26,7 +29,7 @@ const (
 
 	gradesTable = "grades.csv"
 	leaderboard = "leaderboard.html"
-	canvasZip   = "feedback-canvas.zip"
+	lockFile    = ".lock"
 	sources     = "staff/sources"
 	patched     = "staff/patched"
 	staging     = ".unfinished-"
@@ -35,6 +38,8 @@ const (
 // Folder is a class's results, and those that are being made to replace them.
 type Folder struct {
 	path, stage string
+	lock        *flock.Flock
+	merged      []Sheet
 }
 
 // Occupied returns a file that results would overwrite, in a folder that has held none; or "".
@@ -48,10 +53,17 @@ func Occupied(folder string) string {
 	return ""
 }
 
-// Open starts a new set of results. It must be closed.
+// Open locks a folder, and starts a new set of results for it. It must be closed.
+// The lock is the operating system's, so it ends with the process, however that ends.
 func Open(folder string) (*Folder, error) {
 	if err := os.MkdirAll(folder, 0o777); err != nil { //nolint:gosec // the user's umask decides
 		return nil, err
+	}
+	f := &Folder{path: folder, lock: flock.New(filepath.Join(folder, lockFile), flock.SetPermissions(0o666), flock.SetFlag(os.O_CREATE|os.O_RDWR))}
+	if locked, err := f.lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("cannot lock %s: %w", folder, err)
+	} else if !locked {
+		return nil, fmt.Errorf("%s: %w", folder, ErrBusy)
 	}
 	entries, err := os.ReadDir(folder)
 	for _, entry := range entries {
@@ -59,15 +71,20 @@ func Open(folder string) (*Folder, error) {
 			err = errors.Join(err, safefile.RemoveAll(filepath.Join(folder, entry.Name())))
 		}
 	}
-	if err != nil {
-		return nil, err
+	if err == nil {
+		f.stage, err = os.MkdirTemp(folder, staging)
 	}
-	stage, err := os.MkdirTemp(folder, staging)
-	return &Folder{folder, stage}, err
+	if err != nil {
+		return nil, errors.Join(err, f.lock.Unlock())
+	}
+	return f, nil
 }
 
-// Close drops whatever was not committed.
-func (f *Folder) Close() error { return safefile.RemoveAll(f.stage) }
+// ErrBusy refuses a second run into one folder.
+var ErrBusy = errors.New("another run is grading into this folder: try again when it has ended")
+
+// Close drops whatever was not committed, and unlocks the folder.
+func (f *Folder) Close() error { return errors.Join(safefile.RemoveAll(f.stage), f.lock.Unlock()) }
 
 func makeParent(file string) error { return os.MkdirAll(filepath.Dir(file), 0o777) } //nolint:gosec // likewise
 
@@ -102,24 +119,15 @@ func (f *Folder) read(name string) ([]byte, error) {
 
 // Commit removes files that no longer apply and moves the new ones into place, each in one step.
 // The grades go before the sheet that was written from them, since they hold what was typed in the old one.
-func (f *Folder) Commit(obsolete []string) error {
-	move := func(name string) error {
-		target := filepath.Join(f.path, name)
-		err := makeParent(target)
-		if err == nil && path.Dir(name) == sources {
-			err = safefile.RemoveAll(target)
-		}
-		if err == nil {
-			err = safefile.Move(filepath.Join(f.stage, name), target)
-		}
-		if err != nil {
-			return fmt.Errorf("cannot write %s: %w", target, err)
-		}
-		return nil
+// It returns the marks sheets that were saved too late for these grades, which the next run merges.
+func (f *Folder) Commit(obsolete []string) (unmerged []string, err error) {
+	// This goes first because it shows the folder to be ours, should the run be killed before the grades are there.
+	if err := f.move(ChangeList); err != nil {
+		return nil, err
 	}
 	for _, name := range obsolete {
 		if err := safefile.RemoveAll(filepath.Join(f.path, name)); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	if err := fs.WalkDir(os.DirFS(f.stage), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -127,18 +135,30 @@ func (f *Folder) Commit(obsolete []string) error {
 		case err != nil, name == Grades, name == MarksSheet, entry.IsDir() && path.Dir(name) != sources:
 			return err
 		case entry.IsDir():
-			if err := move(name); err != nil {
-				return err
-			}
-			return fs.SkipDir
+			return cmp.Or(f.move(name), fs.SkipDir)
 		default:
-			return move(name)
+			return f.move(name)
 		}
 	}); err != nil {
-		return err
+		return nil, err
 	}
-	if err := move(Grades); err != nil {
-		return err
+	if err := f.move(Grades); err != nil {
+		return nil, err
 	}
-	return move(MarksSheet)
+	return f.replaceSheet()
+}
+
+func (f *Folder) move(name string) error {
+	target := filepath.Join(f.path, name)
+	err := makeParent(target)
+	if err == nil && path.Dir(name) == sources {
+		err = safefile.RemoveAll(target)
+	}
+	if err == nil {
+		err = safefile.Move(filepath.Join(f.stage, name), target)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", target, err)
+	}
+	return nil
 }

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"io/fs"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -68,4 +71,22 @@ func (f *Folder) writePage(setup *result.Setup, s *result.Student) error {
 		_, detailsErr := w.Write(details)
 		return errors.Join(err, markErr, detailsErr)
 	})
+}
+
+// SameSources reports whether what has just been graded for one student is, but for its names, what was graded before for another.
+func (f *Folder) SameSources(was, now *result.Student) bool {
+	before := contentsOf(filepath.Join(f.path, SourcesOf(was)))
+	return len(before) > 0 && slices.Equal(before, contentsOf(filepath.Join(f.stage, SourcesOf(now))))
+}
+
+func contentsOf(folder string) (texts []string) {
+	files := os.DirFS(folder)
+	_ = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, _ error) error {
+		if text, err := fs.ReadFile(files, name); err == nil { // what cannot be read matches nothing
+			texts = append(texts, string(text))
+		}
+		return nil
+	})
+	slices.Sort(texts)
+	return texts
 }

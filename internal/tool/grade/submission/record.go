@@ -24,6 +24,11 @@ func (g *Graded) record(r *result.Result) {
 	if r.CodeBytes > 0 {
 		g.CodeSHA256 = r.CodeSHA256
 	}
+	for i, c := range r.Cases {
+		if !c.Passed && !c.Unrun && !c.Hidden { // which of the hidden ones failed is withheld
+			g.Failed.Add(i)
+		}
+	}
 	for i, mark := range g.Rubric {
 		g.Rubric[i].Message = brief(mark.Message)
 	}

@@ -46,7 +46,7 @@ type Graded struct {
 // Grade never fails: a failure of ours is recorded as such.
 func (g *Grader) Grade(ctx context.Context, id string, attempt *intake.Attempt) *Graded {
 	graded := &Graded{Submission: &result.Submission{
-		When: attempt.When, Upload: attempt.Upload, Doubts: slices.Clone(attempt.Notes), PerfVersion: release.Version(), Files: []result.File{},
+		When: attempt.When, From: new(attempt.From), Upload: attempt.Upload, Doubts: slices.Clone(attempt.Notes), PerfVersion: release.Version(), Files: []result.File{},
 	}}
 	graded.Guard(func() error { return g.fill(ctx, id, attempt, graded) })
 	graded.Pseudonym = pseudonym(id, graded.SHA256)

@@ -109,7 +109,7 @@ func writeScreen(path string, r *result.Result) error {
 		if r.Screen == nil {
 			return errors.New("this machine has no display")
 		}
-		return png.Encode(w, r.Screen.Picture)
+		return png.Encode(w, r.Screen.Shown())
 	})
 }
 

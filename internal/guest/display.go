@@ -14,6 +14,9 @@ type Display struct {
 	PixelBytes    int
 	Color         func(pixel uint32) color.RGBA
 
+	// Zoom is the size at which its own tool shows each pixel. Zero means 1 by 1.
+	Zoom image.Point
+
 	// Canvas, if set, gives the pixels of a display that services draw on. It then has no place in memory.
 	Canvas func() []uint32
 

@@ -10,7 +10,7 @@ import (
 )
 
 // Guest is an instruction set with its assembler, cycle models and runtime. It has no state of its own.
-// It may also be an [ObjectWriter], a [Compiler], and a rewrite.Guest, which has rules for advice.
+// It may also be an [ObjectWriter], a [Compiler], a [Guesser], and a rewrite.Guest, which has rules for advice.
 type Guest interface {
 	Info() *Info
 
@@ -83,4 +83,21 @@ type Options struct {
 	UsualABI string // for sources that do not show theirs; empty for the guest's first
 	Model    string
 	Settings map[string]string
+}
+
+// Guesser is a guest whose courses use several tools. It says which to try when nobody has named one.
+type Guesser interface {
+	// Guesses starts with the default tool. The first whose assembler takes the sources is used.
+	Guesses(sources []*source.File) []Guess
+}
+
+// Guess is one way to take a program.
+type Guess struct {
+	Tool     string // as a sentence names it
+	Dialect  string
+	Settings map[string]string // for those that the user has not set
+
+	// Doubt, if set, says why the tool could not run a program that it assembles, or returns nil.
+	// Such a guess is still used if no later one assembles.
+	Doubt func(program *asm.Program) *source.Diagnostic
 }

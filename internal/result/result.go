@@ -126,6 +126,8 @@ func At(pos source.Pos) Place {
 
 // Screen is the guest's display at the end of a run.
 type Screen struct {
+	Zoom image.Point // the size at which the guest's own tool shows each pixel; zero for 1 by 1
+
 	Picture   *image.RGBA
 	Writes    []uint32 // how often each pixel was written, if that was measured
 	WritesCut bool     // the count stopped at its limit

@@ -19,7 +19,7 @@ import (
 type Assembly struct {
 	Asked   Program
 	Guest   guest.Guest
-	Options guest.Options // those asked for, with the model filled in
+	Options guest.Options // those asked for, with the model and whatever was guessed filled in
 	Program *asm.Program  // nil if it does not assemble; Result then says why
 	Result  *result.Result
 }
@@ -53,11 +53,15 @@ func Assemble(p Program) (*Assembly, error) {
 	r.Engine = engine.Reported(a.engine())
 	for _, file := range p.Sources {
 		r.Files = append(r.Files, file.Name)
-		log.WarnOfRepair(file)
 	}
-	a.Program, err = a.Guest.Assemble(slices.Concat(p.Sources, p.Library), a.Options, log)
+	t, err := a.attempt()
 	if err != nil {
 		return nil, err
+	}
+	a.Program, a.Options, *log = t.program, t.options, t.log
+	if a.Program == nil && a.nameForeignLanguage(log) {
+		a.reject()
+		return a, nil
 	}
 	for _, warning := range log.Warnings {
 		r.Warnings = append(r.Warnings, problemOf(warning))
@@ -72,6 +76,16 @@ func Assemble(p Program) (*Assembly, error) {
 	r.Compiler = a.Program.Compiler
 	r.CodeSHA256 = hashCode(a.Program)
 	return a, nil
+}
+
+// attempt chooses the tool only if the guest was not named. A lab always names it: that a file assembles in PennSim is worth marks.
+func (a *Assembly) attempt() (*attempt, error) {
+	p := a.Asked
+	sources := slices.Concat(p.Sources, p.Library)
+	if p.ISA == "" && p.Options.Dialect == "" {
+		return tryEachTool(a.Guest, sources, a.Options)
+	}
+	return try(a.Guest, sources, a.Options, guest.Guess{})
 }
 
 // Refuse stands in for [Assemble] where there is nothing to assemble. The reason is the result's error.

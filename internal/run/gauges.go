@@ -82,5 +82,6 @@ func (g *gauges) record(r *result.Result) {
 			r.ScreenSHA256 = display.Hash(pixels)
 		}
 		r.Screen = &result.Screen{Picture: display.Picture(pixels), Writes: slices.Clone(g.writes), WritesCut: g.writesCut}
+		r.Screen.Zoom = display.Zoom
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/guest"
 	"perf/internal/guest/all"
 	"perf/internal/source"
@@ -47,36 +48,88 @@ func guestOfObject(name string) guest.Guest {
 	})
 }
 
-// Recognize tells the guest from the text, since .asm and .s say nothing.
-func Recognize(sources []*source.File) (guest.Guest, error) {
-	var best guest.Guest
-	most, tied := 0, false
+// candidate is a guest, with the number of lines that look like its own.
+type candidate struct {
+	guest.Guest
+	lines int
+}
+
+// candidates lists every guest, the likeliest first.
+func candidates(sources []*source.File) []candidate {
+	var list []candidate
 	for _, g := range all.Guests {
-		score := 0
+		c := candidate{Guest: g}
 		for _, src := range sources {
-			if src.Object {
-				return guestOfObject(src.Name), nil
+			c.lines += g.Recognize(src)
+		}
+		list = append(list, c)
+	}
+	slices.SortStableFunc(list, func(x, y candidate) int { return y.lines - x.lines })
+	return list
+}
+
+// takes reports whether one of the guest's tools makes instructions of the sources.
+func (c candidate) takes(sources []*source.File) bool {
+	t, err := tryEachTool(c.Guest, sources, guest.Options{Model: c.Info().Models[0]})
+	return err == nil && t.program != nil && slices.ContainsFunc(t.program.Spans, func(span asm.Span) bool {
+		return span.Code && span.Pos.Source != nil && !span.Pos.Source.Library
+	})
+}
+
+// Recognize tells the guest from the text, since .asm and .s say nothing. Where the lines look like more than one guest's,
+// or like nobody's, it is the likeliest that assembles them.
+func Recognize(sources []*source.File) (guest.Guest, error) {
+	if i := slices.IndexFunc(sources, func(src *source.File) bool { return src.Object }); i >= 0 {
+		return guestOfObject(sources[i].Name), nil
+	}
+	list := candidates(sources)
+	best, second := list[0], list[1]
+	if best.lines > 0 && second.lines == 0 {
+		return best.Guest, nil
+	}
+	var takers []guest.Guest
+	for _, c := range list {
+		if (c.lines > 0 || best.lines == 0) && c.takes(sources) {
+			if c.lines > 0 {
+				return c.Guest, nil
 			}
-			score += g.Recognize(src)
-		}
-		if score >= most {
-			best, most, tied = g, score, score == most
+			takers = append(takers, c.Guest)
 		}
 	}
-	if !tied {
-		return best, nil
+	switch {
+	case len(takers) == 1:
+		return takers[0], nil
+	case best.lines > second.lines:
+		return best.Guest, nil
 	}
-	pos := source.Pos{Source: sources[0]}
-	pos.Line = 1 + slices.IndexFunc(pos.Source.Lines(), func(line string) bool { return strings.TrimSpace(line) != "" })
+	if d := all.Foreign(sources, best.lines); d != nil {
+		return nil, fmt.Errorf("%s: %s", d.Pos, d.Message)
+	}
+	return nil, cannotTell(sources[0], best.lines > 0 || len(takers) > 0)
+}
+
+func cannotTell(src *source.File, tied bool) error {
+	pos := source.Pos{Source: src}
+	pos.Line = 1 + slices.IndexFunc(src.Lines(), func(line string) bool { return strings.TrimSpace(line) != "" })
 	if pos.Line == 0 {
-		return nil, fmt.Errorf("%s is empty", pos)
+		return fmt.Errorf("%s is empty", pos)
 	}
 	cause := "no line is an instruction of any processor that perf knows"
-	if most > 0 {
+	if tied {
 		cause = "it could be for more than one processor"
 	}
-	return nil, fmt.Errorf("%s: cannot tell what assembly this is, starting with %.40q: %s; name it with --isa %s",
+	return fmt.Errorf("%s: cannot tell what assembly this is, starting with %.40q: %s; name it with --isa %s",
 		pos, strings.TrimSpace(pos.Text()), cause, strings.Join(ISAs(), "|"))
+}
+
+// nameForeignLanguage puts one sentence in place of the errors of a program that is written for no guest.
+func (a *Assembly) nameForeignLanguage(log *source.Log) (named bool) {
+	d := all.Foreign(a.Asked.Sources, candidates(a.Asked.Sources)[0].lines)
+	if d != nil {
+		*log = source.Log{}
+		log.Add(d)
+	}
+	return d != nil
 }
 
 // mentionOtherGuest explains the errors of a file that was handed in to the wrong lab.

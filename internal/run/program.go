@@ -26,6 +26,8 @@ type Program struct {
 
 	// MaxCycles is the budget of each run; nil for the default.
 	MaxCycles *uint64
+
+	recognized guest.Guest
 }
 
 // Guest returns the guest that is named, or that has the dialect that is, or else the one that the text is written for.
@@ -36,7 +38,17 @@ func (p Program) Guest() (guest.Guest, error) {
 	if g := guestOfDialect(p.Options.Dialect); g != nil {
 		return g, nil
 	}
+	if p.recognized != nil {
+		return p.recognized, nil
+	}
 	return Recognize(p.Sources)
+}
+
+// WithGuest is like Guest, and also returns a program that remembers the answer.
+func (p Program) WithGuest() (Program, guest.Guest, error) {
+	g, err := p.Guest()
+	p.recognized = g
+	return p, g, err
 }
 
 // check makes sure that the guest has all that the program names.

@@ -1,11 +1,8 @@
 package mips
 
-import (
-	"perf/internal/core/ir"
-	"perf/internal/guest/mips/isa"
-)
+import "perf/internal/core/ir"
 
-// The registers of MARS's keyboard and display, from isa.DeviceBase.
+// The registers of MARS's keyboard and display, from the start of the devices.
 const (
 	keyboardControl = 0
 	keyboardData    = 4
@@ -34,7 +31,7 @@ type terminalState struct {
 type terminal struct{ *processor }
 
 func (t terminal) Load(address uint32, _ uint8) (uint32, error) {
-	offset := address - isa.DeviceBase
+	offset := address - t.memory.Devices.Base
 	t.attached = t.attached || offset == keyboardControl || offset == displayControl
 	var err error
 	switch register := offset &^ 3; {
@@ -66,7 +63,7 @@ func (t terminal) takeKey() error {
 }
 
 func (t terminal) Store(address uint32, size uint8, value uint32) error {
-	offset := address - isa.DeviceBase
+	offset := address - t.memory.Devices.Base
 	t.words[offset/4] = ir.Inserted(t.words[offset/4], uint8(offset%4), size, value)
 	interrupts := t.hasHandler && (t.enabled(keyboardControl) || t.enabled(displayControl))
 	t.m.Regs[mayInterrupt], t.attached = ir.Bit(interrupts), t.attached || interrupts

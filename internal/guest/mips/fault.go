@@ -50,7 +50,7 @@ func (p *processor) Recover(at ir.Key, fault error) (ir.Key, error) {
 		return ir.Key{}, fault
 	case p.hasHandler:
 		p.enterHandler(at.PC, e)
-		return ir.Key{PC: isa.Handler}, nil
+		return ir.Key{PC: p.memory.Handler()}, nil
 	case p.spim && e.cause == overflowCause:
 		return ir.Key{PC: at.PC + 4}, p.m.Console.Print("  Exception 12  [Arithmetic overflow]  occurred and ignored\n")
 	}
@@ -92,6 +92,8 @@ func (p *processor) addressError(pc uint32, access *machine.AccessError) *except
 func (p *processor) whyNot(in isa.Instruction, access *machine.AccessError) string {
 	const nearby = 1 << 16
 	switch {
+	case in.Class == isa.Load && in.Register(2) == isa.Zero && !p.memory.IsCompact():
+		return fmt.Sprintf("%s takes a number as an address; to get the number itself, use li", in.Name)
 	case access.Problem == machine.Misaligned && in.Fields[0].Kind == isa.Double:
 		return fmt.Sprintf("a double's address must be a multiple of %d", p.doubleAlignment())
 	case access.Problem == machine.Misaligned:
@@ -114,7 +116,7 @@ func (p *processor) noInstruction(address uint32) error {
 	case address == 0:
 		return errors.New("jump to address 0: MARS does not call main, so jr $ra cannot end a program; " +
 			"end it with li $v0, 10 and syscall, or use --dialect spim")
-	case address%4 != 0 || !isa.IsText(address):
+	case address%4 != 0 || !p.memory.IsText(address):
 		return fmt.Errorf("jump to address 0x%08x, where there is no code", address)
 	case p.spim:
 		return errors.New("the program ran past its last instruction; end main with jr $ra")

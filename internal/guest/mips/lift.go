@@ -36,9 +36,9 @@ var meanings = func() map[*isa.Op]meaning {
 
 // Lift implements [machine.Processor].
 func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
-	in, ok := p.instructionAt(at.PC)
-	if !ok {
-		return p.noInstruction(at.PC)
+	in, err := p.fetch(at.PC)
+	if err != nil {
+		return err
 	}
 	if len(p.modes.list) > mostModes {
 		return errModes
@@ -46,7 +46,7 @@ func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
 	l := &lifter{Builder: b, processor: p, in: in, pc: at.PC}
 	before := p.modes.list[at.Mode]
 	next, taken := p.model.charge(b, in, before.scoreboard)
-	if p.hasHandler && at.PC < isa.KernelTextBase {
+	if p.hasHandler && at.PC < p.memory.KernelText.Base {
 		l.checkInterrupts()
 	}
 	if err := oddDouble(in); err != nil {
@@ -57,18 +57,6 @@ func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
 	b.Describe(at.PC+4, l.class())
 	l.finish(before.pending, mode{scoreboard: next}, mode{scoreboard: taken})
 	return nil
-}
-
-// instructionAt decodes what was assembled. Programs cannot write to their text, so it needs no watching.
-func (p *processor) instructionAt(address uint32) (isa.Instruction, bool) {
-	if span, ok := p.program.SpanAt(address); !ok || !span.Code || span.Address != address {
-		return isa.Instruction{}, false
-	}
-	in, ok := isa.Decode(p.m.Decode(p.m.Peek(address, 4)), address)
-	if target, far := p.farTargets[address]; far && ok {
-		in.Operands[len(in.Fields)-1] = target
-	}
-	return in, ok
 }
 
 func (l *lifter) class() ir.Class {

@@ -51,6 +51,7 @@ func (Guest) Recognize(src *source.File) int { return mars.Recognize(src) }
 func (Guest) Assemble(sources []*source.File, options guest.Options, log *source.Log) (*asm.Program, error) {
 	s := guest.SettingReader{Values: options.Settings}
 	chosen := mars.Options{SPIM: options.Dialect == spimDialect, DelayedBranch: s.IsOn("delayed-branching"), StartAtMain: s.IsOn("start-at-main")}
+	chosen.Map = readMemoryMap(&s, options.Dialect)
 	if s.Err != nil {
 		return nil, s.Err
 	}
@@ -60,17 +61,20 @@ func (Guest) Assemble(sources []*source.File, options guest.Options, log *source
 // Boot starts at the entry with no return address, as MARS does.
 func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, error) {
 	s := guest.SettingReader{Values: options.Settings}
+	memory := readMemoryMap(&s, program.Dialect)
 	p := &processor{
+		memory:  memory,
 		program: program, model: readModel(&s, options.Model), modes: newModes(), spim: program.Dialect == spimDialect,
-		runState: runState{heap: isa.HeapBase, generators: map[uint32]java.Random{}},
+		runState: runState{heap: memory.HeapBase, generators: map[uint32]java.Random{}},
 	}
-	display, mmio := readDisplay(&s), s.Choice("mmio", "auto", "on", "off")
+	p.openCode = s.IsOn("self-modifying") || p.spim
+	display, mmio := readDisplay(&s, memory), s.Choice("mmio", "auto", "on", "off")
 	if s.Err != nil {
 		return nil, s.Err
 	}
 	const on, off = 1, 2
 	p.attached = mmio == on
-	withTerminal := mmio != off && display.Address-isa.DeviceBase >= terminalSize // the bitmap may take its place
+	withTerminal := mmio != off && (display == nil || display.Address-memory.Devices.Base >= terminalSize) // the bitmap may take its place
 	m, err := machine.New(machine.Config{Registers: registers, Segments: p.segments(withTerminal), Program: program})
 	if err != nil {
 		return nil, err
@@ -79,8 +83,8 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	p.farTargets, _ = program.Private.(mars.FarTargets)
 	p.syscall = services().Helper("syscall", p.serve)
 	p.interrupt = &ir.Helper{Name: "interrupt", Run: p.lookAtDevices}
-	_, p.hasHandler = p.instructionAt(isa.Handler)
-	m.Regs[isa.GP], m.Regs[isa.SP], m.Regs[status] = isa.GlobalPointer, isa.StackPointer, initialStatus
+	_, p.hasHandler = p.instructionAt(memory.Handler())
+	m.Regs[isa.GP], m.Regs[isa.SP], m.Regs[status] = memory.GlobalPointer, memory.StackPointer, initialStatus
 	m.ReturnTo(hostReturn)
 	p.start(program.Entry)
 	return &guest.System{

@@ -18,6 +18,8 @@ type processor struct {
 	model      model
 	modes      *modes
 	spim       bool
+	memory     *isa.MemoryMap
+	openCode   bool // code is memory like any other
 	hasHandler bool
 	seed       uint64
 
@@ -50,21 +52,26 @@ func (p *processor) Snapshot() (restore func()) {
 }
 
 func (p *processor) segments(withTerminal bool) []machine.Segment {
-	const codeOnly = "that is code, which MARS lets no program read or write"
-	devices := []machine.Segment{
-		{Base: isa.DeviceBase, Size: terminalSize, Device: terminal{p}},
-		{Base: isa.DeviceBase + terminalSize, Size: isa.DeviceSize - terminalSize},
+	codeOnly := "that is code, which a program may touch only with MARS's setting Self-modifying code: use --self-modifying"
+	if p.openCode {
+		codeOnly = ""
+	}
+	m := p.memory
+	var segments []machine.Segment
+	for _, data := range []isa.Range{m.Data, m.Stack, m.KernelData} {
+		if data.Size > 0 {
+			segments = append(segments, machine.Segment{Base: data.Base, Size: data.Size})
+		}
+	}
+	for _, text := range []isa.Range{m.Text, m.KernelText} {
+		segments = append(segments, machine.Segment{Base: text.Base, Size: text.Size, CodeOnly: codeOnly})
 	}
 	if !withTerminal {
-		devices = []machine.Segment{{Base: isa.DeviceBase, Size: isa.DeviceSize}}
+		return append(segments, machine.Segment{Base: m.Devices.Base, Size: m.Devices.Size})
 	}
-	return append([]machine.Segment{
-		{Base: isa.ExternBase, Size: isa.SegmentSize},
-		{Base: isa.StackBase, Size: isa.SegmentSize},
-		{Base: isa.KernelDataBase, Size: isa.SegmentSize},
-		{Base: isa.TextBase, Size: isa.SegmentSize, CodeOnly: codeOnly},
-		{Base: isa.KernelTextBase, Size: isa.SegmentSize, CodeOnly: codeOnly},
-	}, devices...)
+	return append(segments,
+		machine.Segment{Base: m.Devices.Base, Size: terminalSize, Device: terminal{p}},
+		machine.Segment{Base: m.Devices.Base + terminalSize, Size: m.Devices.Size - terminalSize})
 }
 
 // start begins a run with an empty pipeline.

@@ -76,6 +76,7 @@ var serviceRows = func() map[uint32]serviceRow {
 		57: {"show a float", tellFloat(single), set(a0, f12), none, none},
 		58: {"show a double", tellFloat(double), set(a0, f12, f12+1), none, none},
 		59: {"show a string", (*processor).tellString, set(a0, a1), none, none},
+		60: {"clear the screen", (*processor).clearScreen, none, none, none},
 	}
 }()
 
@@ -110,12 +111,15 @@ func (p *processor) allocate(bytes, _, _ uint32) error {
 		return serviceErrorf("service 9 cannot allocate %d bytes", int32(bytes))
 	}
 	end := (p.heap + bytes + 3) &^ 3
-	if end >= isa.DataEnd {
-		return serviceErrorf("service 9 cannot allocate %d bytes: only %d are left on the heap", bytes, isa.DataEnd-4-p.heap)
+	if end >= p.memory.Data.End() {
+		return serviceErrorf("service 9 cannot allocate %d bytes: only %d are left on the heap", bytes, p.memory.Data.End()-4-p.heap)
 	}
 	p.m.Regs[isa.V0], p.heap = p.heap, end
 	return nil
 }
+
+// clearScreen empties MARS's window, and leaves no mark on its command line's output.
+func (p *processor) clearScreen(_, _, _ uint32) error { return p.m.Console.Control("\x1b[2J\x1b[H") }
 
 // playNote does nothing, since nobody would hear it.
 func (*processor) playNote(_, _, _ uint32) error { return nil }

@@ -88,7 +88,7 @@ func TestEndings(t *testing.T) {
 		"sw $t1, 2($gp)":                              "fault: sw cannot write address 0x10008002 ($gp is 0x10008000): it must be a multiple of 4; scale an index by 4, and put .align 2 before a .space",
 		"swl $t1, 0x20000001":                         "fault: swl cannot write address 0x20000001: there is no memory there",
 		"l.d $f0, ($sp)":                              "fault: ldc1 cannot read address 0x7fffeffc ($sp is 0x7fffeffc): a double's address must be a multiple of 8",
-		"f: lw $t0, f":                                "fault: lw cannot read address 0x00400000: that is code, which MARS lets no program read or write",
+		"f: lw $t0, f":                                "fault: lw cannot read address 0x00400000: that is code, which a program may touch only with MARS's setting Self-modifying code: use --self-modifying",
 		"f: addi $sp, $sp, -4096|sw $ra, ($sp)|jal f": "fault: sw cannot write address 0x7fbffffc ($sp is 0x7fbffffc): the stack has overflowed its 4 MiB; does the recursion end, and is $sp restored?",
 		"li $v0, 4|syscall":                           "fault: service 4 cannot read address 0x00000000: there is no memory there; is this a value where an address was meant, or was la left out?",
 		"rem $t0, $t1, $t2":                           "fault: division by zero: $t2 is 0",

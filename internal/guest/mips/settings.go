@@ -1,9 +1,6 @@
 package mips
 
 import (
-	"cmp"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"perf/internal/guest"
@@ -18,35 +15,10 @@ var settingList = []guest.Setting{
 	{Name: "branch-stage", Usage: "where the pipeline decides a branch: `id|ex|mem` (default id)"},
 	{Name: "multiply-latency", Usage: "the `cycles` that a multiply takes (default 12)"},
 	{Name: "divide-latency", Usage: "the `cycles` that a divide takes (default 35)"},
+	{Name: "self-modifying", Switch: true, Usage: "let the program read and write its code, and run its data, as MARS's option smc does"},
+	{Name: mapSetting, Usage: "MARS's memory configuration: `default|data-at-zero|text-at-zero`"},
 	{Name: "mmio", Usage: "the keyboard and display at 0xffff0000: `auto|on|off` (default auto: from when the program first asks for them)"},
-	{Name: "bitmap", Usage: "MARS's bitmap display, as `WIDTHxHEIGHT[/UNIT][@BASE]` (default 512x256/1@0x10010000)"},
-}
-
-var bitmapSyntax = regexp.MustCompile(`^(\d{1,4})x(\d{1,4})(?:/(\d{1,2})(?:x(\d{1,2}))?)?(?:@(0x[[:xdigit:]]{8}))?$`)
-
-// readDisplay returns the bitmap, with one pixel for each of MARS's units.
-func readDisplay(s *guest.SettingReader) *guest.Display {
-	parts := bitmapSyntax.FindStringSubmatch(cmp.Or(s.Values["bitmap"], "512x256"))
-	if parts == nil {
-		s.Refuse("bitmap", "a size in pixels, a unit's size and a base address, such as 256x256/8@0x10008000")
-		return nil
-	}
-	number := func(text string) int {
-		n, _ := strconv.Atoi(cmp.Or(text, "1")) // the syntax allows only digits
-		return max(n, 1)
-	}
-	base, err := strconv.ParseUint(parts[5], 0, 32)
-	if err != nil {
-		base = isa.DataBase
-	}
-	d := &guest.Display{
-		Address: uint32(base), PixelBytes: 4, Color: guest.RGB, Assumed: s.Values["bitmap"] == "",
-		Width: number(parts[1]) / number(parts[3]), Height: number(parts[2]) / number(cmp.Or(parts[4], parts[3])),
-	}
-	if size := uint32(4 * d.Width * d.Height); size == 0 || d.Address%4 != 0 || !isa.FitsData(d.Address, size) {
-		s.Refuse("bitmap", "a display that lies in data memory, four bytes to a unit")
-	}
-	return d
+	{Name: "bitmap", Usage: "MARS's bitmap display, as `WIDTHxHEIGHT[/UNIT][@BASE]` (default: as the comments say, or 512x256/1@0x10010000)"},
 }
 
 func readModel(s *guest.SettingReader, name string) model {
@@ -93,4 +65,15 @@ func (m model) title(values map[string]string) string {
 		parts = append(parts, "delayed-branching")
 	}
 	return strings.Join(parts, ", ")
+}
+
+const mapSetting = "memory-map"
+
+func readMemoryMap(s *guest.SettingReader, dialect string) *isa.MemoryMap {
+	maps := []*isa.MemoryMap{isa.DefaultMap, isa.DataAtZero, isa.TextAtZero}
+	chosen := maps[s.Choice(mapSetting, maps[0].Name, maps[1].Name, maps[2].Name)]
+	if chosen.IsCompact() && dialect == spimDialect {
+		s.Failf("--%s belongs to MARS: SPIM has only the default one", mapSetting)
+	}
+	return chosen
 }

@@ -33,7 +33,7 @@ func (j Job) Assemble() (Job, *run.Assembly, error) {
 		a, err := judge.Assemble(j.Program, j.Lab)
 		return j, a, err
 	}
-	g, err := j.Guest()
+	asked, g, err := j.WithGuest()
 	if err != nil {
 		return j, nil, err
 	}
@@ -45,7 +45,10 @@ func (j Job) Assemble() (Job, *run.Assembly, error) {
 			return j, a, err
 		}
 	}
-	a, err := run.Assemble(j.Program)
+	a, err := run.Assemble(asked)
+	if err == nil { // so that a rewrite of the program is taken in the same way
+		j.Options.Dialect, j.Options.Settings = a.Options.Dialect, a.Options.Settings
+	}
 	return j, a, err
 }
 

@@ -9,7 +9,6 @@ const (
 	GlobalPointer  = 0x10008000
 	DataBase       = 0x10010000
 	HeapBase       = 0x10040000
-	DataEnd        = ExternBase + SegmentSize
 	StackBase      = 0x7fc00000
 	StackPointer   = 0x7fffeffc
 	KernelTextBase = 0x80000000
@@ -19,19 +18,64 @@ const (
 	DeviceSize     = 1 << 16
 )
 
-// IsText reports whether instructions may lie at an address.
-func IsText(address uint32) bool {
-	return address-TextBase < SegmentSize || address-KernelTextBase < SegmentSize
+// Range is a stretch of addresses.
+type Range struct{ Base, Size uint32 }
+
+// Holds reports whether size bytes at an address, at least one, lie within the range.
+func (r Range) Holds(address, size uint32) bool {
+	return size <= r.Size && address-r.Base <= r.Size-size
 }
 
-// isData reports whether loads and stores may reach an address.
-func isData(address uint32) bool {
-	return address-ExternBase < SegmentSize || address-StackBase < SegmentSize ||
-		address-KernelDataBase < SegmentSize || address >= DeviceBase
+// End is the address after the range.
+func (r Range) End() uint32 { return r.Base + r.Size }
+
+// MemoryMap is one of MARS's memory configurations.
+type MemoryMap struct {
+	Name string // as --memory-map has it
+
+	Text, KernelText, Data, KernelData, Devices Range
+	Stack                                       Range // empty if it lies within Data
+
+	ExternBase, DataBase, HeapBase uint32
+	GlobalPointer, StackPointer    uint32
+}
+
+// The memory maps. In the compact ones every address fits in an instruction.
+var (
+	DefaultMap = &MemoryMap{
+		Name: "default", Text: Range{TextBase, SegmentSize}, KernelText: Range{KernelTextBase, SegmentSize},
+		Data: Range{ExternBase, SegmentSize}, KernelData: Range{KernelDataBase, SegmentSize},
+		Devices: Range{DeviceBase, DeviceSize}, Stack: Range{StackBase, SegmentSize},
+		ExternBase: ExternBase, DataBase: DataBase, HeapBase: HeapBase,
+		GlobalPointer: GlobalPointer, StackPointer: StackPointer,
+	}
+	DataAtZero = compact("data-at-zero", Range{0x3000, 0x1000}, Range{0, 0x3000}, 0)
+	TextAtZero = compact("text-at-zero", Range{0, 0x1000}, Range{0x1000, 0x3000}, 0x2000)
+)
+
+func compact(name string, text, data Range, dataBase uint32) *MemoryMap {
+	const heapAndStack = 0x1000
+	return &MemoryMap{
+		Name: name, Text: text, KernelText: Range{0x4000, 0x1000},
+		Data: data, KernelData: Range{0x5000, 0x2f00}, Devices: Range{0x7f00, 0x100},
+		ExternBase: 0x1000, DataBase: dataBase, HeapBase: data.End() - heapAndStack,
+		GlobalPointer: 0x1800, StackPointer: data.End() - 4,
+	}
+}
+
+// IsCompact reports whether a label's address needs no lui.
+func (m *MemoryMap) IsCompact() bool { return m != DefaultMap }
+
+// Handler is where an exception goes.
+func (m *MemoryMap) Handler() uint32 { return m.KernelText.Base + Handler - KernelTextBase }
+
+// IsText reports whether instructions may lie at an address.
+func (m *MemoryMap) IsText(address uint32) bool {
+	return m.Text.Holds(address, 1) || m.KernelText.Holds(address, 1)
 }
 
 // FitsData reports whether size bytes at an address, at least one, lie within a segment of data.
-func FitsData(address, size uint32) bool {
-	last := address + size - 1
-	return size <= SegmentSize && last >= address && isData(address) && isData(last)
+func (m *MemoryMap) FitsData(address, size uint32) bool {
+	return m.Data.Holds(address, size) || m.Stack.Holds(address, size) ||
+		m.KernelData.Holds(address, size) || m.Devices.Holds(address, size)
 }

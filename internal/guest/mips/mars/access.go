@@ -27,6 +27,8 @@ func loadAddress(x *expansion) {
 	switch where := x.last; {
 	case where.isNumber():
 		loadNumber(x)
+	case x.isCompactLabel():
+		x.op("addi", x.a, where.base, x.b)
 	case !where.hasBase:
 		x.loadWord(x.a, x.b)
 	case !where.hasLabel() && !where.hasNumber:
@@ -43,12 +45,15 @@ func loadAddress(x *expansion) {
 // offsetIs reports whether the address has no label, and a number of the class or none.
 func (x *expansion) offsetIs(c class) bool { return !x.last.hasLabel() && c.holds(x.b) }
 
+// isCompactLabel reports whether the address is a label that needs no lui. With a number added, MARS still uses one.
+func (x *expansion) isCompactLabel() bool { return x.compact && x.last.hasLabel() && !x.last.hasNumber }
+
 // access is a basic load or store, with any shape of address.
 func access(mnemonic string) recipe {
 	integer := isa.Named(mnemonic).Fields[0].Kind == isa.General
 	return func(x *expansion) {
 		switch {
-		case x.offsetIs(signed16):
+		case x.offsetIs(signed16), x.isCompactLabel():
 			x.op(mnemonic, x.a, x.b, x.last.base)
 		case x.offsetIs(unsigned16) && integer:
 			if mnemonic == "swr" && !x.last.hasBase {

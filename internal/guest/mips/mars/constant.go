@@ -31,6 +31,15 @@ func (u *unit) defineConstant(l *line, directive token, operands []token) {
 
 // replaceConstants leaves a line in its final tokens.
 func (u *unit) replaceConstants(l *line) {
+	u.expandConstants(l)
+	if _, rest, _ := splitLabel(l.tokens); u.spim && len(rest) > 1 && rest[0].kind == directiveToken {
+		operands := u.foldArithmetic(l, rest[1:], itemSizes[rest[0].text] != 0)
+		l.tokens = slices.Concat(l.tokens[:len(l.tokens)-len(rest)+1], operands)
+	}
+	l.tokens = u.joinSigns(l.tokens)
+}
+
+func (u *unit) expandConstants(l *line) {
 	var replaced []token
 	var add func(tokens []token, depth int)
 	add = func(tokens []token, depth int) {
@@ -55,7 +64,6 @@ func (u *unit) replaceConstants(l *line) {
 		add(l.tokens, 0)
 		l.tokens = replaced
 	}
-	l.tokens = u.joinSigns(l.tokens)
 }
 
 // placed returns a copy of tokens that stands where another token stood.

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"perf/internal/asm"
-	"perf/internal/guest/mips/isa"
 	"perf/internal/guest/mips/java"
 )
 
@@ -158,11 +157,29 @@ func (u *unit) store(l *line, t token, item []byte, copies uint32) bool {
 		return false
 	}
 	address, size := u.next[u.segment], uint32(len(item))*copies
-	if !isa.FitsData(address, size) {
-		u.errorf(l, t, "there is no room for this at 0x%08x", address).WithHint("the data segment runs from 0x10000000 to 0x103fffff")
+	if !u.fits(address, size) {
+		u.errorf(l, t, "there is no room for this at 0x%08x", address).
+			WithHint("the data segment runs from 0x%08x to 0x%08x%s", u.memory.Data.Base, u.memory.Data.End()-1, u.mapHint(address))
 		return false
 	}
 	u.place(asm.Span{Address: address, Size: size, Pos: l.origin()}, bytes.Repeat(item, int(copies)))
 	u.next[u.segment] += size
 	return true
+}
+
+// fits reports whether data may lie at an address. Only SPIM lets any stand among the instructions.
+func (u *unit) fits(address, size uint32) bool {
+	if !u.inData() {
+		return u.memory.Text.Holds(address, size) || u.memory.KernelText.Holds(address, size)
+	}
+	return u.memory.FitsData(address, size)
+}
+
+// mapHint is the end of a hint about an address that only a compact map has.
+func (u *unit) mapHint(address uint32) string {
+	const compactEnd = 0x8000
+	if u.memory.IsCompact() || u.spim || address >= compactEnd {
+		return ""
+	}
+	return "; for MARS's compact configurations, use --memory-map data-at-zero or text-at-zero"
 }

@@ -45,7 +45,7 @@ func switchTo(s segment) directive {
 
 func onlyInData(do directive) directive {
 	return func(u *unit, l *line, name token, operands []token) {
-		if u.inData() {
+		if u.inData() || u.spim && name.text == ".word" {
 			do(u, l, name, operands)
 		} else {
 			u.reportDataInText(l, name)
@@ -103,8 +103,8 @@ func (u *unit) space(l *line, name token, operands []token) {
 		return
 	case size == 0:
 		return
-	case !isa.FitsData(address, size):
-		u.warnf(l, operands[0], "this reaches past the end of the data segment, which holds %d MiB", isa.SegmentSize>>20)
+	case !u.fits(address, size):
+		u.warnf(l, operands[0], "this reaches past the end of the data segment, at 0x%08x", u.memory.Data.End()-1)
 	default:
 		u.program.Spans = append(u.program.Spans, asm.Span{Address: address, Size: size, Pos: l.origin()})
 	}

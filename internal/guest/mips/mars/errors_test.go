@@ -46,7 +46,7 @@ func TestErrors(t *testing.T) {
 		{"Loop: j loop", `1:9 there is no label "loop" / letter case matters in labels: did you mean Loop?`},
 		{"finish: j finsih", `1:11 there is no label "finsih" / did you mean finish?`},
 		{"x: nop|x: nop", `2:1 the label "x" is defined twice / 1 it was first defined here`},
-		{"x: .word 1", `1:4 .word cannot be used among instructions / put .data above it, and .text above the code`},
+		{"x: .half 1", `1:4 .half cannot be used among instructions / put .data above it, and .text above the code`},
 		{`.data|s .asciiz "a"`, `2:1 "s" is not an instruction / if it is a label, it needs a colon: "s:"`},
 		{`.data|.word "a"`, `2:7 .word takes whole numbers and labels, not "a" / a string needs .asciiz`},
 		{".data|.float 1e39", `2:8 "1e39" is too large for a .float / use .double`},

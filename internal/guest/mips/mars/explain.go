@@ -117,7 +117,7 @@ func (a *assembler) reportStray(text string, pos source.Pos) {
 	case r == '[' || r == ']':
 		d.WithHint("an address is written like this: 4($sp)")
 	case r == '*' || r == '/':
-		d.WithHint("%s does no arithmetic: write the result", a.tool)
+		d.WithHint("MARS does no arithmetic: write the result")
 	}
 }
 

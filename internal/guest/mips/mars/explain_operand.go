@@ -14,6 +14,8 @@ func (u *unit) reportOperandToken(l *line, t token) {
 	switch {
 	case t.is("+") || t.is("-"):
 		d.WithHint("the only arithmetic is label+4 or label+-4; a number has 32 bits, and its sign goes right before its digits")
+	case t.is("*") || t.is("/"):
+		d.WithHint("SPIM does arithmetic only in data and after =: write SIZE = 4*10 above, and use SIZE; a comment starts with #")
 	case t.is(":"):
 		d.WithHint("a label has a colon only where it is defined, at the start of a line")
 	case t.kind == stringToken:

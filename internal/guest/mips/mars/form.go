@@ -81,6 +81,7 @@ type expansion struct {
 	last          operand
 	address       uint32
 	delayed, spim bool
+	compact       bool // every label fits in 16 bits
 
 	code    []isa.Instruction
 	problem string

@@ -39,9 +39,11 @@ func (u *unit) instruction(l *line, mnemonic token, tokens []token) {
 	switch {
 	case x.problem != "":
 		u.errorf(l, mnemonic, "%s", x.problem)
-	case p.address%instructionBytes != 0 || !isa.IsText(p.address) || !isa.IsText(p.address+size-instructionBytes):
+	case p.address%instructionBytes != 0 || !u.memory.IsText(p.address) || !u.memory.IsText(p.address+size-instructionBytes):
 		u.errorf(l, mnemonic, "an instruction cannot be at 0x%08x", p.address).
-			WithHint("code lies at multiples of 4, from 0x00400000 in .text and from 0x80000000 in .ktext").AsFatal() // every later one would say the same
+			WithHint("code lies at multiples of 4, from 0x%08x in .text and from 0x%08x in .ktext%s",
+					u.memory.Text.Base, u.memory.KernelText.Base, u.mapHint(p.address)).
+			AsFatal() // every later one would say the same
 	case u.reserve(int64(size), l.origin()):
 		u.instructions = append(u.instructions, p)
 		u.next[u.segment] += size
@@ -50,6 +52,7 @@ func (u *unit) instruction(l *line, mnemonic token, tokens []token) {
 
 func (p *pendingInstruction) expand() *expansion {
 	x := &expansion{address: p.address, delayed: p.unit.options.DelayedBranch, spim: p.unit.spim}
+	x.compact = p.unit.memory.IsCompact()
 	values := [...]*uint32{&x.a, &x.b, &x.c}
 	for i, o := range p.operands {
 		*values[i], x.last = o.value, o

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"perf/internal/asm"
-	"perf/internal/guest/mips/isa"
 )
 
 // place adds bytes to the program, joining them to the last section and span where they continue those.
@@ -12,7 +11,7 @@ func (u *unit) place(span asm.Span, bytes []byte) {
 	p := u.program
 	if n := len(p.Sections) - 1; n < 0 || p.Sections[n].Code != span.Code || p.Sections[n].Library != u.library ||
 		p.Sections[n].Address+uint32(len(p.Sections[n].Bytes)) != span.Address {
-		p.Sections = append(p.Sections, asm.Section{Name: sectionName(span), Address: span.Address, Code: span.Code, Library: u.library})
+		p.Sections = append(p.Sections, asm.Section{Name: u.sectionName(span), Address: span.Address, Code: span.Code, Library: u.library})
 	}
 	section := &p.Sections[len(p.Sections)-1]
 	section.Bytes = append(section.Bytes, bytes...)
@@ -24,12 +23,12 @@ func (u *unit) place(span asm.Span, bytes []byte) {
 	}
 }
 
-func sectionName(span asm.Span) string {
+func (u *unit) sectionName(span asm.Span) string {
 	name := "data"
-	if span.Code {
+	if u.memory.IsText(span.Address) {
 		name = "text"
 	}
-	if span.Address >= isa.KernelTextBase {
+	if span.Address >= u.memory.KernelText.Base {
 		return ".k" + name
 	}
 	return "." + name
@@ -49,8 +48,8 @@ func (a *assembler) link() {
 	for _, l := range a.labels {
 		a.program.Symbols = append(a.program.Symbols, *l)
 	}
-	a.program.Entry = isa.TextBase
-	if main := a.globals["main"]; main != nil && a.options.StartAtMain && !a.spim && isa.IsText(main.Address) {
+	a.program.Entry = a.memory.Text.Base
+	if main := a.globals["main"]; main != nil && a.options.StartAtMain && !a.spim && a.memory.IsText(main.Address) {
 		a.program.Entry = main.Address
 	}
 	a.program.HasEntry = true

@@ -15,6 +15,8 @@ type Options struct {
 	SPIM          bool // SPIM's syntax and start-up code
 	DelayedBranch bool // branches have a delay slot, which pseudo-instructions must fill
 	StartAtMain   bool // enter at a global main, if there is one
+
+	Map *isa.MemoryMap // nil for the default
 }
 
 // FarTargets holds, by a branch's address, the targets that its 16 bits do not reach. MARS gets there all the same.
@@ -37,6 +39,7 @@ func Assemble(sources []*source.File, options Options, log *source.Log) *asm.Pro
 type assembler struct {
 	*dialect
 	options Options
+	memory  *isa.MemoryMap
 	far     FarTargets
 	log     *source.Log
 	program *asm.Program
@@ -53,14 +56,16 @@ type assembler struct {
 }
 
 func assemble(sources []*source.File, options Options, log *source.Log) *assembler {
+	memory := cmp.Or(options.Map, isa.DefaultMap)
 	a := &assembler{
+		memory:     memory,
 		dialect:    marsDialect(),
 		options:    options,
 		far:        FarTargets{},
 		log:        log,
 		globals:    map[string]*label{},
-		next:       [segments]uint32{isa.TextBase, isa.KernelTextBase, isa.DataBase, isa.KernelDataBase},
-		nextExtern: isa.ExternBase,
+		next:       [segments]uint32{memory.Text.Base, memory.KernelText.Base, memory.DataBase, memory.KernelData.Base},
+		nextExtern: memory.ExternBase,
 	}
 	// The user's first instruction is the entry, so a lab's code comes after it.
 	sources = slices.Clone(sources)

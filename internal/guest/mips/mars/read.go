@@ -82,7 +82,9 @@ func (u *unit) readStatement(l line) {
 		u.defineConstant(&l, rest[0], rest[1:])
 		l.tokens = l.tokens[:len(l.tokens)-len(rest)]
 	case len(rest) > 1 && rest[1].is("="):
-		u.defineConstant(&l, rest[1], slices.Delete(slices.Clone(rest), 1, 2))
+		meaning := line{pos: l.pos, tokens: rest[2:]}
+		u.expandConstants(&meaning)
+		u.defineConstant(&l, rest[1], slices.Concat(rest[:1], u.foldArithmetic(&l, meaning.tokens, false)))
 		l.tokens = l.tokens[:len(l.tokens)-len(rest)]
 	default:
 		u.replaceConstants(&l)

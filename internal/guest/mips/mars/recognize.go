@@ -8,7 +8,7 @@ import (
 )
 
 // mipsLine has a register by name, or by number where no hexadecimal constant could stand, or a word that only MARS has.
-var mipsLine = regexp.MustCompile(`\$(zero|v[01]|t\d|s[0-7p]|ra|gp)\b|\$\d\d?\s*,\s*\$\d\d?\s*,|` +
+var mipsLine = regexp.MustCompile(`\$(zero|v[01]|t\d|s[0-7p]|ra|gp)\b|^\s*(\w+\s*:\s*)?[a-zA-Z]{2,}\s+\$\d\d?\s*,\s*\$\d\d?\s*,|` +
 	`(?i)^\s*([\w.]+\s*:\s*)?((li|la|lw|sw|lui|addiu?|addu|slti?|jr)\s+\$\w|jal\s|\.(asciiz|eqv|end_macro|ktext|kdata)\b|syscall\s*$)`)
 
 // Recognize counts the lines that can only be MIPS code.

@@ -86,6 +86,9 @@ func (a *assembler) scanWord(text string, pos source.Pos) string {
 		if !exponent && (strings.IndexByte(a.marks, c) >= 0 || strings.IndexByte(" \t,#\"'", c) >= 0) {
 			break
 		}
+		if c == '$' && end > 0 && a.spim { // there it can only start a name, so la$a0 is two words
+			break
+		}
 		_, size := utf8.DecodeRuneInString(text[end:])
 		end += size
 	}

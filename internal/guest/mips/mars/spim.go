@@ -18,7 +18,7 @@ __start: jal   main
 `)
 
 var spimDialect = sync.OnceValue(func() *dialect {
-	d := &dialect{name: "spim", tool: "SPIM", spim: true, marks: "+-:()=;", forms: spimForms(), directives: commonDirectives()}
+	d := &dialect{name: "spim", tool: "SPIM", spim: true, marks: "+-:()=;*/", forms: spimForms(), directives: commonDirectives()}
 	for _, name := range []string{".set", ".ent", ".end", ".frame", ".mask", ".fmask", ".file", ".loc"} {
 		d.directives[name] = ignore
 	}

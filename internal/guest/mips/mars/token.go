@@ -23,7 +23,7 @@ const (
 	integerToken
 	realToken
 	stringToken
-	markToken // one of + - : ( ), and for SPIM = and ;
+	markToken // one of + - : ( ), and for SPIM = ; * and /
 )
 
 type token struct {

@@ -1,0 +1,149 @@
+package run_test
+
+import (
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"perf/internal/core/machine"
+	"perf/internal/guest"
+	"perf/internal/result"
+	"perf/internal/run"
+	"perf/internal/source"
+)
+
+type typed string
+
+func (t typed) More(machine.Want) ([]byte, error) { return []byte(t), io.EOF }
+
+// runProgram returns the result, if there is one, and every message.
+func runProgram(t *testing.T, p run.Program, input string, check bool) (*result.Result, string) {
+	t.Helper()
+	a, err := run.Assemble(p)
+	if err != nil {
+		return nil, err.Error()
+	}
+	if err := a.Once(t.Context(), run.Input{Keyboard: typed(input)}, run.Instruments{Check: check}); err != nil {
+		t.Fatal(err)
+	}
+	messages := a.Result.Log.String()
+	if a.Result.Error != nil && a.Program != nil {
+		messages += a.Result.Error.Message
+	}
+	return a.Result, messages
+}
+
+// text makes a program of a source with "|" between its lines.
+func text(name, lines string) run.Program {
+	return run.Program{Sources: []*source.File{source.New(name, strings.ReplaceAll(lines, "|", "\n"))}}
+}
+
+// TestCoursesFiles runs what the courses' own tools take, and slips that need the right hint.
+func TestCoursesFiles(t *testing.T) {
+	const folder = "testdata/courses"
+	var cases []struct {
+		Name, Stdin string
+		Args        []string
+		Status      string `json:"want_status"`
+		Stdout      string `json:"want_stdout"`
+		Message     string `json:"want_message"`
+	}
+	data, err := os.ReadFile(filepath.Join(folder, "cases.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(data, &cases); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range cases {
+		t.Run(c.Name, func(t *testing.T) {
+			var p run.Program
+			for i, arg := range c.Args {
+				if arg == "--dialect" {
+					p.Options.Dialect = c.Args[i+1]
+				} else if strings.Contains(arg, ".") {
+					src, err := run.OpenSource(os.DirFS(folder), arg, arg)
+					if err != nil {
+						t.Fatal(err)
+					}
+					p.Sources = append(p.Sources, src)
+				}
+			}
+			r, messages := runProgram(t, p, c.Stdin, slices.Contains(c.Args, "--check"))
+			if !regexp.MustCompile(c.Message).MatchString(messages) {
+				t.Errorf("no match for %s in:\n%s", c.Message, messages)
+			}
+			if c.Status != "" && (r == nil || string(r.Status) != c.Status || c.Stdout != "" && r.Output != c.Stdout) {
+				t.Errorf("want %s and %q, got:\n%s", c.Status, c.Stdout, messages)
+				if r != nil {
+					t.Log(r.Status, r.Output)
+				}
+			}
+		})
+	}
+}
+
+func TestDialectIsChosenOnlyIfNobodyNamesOne(t *testing.T) {
+	p := text("a.s", "N = 3|main: li $a0, N|li $v0, 1|syscall|jr $ra")
+	if r, messages := runProgram(t, p, "", false); r.Dialect != "spim" || !strings.Contains(messages, "a.s:1: warning: this runs as in SPIM") {
+		t.Errorf("ran as %s, with:\n%s", r.Dialect, messages)
+	}
+	named, held := p, p
+	named.ISA = "mips"
+	held.Options = guest.Options{Dialect: "mars"}
+	for _, p := range []run.Program{named, held} {
+		if r, _ := runProgram(t, p, "", false); r.Status != machine.AsmError {
+			t.Errorf("%+v: the status is %s", p, r.Status)
+		}
+	}
+}
+
+func TestGuesses(t *testing.T) {
+	const show = "li $v0, 1|syscall|"
+	for _, c := range []struct{ name, lines, dialect, status, output string }{
+		{"a.s", "main: li $a0, 4|" + show + "jr $ra", "spim", "ok", "4"},
+		{"a.asm", "main: li $a0, 4|" + show + "jr $ra", "mars", "fault", "4"},
+		{"a.s", "main: jal f|j out|f: jr $ra|out: nop", "mars", "ok", ""},
+		{"a.s", "main: jal f|jr $ra|f: li $v0, 10|syscall", "mars", "ok", ""},
+		{"a.asm", ".eqv N 4|.globl main|f: li $a0, N|jr $ra|main: jal f|" + show, "mars", "ok", "4"},
+		{"a.asm", ".data 0|.word 7|.text|lw $a0, 0($0)|" + show, "mars", "ok", "7"},
+		{"a.asm", ".text 0|move $a0, $sp|" + show, "mars", "ok", "16380"},
+	} {
+		r, messages := runProgram(t, text(c.name, c.lines), "", false)
+		if r == nil || r.Dialect != c.dialect || string(r.Status) != c.status || r.Output != c.output {
+			t.Errorf("%s: got %+v\n%s", c.lines, r, messages)
+		}
+	}
+}
+
+func TestForeignLanguagesGetOneSentence(t *testing.T) {
+	for lines, want := range map[string]string{
+		"main: stp x29, x30, [sp, -16]!|mov w0, #1|ret":                      "ARM",
+		"start: ldi r16, 5|loop: dec r16|brne loop|rjmp start":               "AVR",
+		" LDX #$08|next: DEX| STX $0200| BNE next| JSR out| RTS":             "6502",
+		".code|main PROC|mov rax, 5|mov eax, 1|ret|main ENDP|END":            "x86-64",
+		"section .text|global _start|_start: mov eax, 1|mov ebx, 0|push ebx": "NASM",
+		"main: li $t0, 1|li $v0, 10|ecall|li $a0, 1":                         "not an instruction",
+	} {
+		r, messages := runProgram(t, text("a.asm", lines), "", false)
+		if !strings.Contains(messages, want) || r != nil && len(r.Log.Errors) != 1 {
+			t.Errorf("%s: want %s, got:\n%s", lines, want, messages)
+		}
+	}
+}
+
+func TestBitmapIsReadFromComments(t *testing.T) {
+	r, messages := runProgram(t, text("a.asm", "# Unit width in pixels: 8|# Unit height in pixels: 4|"+
+		"# Display width in pixels:  256|# Display height in pixels: 128|# Base address for display: 0x10008000 ($gp)|"+
+		"li $t0, 0xff0000|sw $t0, 4($gp)"), "", false)
+	shown := r.Screen.Shown()
+	red := func(x, y int) bool { r, _, _, _ := shown.At(x, y).RGBA(); return r > 0 }
+	if size := shown.Bounds().Size(); size.X != 256 || size.Y != 128 || !red(15, 3) || red(15, 4) || red(7, 0) {
+		t.Errorf("the picture is %v\n%s", size, messages)
+	}
+}

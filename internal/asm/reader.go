@@ -1,6 +1,8 @@
 package asm
 
 import (
+	"cmp"
+
 	"perf/internal/source"
 	"perf/internal/sys/limits"
 )
@@ -13,6 +15,7 @@ import (
 type Reader struct {
 	includeDepth, macroDepth int
 
+	mostLines   int   // if a source has lowered the limit
 	lines, text int   // that macros, repeats and includes have produced
 	bytes       int64 // of code and data
 
@@ -83,9 +86,9 @@ func (r *Reader) Spend(lines, text int) *source.Diagnostic {
 	const over = "with its macros, repeats and includes, the program is over the limit of "
 	r.lines += lines
 	r.text += text
-	switch {
-	case r.lines > limits.ExpandedLines:
-		return errorf(over+"%d lines", limits.ExpandedLines).AsFatal()
+	switch most := cmp.Or(r.mostLines, limits.ExpandedLines); {
+	case r.lines > most:
+		return errorf(over+"%d lines", most).AsFatal()
 	case r.text > limits.ExpandedBytes:
 		return errorf(over+"%d MiB of text", limits.ExpandedBytes>>20).AsFatal()
 	}
@@ -103,6 +106,7 @@ func (r *Reader) Emit(bytes int64) *source.Diagnostic {
 
 // List records that a source is being read.
 func (r *Reader) List(src *source.File, grammar Grammar) *Listing {
+	r.mostLines = cmp.Or(r.mostLines, src.MostExpanded)
 	listing := NewListing(src, grammar)
 	r.listings = append(r.listings, listing)
 	return listing

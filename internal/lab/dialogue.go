@@ -54,6 +54,14 @@ func (d *Dialogue) Answer(turn Turn) (text string, goesOn bool, err error) {
 	return text, text != "" || turn.Want == machine.WantPoll, nil
 }
 
+// Steps returns those that all its answers have taken.
+func (d *Dialogue) Steps() uint64 {
+	if d.thread == nil {
+		return 0
+	}
+	return d.thread.Steps
+}
+
 // scriptState is the dict in which a script keeps what it knows between turns.
 func (d *Dialogue) scriptState() *starlark.Dict {
 	if d.state == nil {

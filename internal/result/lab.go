@@ -35,6 +35,7 @@ type Case struct {
 
 	Hidden bool `json:"hidden,omitempty"` // its name, figures and message are then withheld
 
+	Slow       bool      `json:"-"` // it ran out of cycles, but ends when it is given more
 	StackBytes uint64    `json:"-"` // if that was measured
 	Error      *Problem  `json:"-"`
 	Shown      string    `json:"-"` // its input, as the lab draws it

@@ -66,7 +66,7 @@ func Assemble(p Program) (*Assembly, error) {
 	for _, warning := range log.Warnings {
 		r.Warnings = append(r.Warnings, problemOf(warning))
 	}
-	if a.Program == nil || !fits(a.Program, log) {
+	if a.Program == nil || !fits(a.Program, cmp.Or(p.MaxInstructions, limits.ProgramInstructions), log) {
 		a.reject()
 		a.mentionOtherGuest()
 		return a, nil
@@ -123,15 +123,15 @@ func (a *Assembly) reject() {
 }
 
 // fits refuses a program whose profile would fill the memory, if all of it ran.
-func fits(program *asm.Program, log *source.Log) bool {
+func fits(program *asm.Program, most int, log *source.Log) bool {
 	instructions := 0
 	for _, span := range program.Spans {
 		if !span.Code {
 			continue
 		}
 		instructions++
-		if instructions > limits.ProgramInstructions {
-			log.Errorf(span.Pos, "the program has more than the limit of %d instructions", limits.ProgramInstructions)
+		if instructions > most {
+			log.Errorf(span.Pos, "the program has more than the limit of %d instructions", most)
 			return false
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"perf/internal/guest"
 	"perf/internal/guest/all"
 	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // ISAs lists the guests' names.
@@ -134,6 +135,9 @@ func (a *Assembly) nameForeignLanguage(log *source.Log) (named bool) {
 
 // mentionOtherGuest explains the errors of a file that was handed in to the wrong lab.
 func (a *Assembly) mentionOtherGuest() {
+	if slices.ContainsFunc(a.Asked.Sources, func(src *source.File) bool { return len(src.Text) > limits.RecognizedBytes/4 }) {
+		return // every guest would read it all, for the sake of a hint
+	}
 	r := a.Result
 	if likely, err := Recognize(a.Asked.Sources); err == nil && likely.Info().Name != r.ISA {
 		r.Notes = append(r.Notes, fmt.Sprintf("It was assembled for %s, but looks like a program for %s.", r.Title, likely.Info().Title))

@@ -84,6 +84,7 @@ func (m *Machine) runToEnd(ctx context.Context, maxCycles *uint64, interactive b
 	if !interactive {
 		m.MaxHelperCalls = limits.DefaultHelperCalls
 		m.MaxPatchedRuns = limits.DefaultPatchedRuns
+		m.Allow(limits.DefaultWork)
 	}
 	for {
 		stop, err := m.Run(ctx, limits.DefaultCycles)

@@ -27,6 +27,9 @@ type Program struct {
 	// MaxCycles is the budget of each run; nil for the default.
 	MaxCycles *uint64
 
+	// MaxInstructions bounds the program's size; 0 for the default.
+	MaxInstructions int
+
 	recognized guest.Guest
 }
 

@@ -21,6 +21,9 @@ type File struct {
 	// Object marks machine code, which OpenObject read.
 	Object bool
 
+	// MostExpanded, unless 0, lowers the limit on the lines that macros, repeats and includes may produce.
+	MostExpanded int
+
 	// Repair says what was wrong with the file's encoding, or is empty.
 	Repair string
 

@@ -96,6 +96,9 @@ func (m *Machine) function(address uint32) *function {
 func (m *Machine) follow(transfer ir.Transfer, from *ir.Instruction, computed bool) (repeatable bool, err error) {
 	caller, target := m.context, m.pc.PC
 	if transfer == ir.Return {
+		if m.state.Frames[m.state.Depth].ReturnTo != target { // which no engine handles by itself
+			m.Spend(limits.SlowStepPrice)
+		}
 		if depth := m.state.Depth; m.popTo(target) {
 			return m.state.Depth == depth-1, nil
 		}

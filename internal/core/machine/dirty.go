@@ -5,6 +5,8 @@ import (
 	"iter"
 	"maps"
 	"slices"
+
+	"perf/internal/sys/limits"
 )
 
 // This file tracks what has been written: for resetting, and for noticing code that changes.
@@ -23,6 +25,9 @@ func (m *Memory) write(at uint32, data []byte) {
 	end := at + uint32(len(data))
 	for page := at / pageSize; page*pageSize < end; page++ {
 		m.save(page)
+	}
+	if m.pricesCode {
+		m.priceWrite(extent{at, end})
 	}
 	if len(m.codeMarks) > 0 {
 		for i, attribute := range m.attributes(extent{at, end}) {
@@ -48,6 +53,7 @@ func (m *Memory) open(page uint32) {
 	if state.open {
 		return
 	}
+	m.Spend(limits.PagePrice)
 	state.open = true
 	m.pages[page] = state
 	whole := extent{page * pageSize, (page + 1) * pageSize}
@@ -122,7 +128,7 @@ func (m *Memory) addressOf(at uint32) uint32 {
 // and it is as in the snapshot, or a reset would change it behind our back.
 func (m *Memory) stable(e extent) bool {
 	for at := e.from; at < e.to; at++ {
-		if saved := m.pages[at/pageSize].saved; m.patched[at] || saved != nil && saved[at%pageSize] != m.arena[at] {
+		if saved := m.pages[at/pageSize].saved; m.patched[at] || !m.mayCompile(at) || saved != nil && saved[at%pageSize] != m.arena[at] {
 			return false
 		}
 	}

@@ -20,6 +20,7 @@ type Files struct {
 	named   map[string]*contents // by name in lower case, so that a program finds the same files on every host
 	written int                  // how many of those
 	size    int
+	work    uint64
 }
 
 // contents is what lies at a name that the program has used.
@@ -56,6 +57,7 @@ func (f *Files) reset() { *f = Files{Folder: f.Folder} }
 
 // Open opens a file by a name relative to the folder. An error is for the guest to report in its own way.
 func (f *Files) Open(name string, mode OpenMode) (*File, error) {
+	f.work += limits.FileNamePrice + uint64(len(name))*limits.MemoryPrice
 	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	if !fs.ValidPath(name) || name == "." || strings.Contains(name, ":") || f.written >= limits.OpenFiles || len(f.named) >= limits.FileNames {
 		return nil, fs.ErrPermission
@@ -90,6 +92,7 @@ func (f *Files) lookUp(name string) *contents {
 	if exists {
 		c.data, c.err = source.ReadFile(f.Folder, c.name)
 	}
+	f.work += uint64(len(c.data)) * limits.FileBytePrice
 	if f.named == nil {
 		f.named = map[string]*contents{}
 	}
@@ -122,6 +125,7 @@ func (f *File) Take(count uint32) []byte {
 	rest := f.contents.data[f.Position:]
 	data := slices.Clone(rest[:min(int64(count), int64(len(rest)))])
 	f.Position += len(data)
+	f.files.work += uint64(len(data)) * limits.FileBytePrice
 	return data
 }
 
@@ -135,6 +139,7 @@ func (f *File) Write(data []byte) (int, error) {
 	if f.files.size > limits.FileBytes {
 		return 0, errFileLimit
 	}
+	f.files.work += uint64(growth+len(data)) * limits.FileBytePrice
 	f.contents.data = append(f.contents.data, make([]byte, growth)...)
 	f.Position += copy(f.contents.data[f.Position:], data)
 	return len(data), nil

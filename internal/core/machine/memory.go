@@ -41,6 +41,8 @@ type Memory struct {
 	bigEndian bool
 	mask      uint32
 
+	meter
+
 	specials    []special
 	pages       map[uint32]pageState // those written, by number in the arena
 	journalling bool

@@ -16,6 +16,7 @@ const forgetPatchesAfter = 1 << 16
 
 // notePatchedRun now and then gives all patched code another chance, since some is patched only once.
 func (m *Machine) notePatchedRun() error {
+	m.priceDecoding()
 	m.patchedRuns++
 	if m.patchedRuns%forgetPatchesAfter == 0 {
 		clear(m.patched)

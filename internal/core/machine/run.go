@@ -15,6 +15,7 @@ func (m *Machine) Run(ctx context.Context, budget uint64) (*Stop, error) {
 		m.context.Calls++ // the host's
 	}
 	m.helperCalls, m.patchedRuns = 0, 0
+	m.interrupt = ctx.Done()
 	m.setBudget(budget)
 	stop, err := m.dispatch(ctx)
 	if stop != nil && stop.OutOfBudget() {

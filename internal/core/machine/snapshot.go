@@ -25,6 +25,7 @@ func (m *Machine) Reset() {
 	m.startClock()
 	m.Console.reset()
 	m.Files.reset()
+	m.Allow(0)
 	m.snapshot.restore()
 	m.Start(m.snapshot.pc)
 }

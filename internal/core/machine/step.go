@@ -1,11 +1,13 @@
 package machine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
 	"perf/internal/core/ir"
+	"perf/internal/sys/limits"
 )
 
 // stepper is the slow path's working state. It defines what unoptimised IR means.
@@ -45,6 +47,7 @@ func (m *Machine) step() *Stop {
 		return m.stopBefore(&Stop{Status: OK, Message: "the subroutine returned", Returned: true})
 	}
 	for _, visit := range m.probes[m.pc.PC] {
+		m.Spend(limits.SlowStepPrice)
 		if err := visit(); err != nil {
 			return m.stopHere(err)
 		}
@@ -68,7 +71,7 @@ func (m *Machine) step() *Stop {
 		}
 		taken, err := m.execute(in)
 		if err == nil {
-			return m.advance(in, taken)
+			return cmp.Or(m.advance(in, taken), m.checkWork())
 		}
 		if stop, ok := errors.AsType[*Stop](err); ok && stop.Status == OK {
 			m.retire(in, in.Transfer != ir.FallThrough && in.Condition == ir.None)
@@ -115,7 +118,8 @@ func (m *Machine) fail(in *ir.Instruction, err error) *Stop {
 	}
 	m.retire(in, false)
 	m.pc = handler
-	return nil
+	m.Spend(limits.HandledFaultPrice)
+	return m.checkWork()
 }
 
 func (m *Machine) advance(in *ir.Instruction, taken bool) *Stop {
@@ -235,14 +239,16 @@ func checkAlignment(access Access, op *ir.Op, address uint32) error {
 }
 
 func (m *Machine) spendOnDevice(address uint32) error {
-	if m.MaxHelperCalls == 0 || !m.IsDevice(address) {
+	if !m.IsDevice(address) {
 		return nil
 	}
+	m.Spend(limits.DevicePrice - limits.SlowStepPrice) // the rest is that of any call
 	return m.spendCalls(1)
 }
 
 // spendCalls counts what takes the slow path on every engine, so that the limit falls in the same place on all.
 func (m *Machine) spendCalls(calls uint64) error {
+	m.Spend(calls * limits.SlowStepPrice)
 	m.helperCalls += calls
 	if m.MaxHelperCalls == 0 || m.helperCalls <= m.MaxHelperCalls {
 		return nil

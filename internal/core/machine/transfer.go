@@ -64,7 +64,7 @@ func (m *Machine) resolve(exit *ir.Exit) (*entry, *Stop) {
 		}
 	}
 	if !repeatable || m.stale {
-		return nil, nil
+		return nil, m.checkWork()
 	}
 	if len(m.cached) >= TransferSlots/2 {
 		m.clearTransfers()

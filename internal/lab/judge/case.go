@@ -29,7 +29,7 @@ type caseRun struct {
 
 func (s *Session) runCase(ctx context.Context, c *lab.Case, outcome *result.Case) error {
 	s.run = caseRun{
-		terminal:   terminal{console: s.Console, script: s.lab.Begin(c), answers: c.HasDialogue()},
+		terminal:   terminal{console: s.Console, script: s.lab.Begin(c), answers: c.HasDialogue(), checks: c.HasCheck(), spend: s.Spend},
 		subroutine: s.lab.Subroutine(c),
 		entry:      s.Config().Program.Entry,
 		setup:      s.run.setup[:0],
@@ -80,7 +80,9 @@ func (s *Session) attempt(ctx context.Context, c *lab.Case, outcome *result.Case
 		budget = *s.maxCycles
 	}
 	s.StartGauges()
+	s.Allow(s.allowance.forCase())
 	s.run.stop, err = s.Run(ctx, budget)
+	s.noteEnd(outcome)
 	outcome.StackBytes = s.StackDepth()
 	if err != nil || s.run.err != nil {
 		return "", cmp.Or(err, s.run.err)

@@ -6,6 +6,7 @@ import (
 
 	"perf/internal/core/machine"
 	"perf/internal/lab"
+	"perf/internal/sys/limits"
 )
 
 // terminal is a case's keyboard and screen. It lets the script answer whenever the program wants input.
@@ -13,6 +14,8 @@ type terminal struct {
 	console    *machine.Console
 	script     lab.Dialogue
 	answers    bool // the case has a dialogue
+	checks     bool
+	spend      func(work uint64)
 	output     bytes.Buffer
 	transcript bytes.Buffer // the output, with what the dialogue typed
 	answered   int          // how much of the output the script has seen
@@ -20,6 +23,9 @@ type terminal struct {
 }
 
 func (t *terminal) Write(text []byte) (int, error) {
+	if t.answers || t.checks {
+		t.spend(uint64(len(text)) * limits.ScriptOutputPrice)
+	}
 	t.transcript.Write(text)
 	return t.output.Write(text)
 }
@@ -30,7 +36,9 @@ func (t *terminal) More(want machine.Want) ([]byte, error) {
 	}
 	turn := lab.Turn{Output: t.output.Bytes()[t.answered:], Want: want, Slept: t.console.Slept()}
 	t.answered = t.output.Len()
+	before := t.script.Steps()
 	text, goesOn, err := t.script.Answer(turn)
+	t.spend(limits.ScriptTurnPrice + (t.script.Steps()-before)*limits.ScriptStepPrice)
 	if err != nil {
 		t.err = err
 		return nil, &machine.Stop{Status: machine.Failed}

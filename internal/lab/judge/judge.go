@@ -13,6 +13,7 @@ import (
 	"perf/internal/lab/rubric"
 	"perf/internal/result"
 	"perf/internal/run"
+	"perf/internal/sys/limits"
 )
 
 // Exam is a lab, and which of its cases to run. Only the whole of it is scored.
@@ -46,6 +47,9 @@ func under(l *lab.Lab, p run.Program) (run.Program, error) {
 	maps.Copy(settings, p.Options.Settings)
 	p.ISA = l.ISA
 	p.Library = l.Library
+	if p.MaxCycles == nil {
+		p.MaxInstructions = min(int(scaleOf(l.MaxCycles))*limits.LabInstructions, limits.ProgramInstructions)
+	}
 	p.CycleTable = cmp.Or(p.CycleTable, l.CycleTable)
 	p.Options.Dialect = cmp.Or(p.Options.Dialect, l.Dialect)
 	p.Options.Model = cmp.Or(p.Options.Model, l.Model)
@@ -132,6 +136,9 @@ func runCases(ctx context.Context, a *run.Assembly, exam Exam, instruments run.I
 		r.Cases = append(r.Cases, outcome)
 	}
 	s.Record()
+	if err := s.tellSlowFromEndless(ctx, a, cases); err != nil {
+		return nil, err
+	}
 	r.Metric = rubric.Metric(exam.Lab, r.Cases, &s.evidence)
 	r.Figures = rubric.Figures(exam.Lab, r.Cases)
 	noteFirstFailure(r)

@@ -29,6 +29,9 @@ type Session struct {
 	evidence  rubric.Evidence
 	counting  *rubric.ClassWork
 	shown     int // failures that have been given their pictures
+
+	allowance   allowance
+	outOfCycles *result.Case // the first that was
 }
 
 // bind prepares a machine that has not run yet.
@@ -45,6 +48,7 @@ func bind(m *run.Machine, exam Exam, maxCycles *uint64) (*Session, error) {
 		return nil, s.lab.Blame(err)
 	}
 	m.Files.Folder = s.lab.DataFiles()
+	m.PriceCode()
 	m.Snapshot()
 	return s, nil
 }
@@ -56,6 +60,9 @@ func (s *Session) outcomes(ctx context.Context, cases []*lab.Case) iter.Seq2[*re
 	const patience = 3
 	return func(yield func(*result.Case, error) bool) {
 		all := make([]result.Case, len(cases))
+		if s.maxCycles == nil {
+			s.allowance = newAllowance(s.lab, cases)
+		}
 		crashes := map[crashGroup]int{}
 		if s.lab.InspectsCode() {
 			s.beginSurvey()

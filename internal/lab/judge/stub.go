@@ -8,6 +8,7 @@ import (
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
 	"perf/internal/lab"
+	"perf/internal/sys/limits"
 )
 
 // CallsTo returns the arguments of each call that a recorded stub has had in this case.
@@ -90,6 +91,7 @@ func (d stubDecorator) Before(b *ir.Builder, at ir.Key) {
 	}
 	if called.Record {
 		b.Invoke(&ir.Helper{Name: "record " + called.Name, Run: func(x, y, z uint32) (uint32, error) {
+			d.Spend(limits.RecordedCallPrice)
 			d.run.calls = append(d.run.calls, recordedCall{called.Stub, [...]uint32{x, y, z}})
 			return 0, nil
 		}}, values...)

@@ -1,8 +1,10 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -12,13 +14,17 @@ import (
 )
 
 // A guard stands before an operand. It refuses it, lets it through, or hands on a stand-in that sizes up the operation.
-// It is applied as an operator, "guard & operand", which costs a fraction of a call.
-type guard func(operand starlark.Value) (starlark.Value, error)
+// Most are called, which gives them the thread to charge. The others are applied as "guard & operand", which is faster.
+type guard func(thread *starlark.Thread, operand starlark.Value) (starlark.Value, error)
 
 // No script can spell these names.
 const (
-	wholeGuard    = "<whole>"    // all that it holds will be compared, hashed or written
+	keyGuard      = "<key>"      // it will be hashed
+	wholeGuard    = "<whole>"    // all that it holds will be compared or written
 	copiedGuard   = "<copied>"   // its elements will be copied
+	visitedGuard  = "<visited>"  // its elements will be searched, or have been sliced out
+	keptGuard     = "<kept>"     // it will be an element
+	appendedGuard = "<appended>" // the right of +=
 	factorGuard   = "<factor>"   // the right of *
 	formatGuard   = "<format>"   // the left of %
 	inPlaceGuard  = "<in-place>" // the right of x[i] %=, whose left cannot be guarded
@@ -27,25 +33,66 @@ const (
 )
 
 var guards = map[string]guard{
-	wholeGuard:    func(v starlark.Value) (starlark.Value, error) { return v, Check(v) },
-	copiedGuard:   func(v starlark.Value) (starlark.Value, error) { return v, fits(1, ownBytes(v)) },
-	factorGuard:   func(v starlark.Value) (starlark.Value, error) { return factor{v}, nil },
+	keyGuard:      guardWhole,
+	wholeGuard:    guardWhole,
+	copiedGuard:   guardCopied,
+	visitedGuard:  guardVisited,
+	keptGuard:     func(t *starlark.Thread, v starlark.Value) (starlark.Value, error) { return v, keep(t, keptBytes(v)) },
+	appendedGuard: guardAppended,
+	factorGuard:   guardFactor,
 	formatGuard:   guardFormat,
 	inPlaceGuard:  guardInPlaceFormat,
-	loopGuard:     func(v starlark.Value) (starlark.Value, error) { return v, nil },
-	receiverGuard: func(v starlark.Value) (starlark.Value, error) { return guardMethods(v), nil },
+	loopGuard:     func(_ *starlark.Thread, v starlark.Value) (starlark.Value, error) { return v, nil },
+	receiverGuard: guardReceiver,
 }
 
 // rightGuards has the guard of each operator's right side. A guard there serves x *= y as well as x * y.
-// With x += y, x can grow by no more than one value's limit in a step, and the supervisor sees to the rest.
 var rightGuards = map[syntax.Token]string{
-	syntax.PLUS: copiedGuard, syntax.PLUS_EQ: copiedGuard,
+	syntax.PLUS: copiedGuard, syntax.PLUS_EQ: appendedGuard, syntax.PIPE: copiedGuard,
 	syntax.STAR: factorGuard, syntax.STAR_EQ: factorGuard,
 	syntax.PERCENT: wholeGuard, syntax.PERCENT_EQ: inPlaceGuard,
+	syntax.IN: visitedGuard, syntax.NOT_IN: visitedGuard,
 	syntax.EQL: wholeGuard, syntax.NEQ: wholeGuard, syntax.LT: wholeGuard, syntax.LE: wholeGuard, syntax.GT: wholeGuard, syntax.GE: wholeGuard,
 }
 
-var leftGuards = map[syntax.Token]string{syntax.PLUS: copiedGuard, syntax.PERCENT: formatGuard, syntax.IN: wholeGuard, syntax.NOT_IN: wholeGuard}
+var leftGuards = map[syntax.Token]string{syntax.PLUS: copiedGuard, syntax.PERCENT: formatGuard, syntax.IN: keyGuard, syntax.NOT_IN: keyGuard}
+
+func guardWhole(thread *starlark.Thread, v starlark.Value) (starlark.Value, error) {
+	if n, ok := v.(starlark.Int); ok && bitsOf(n) == 64 { // as nearly every index is
+		return v, nil
+	}
+	var all tally
+	err := all.add(v, 0)
+	visit(thread, all.bytes)
+	return v, err
+}
+
+func guardCopied(thread *starlark.Thread, v starlark.Value) (starlark.Value, error) {
+	bytes := ownBytes(v)
+	visit(thread, bytes)
+	return v, fits(1, bytes)
+}
+
+func guardVisited(thread *starlark.Thread, v starlark.Value) (starlark.Value, error) {
+	visit(thread, plainBytes(v))
+	return v, nil
+}
+
+func guardAppended(thread *starlark.Thread, v starlark.Value) (starlark.Value, error) {
+	bytes := ownBytes(v)
+	if bytes == 0 {
+		return v, nil
+	}
+	return v, cmp.Or(fits(1, bytes), keep(thread, bytes))
+}
+
+// guardReceiver charges for a string, whose methods go through it. Those of a list mostly do not.
+func guardReceiver(thread *starlark.Thread, v starlark.Value) (starlark.Value, error) {
+	if text, ok := v.(starlark.String); ok {
+		visit(thread, len(text))
+	}
+	return guardMethods(v), nil
+}
 
 // insertGuards also refuses a tree too deep to compile: the parser bounds brackets, but not a chain such as 1 + 1 + ... + 1.
 func insertGuards(file *syntax.File) (err error) {
@@ -75,7 +122,19 @@ func guardOperands(node syntax.Node) {
 			n.Op, n.RHS = syntax.EQ, &syntax.BinaryExpr{X: new(*target), OpPos: n.OpPos, Op: syntax.PERCENT, Y: n.RHS}
 			guardOperands(n.RHS)
 		}
+		if _, isElement := n.LHS.(*syntax.IndexExpr); isElement && n.Op == syntax.EQ {
+			apply(keptGuard, &n.RHS, n.OpPos)
+		}
 		apply(rightGuards[n.Op], &n.RHS, n.OpPos)
+	case *syntax.Comprehension:
+		if entry, ok := n.Body.(*syntax.DictEntry); ok {
+			apply(keptGuard, &entry.Value, entry.Colon)
+		} else {
+			apply(keptGuard, &n.Body, n.Lbrack)
+		}
+	case *syntax.SliceExpr: // only a node's children can be replaced, so x[a:b] becomes guard(x[a:b])[:]
+		*n = syntax.SliceExpr{X: new(*n), Lbrack: n.Lbrack, Rbrack: n.Rbrack}
+		apply(visitedGuard, &n.X, n.Lbrack)
 	case *syntax.BinaryExpr:
 		if _, isLiteral := n.Y.(*syntax.Literal); !isLiteral { // which is small, and no dict
 			apply(leftGuards[n.Op], &n.X, n.OpPos)
@@ -84,29 +143,52 @@ func guardOperands(node syntax.Node) {
 	case *syntax.WhileStmt:
 		apply(loopGuard, &n.Cond, n.While)
 	case *syntax.IndexExpr:
-		apply(wholeGuard, &n.Y, n.Lbrack)
+		apply(keyGuard, &n.Y, n.Lbrack)
 	case *syntax.DictEntry:
-		apply(wholeGuard, &n.Key, n.Colon)
+		apply(keyGuard, &n.Key, n.Colon)
 	case *syntax.DotExpr:
-		if methodChecks[n.Name.Name] != nil {
+		if methodChecks[n.Name.Name] != nil || slices.Contains(scanningMethods, n.Name.Name) {
 			apply(receiverGuard, &n.X, n.Dot)
 		}
 	case *syntax.CallExpr:
-		for _, argument := range n.Args {
-			if spread, ok := argument.(*syntax.UnaryExpr); ok && spread.Op == syntax.STAR {
-				apply(copiedGuard, &spread.X, spread.OpPos)
-			}
+		guardArguments(n)
+	}
+}
+
+// scanningMethods go through a whole string, and need no check.
+var scanningMethods = []string{"count", "find", "rfind", "lower", "upper", "title", "partition", "rpartition"}
+
+func guardArguments(call *syntax.CallExpr) {
+	adder := ""
+	if method, ok := call.Fn.(*syntax.DotExpr); ok {
+		adder = map[string]string{"append": keptGuard, "add": keptGuard, "insert": keptGuard, "setdefault": keptGuard, "extend": appendedGuard}[method.Name.Name]
+	}
+	for i, argument := range call.Args {
+		unary, _ := argument.(*syntax.UnaryExpr)
+		binary, _ := argument.(*syntax.BinaryExpr)
+		switch {
+		case unary != nil && unary.Op == syntax.STAR:
+			apply(copiedGuard, &unary.X, unary.OpPos)
+		case unary != nil && unary.Op == syntax.STARSTAR, binary != nil && binary.Op == syntax.EQ:
+		default:
+			apply(adder, &call.Args[i], call.Lparen)
 		}
 	}
 }
 
 func apply(name string, operand *syntax.Expr, pos syntax.Position) {
 	_, isLiteral := (*operand).(*syntax.Literal)
-	if harmless := isLiteral && (name == wholeGuard || name == copiedGuard); name != "" && !harmless {
-		*operand = &syntax.BinaryExpr{X: &syntax.Ident{NamePos: pos, Name: name}, OpPos: pos, Op: syntax.AMP, Y: *operand}
+	function := &syntax.Ident{NamePos: pos, Name: name}
+	switch {
+	case name == "", isLiteral && slices.Contains([]string{keyGuard, wholeGuard, copiedGuard, visitedGuard}, name):
+	case name == keyGuard, name == formatGuard, name == loopGuard:
+		*operand = &syntax.BinaryExpr{X: function, OpPos: pos, Op: syntax.AMP, Y: *operand}
+	default:
+		*operand = &syntax.CallExpr{Fn: function, Lparen: pos, Args: []syntax.Expr{*operand}, Rparen: pos}
 	}
 }
 
+func (guard) Name() string          { return "guard" }
 func (guard) String() string        { return "guard" }
 func (guard) Type() string          { return "guard" }
 func (guard) Freeze()               {}
@@ -114,17 +196,30 @@ func (guard) Truth() starlark.Bool  { return true }
 func (guard) Hash() (uint32, error) { return 0, errors.New("unhashable: guard") }
 
 func (g guard) Binary(_ syntax.Token, operand starlark.Value, _ starlark.Side) (starlark.Value, error) {
-	return g(operand)
+	return g(nil, operand)
+}
+
+func (g guard) CallInternal(thread *starlark.Thread, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	return g(thread, args[0])
 }
 
 // factor stands in for the right side of a product. Starlark knows no such product, and so asks it.
-type factor struct{ starlark.Value }
+type factor struct {
+	starlark.Value
+	thread *starlark.Thread
+}
+
+func guardFactor(thread *starlark.Thread, v starlark.Value) (starlark.Value, error) {
+	return factor{v, thread}, nil
+}
 
 func (f factor) Binary(op syntax.Token, left starlark.Value, _ starlark.Side) (starlark.Value, error) {
 	if err := checkProduct(left, f.Value); err != nil {
 		return nil, err
 	}
-	return starlark.Binary(op, left, f.Value)
+	product, err := starlark.Binary(op, left, f.Value)
+	visit(f.thread, plainBytes(product))
+	return product, err
 }
 
 func checkProduct(x, y starlark.Value) error {
@@ -145,18 +240,18 @@ func checkProduct(x, y starlark.Value) error {
 	return fits(times, ownBytes(x))
 }
 
-func guardFormat(v starlark.Value) (starlark.Value, error) {
+func guardFormat(_ *starlark.Thread, v starlark.Value) (starlark.Value, error) {
 	if text, ok := v.(starlark.String); ok && strings.Contains(string(text), "%(") {
 		return template{text}, nil
 	}
 	return v, nil
 }
 
-func guardInPlaceFormat(v starlark.Value) (starlark.Value, error) {
+func guardInPlaceFormat(thread *starlark.Thread, v starlark.Value) (starlark.Value, error) {
 	if _, ok := v.(*starlark.Dict); ok {
 		return nil, errors.New("%= takes a dict only after a plain name: write x[i] = x[i] % values")
 	}
-	return v, Check(v)
+	return guardWhole(thread, v)
 }
 
 // template stands in for the string in "%(name)s" % dict, which may write one value many times.

@@ -20,7 +20,7 @@ var (
 	functionChecks = map[string]check{
 		"str": allArguments, "repr": allArguments, "print": allArguments, "fail": allArguments, "min": allArguments, "max": allArguments,
 		"list": copies(1), "tuple": copies(1), "reversed": copies(1), "bytes": copies(1), "enumerate": copies(4), "zip": copies(3),
-		"dict": indexes, "set": indexes, "sorted": indexes, "int": checkInt, "range": checkRange,
+		"any": copies(0), "all": copies(0), "dict": indexes, "set": indexes, "sorted": indexes, "int": checkInt, "range": checkRange,
 	}
 	methodChecks = map[string]check{
 		"get": firstArgument, "pop": firstArgument, "setdefault": firstArgument,
@@ -56,9 +56,22 @@ func (c check) before(b *starlark.Builtin) *starlark.Builtin {
 		if err := c(b.Receiver(), args, kwargs); err != nil {
 			return nil, within(b.Name(), err)
 		}
-		return b.CallInternal(thread, args, kwargs)
+		v, err := b.CallInternal(thread, args, kwargs)
+		if name := b.Name(); name != "get" && name != "pop" && name != "setdefault" { // which hand back what is there
+			visitCall(thread, args, v)
+		}
+		return v, err
 	})
 	return checked.BindReceiver(b.Receiver())
+}
+
+// visitCall counts the time of going through a call's arguments and its result.
+func visitCall(thread *starlark.Thread, args starlark.Tuple, result starlark.Value) {
+	bytes := plainBytes(result)
+	for _, arg := range args {
+		bytes += plainBytes(arg)
+	}
+	visit(thread, bytes)
 }
 
 // methods stands in for a value while one of its methods is looked up.

@@ -1,7 +1,7 @@
 // Package script runs an instructor's Starlark within the limits, and puts a file and a line in front of every error.
 //
-// Starlark can be stopped only between its steps, and one step can fill the memory or the stack. So there are two defences:
-// a supervisor for what many steps add up to, and guards, put into the syntax tree, that size up a step before it is taken.
+// Starlark can be stopped only between its steps, and one step can fill the memory or the stack. So guards,
+// put into the syntax tree, size up a step before it is taken, and count what many steps add up to.
 package script
 
 import (
@@ -50,11 +50,8 @@ func Run(thread *starlark.Thread, src *source.File, builtins starlark.StringDict
 	if err != nil {
 		return nil, err
 	}
-	var globals starlark.StringDict
-	if err := supervise(thread, src.Name, func() (err error) {
-		globals, err = program.Init(thread, predeclared)
-		return err
-	}); err != nil {
+	globals, err := program.Init(thread, predeclared)
+	if err != nil {
 		return nil, locate(err)
 	}
 	return globals, freezeGlobals(file, globals)
@@ -72,14 +69,11 @@ func freezeGlobals(file *syntax.File, globals starlark.StringDict) error {
 
 // Call calls a script's function. What it returns has passed [Check].
 func Call(thread *starlark.Thread, function starlark.Callable, args ...starlark.Value) (starlark.Value, error) {
-	var answer starlark.Value
-	if err := supervise(thread, function.Name(), func() (err error) {
-		answer, err = starlark.Call(thread, function, args, nil)
-		return err
-	}); err != nil {
+	answer, err := starlark.Call(thread, function, args, nil)
+	if err != nil {
 		return nil, locate(err)
 	}
-	err := Check(answer)
+	err = Check(answer)
 	if defined, ok := function.(*starlark.Function); ok && err != nil {
 		return nil, at(defined.Position(), fmt.Sprintf("in what %s returns, %v", function.Name(), err))
 	}
@@ -91,6 +85,7 @@ func Builtin(name string, run func(*starlark.Thread, starlark.Tuple, []starlark.
 	return starlark.NewBuiltin(name, func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (v starlark.Value, err error) {
 		if err = allArguments(nil, args, kwargs); err == nil {
 			v, err = run(thread, args, kwargs)
+			visitCall(thread, args, v)
 		}
 		return v, within(name, err)
 	})

@@ -71,10 +71,15 @@ func TestRunawaysAreRefusedAtTheirLine(t *testing.T) {
 			"x = 3\nwhile True: x *= x",
 			"\nint('9' * 10000000)",
 		},
-		"write x[i] = x[i] % values":                               {long + "y = ['%(a)s' * 9999]; y[0] %= {'a': x}"},
-		"range: it is longer than the limit of 2097152":            {"\nlist(range(2000000000))"},
-		"this is nested past the limit of 1000 deep":               {"\nx = 1" + strings.Repeat("+1", 5000), "\nx = str" + strings.Repeat("()", 5000)},
-		"the script took more than the limit of 256 MiB of memory": {"x = []\nwhile True: x.append('a' * (1 << 16))"},
+		"write x[i] = x[i] % values":                    {long + "y = ['%(a)s' * 9999]; y[0] %= {'a': x}"},
+		"range: it is longer than the limit of 2097152": {"\nlist(range(2000000000))"},
+		"this is nested past the limit of 1000 deep":    {"\nx = 1" + strings.Repeat("+1", 5000), "\nx = str" + strings.Repeat("()", 5000)},
+		"the script took more than the limit of 256 MiB of memory": {
+			"x = []; y = 'a' * (1 << 16)\nwhile True: x.append(y)",
+			"x = []; y = {}\nwhile True: x.append(y)",
+			long + "y = [x for i in range(9999)]",
+			long + "for i in range(9999): {}[i] = x",
+		},
 	} {
 		for _, text := range scripts {
 			_, err := script.Run(script.NewThread(), source.New("a.star", text), builtins)
@@ -94,6 +99,17 @@ func TestAnEndlessScriptRunsOutOfSteps(t *testing.T) {
 	}
 }
 
+func TestLongStepsCountAsMany(t *testing.T) {
+	for _, step := range []string{"x + x", "x * 2", "x[1:]", "1 in x", "x == x", "sorted(x)", "any(x)", "y.upper()", "y.split()"} {
+		thread := script.NewThread()
+		thread.Steps = 99_900_000
+		text := "x = [0] * 10000; y = 'a' * 160000\nfor i in range(100): " + step
+		if _, err := script.Run(thread, source.New("a.star", text), nil); !strings.HasSuffix(fmt.Sprint(err), "steps") {
+			t.Errorf("%s: got %v", step, err)
+		}
+	}
+}
+
 func TestGuardsChangeNoMeaning(t *testing.T) {
 	for _, text := range []string{
 		"x = [2 * 3, 2.5 * 2, 'ab' * 2, 2 * [1], (1,) * -1, [] * (1 << 70), (1 << 99) * 3, -7 % 3, 1 + 2 * 3 - 4]",
@@ -104,6 +120,7 @@ func TestGuardsChangeNoMeaning(t *testing.T) {
 		"def f(a, *b, c = 1 + 1, **d): return a, b, c, d\nx = f(*[1, 2], **{'e': 3})",
 		"x = [getattr('a', 'join')(['b', 'c']), getattr([], 'no', 5), struct(index = 1).index, str(''.join), str(list), type(sorted)]",
 		"x = [1 in [1], (1, 2) not in {(1, 2): 0}, [1] < [2], sorted([2, 1], key = lambda v: -v), list(zip('ab'.elems(), range(9)))]",
+		"x = [1, 2, 3]; y = x[::-1]; y[0] = 'abc'[1:]; y.insert(*(0, 9)); x = x[:2], y, {k: [k] for k in x}, range(9)[2:4]",
 		"x = [1]; x.append(x); x = len(x), x != None",
 		"x = 'a' * 'b'", "x = None * 2", "x = '%(a)s' % 1", "x = [].join", "x = {}['k']", "x = 'a'.replace(1)", "x = range()", "x = ''.join(1)",
 	} {

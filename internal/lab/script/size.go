@@ -74,12 +74,7 @@ func elements(v starlark.Value) iter.Seq[starlark.Value] {
 }
 
 // Check refuses a value that is not safe to print, compare or hash.
-func Check(v starlark.Value) error {
-	if n, ok := v.(starlark.Int); ok && bitsOf(n) == 64 { // as nearly every index is
-		return nil
-	}
-	return new(tally).add(v, 0)
-}
+func Check(v starlark.Value) error { return new(tally).add(v, 0) }
 
 // tally is the size of values as they would be written out: what they hold twice counts twice.
 type tally struct{ bytes int }

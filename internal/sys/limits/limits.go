@@ -56,16 +56,17 @@ const (
 
 // Labs.
 const (
-	ScriptSteps       = 100_000_000
-	ScriptBytes       = 256 << 20
-	ScriptTime        = 6 * time.Second // the built-in labs take a tenth of a second
-	ScriptSourceBytes = 1 << 20
-	ScriptValueBytes  = 32 << 20 // one string or list that a step makes or goes through
-	ScriptNumberBits  = 1 << 16
-	ScriptDepth       = 1000    // of syntax, and of values inside values
-	ScriptMatches     = 1 << 18 // of one find_all, with their groups
-	LabElements       = 1 << 21 // in one list of data, or one range
-	LabCases          = 100_000
+	ScriptSteps        = 100_000_000
+	ScriptBytes        = 256 << 20
+	ScriptSourceBytes  = 1 << 20
+	ScriptValueBytes   = 32 << 20 // one string or list that a step makes or goes through
+	ScriptNumberBits   = 1 << 16
+	ScriptDepth        = 1000       // of syntax, and of values inside values
+	ScriptMatches      = 1 << 18    // of one find_all, with their groups
+	LabElements        = 1 << 21    // in one list of data, or one range
+	SecondChanceCycles = 50_000_000 // beyond its budget, in which a case may show that it is slow and not endless
+	LabInstructions    = 16_000     // of a program that a lab runs: each is compiled, profiled and shown
+	LabCases           = 100_000
 )
 
 // Grading.
@@ -73,6 +74,11 @@ const (
 	SubmittedFileBytes = 4 << 20  // one file of a student's, other than an archive
 	SubmissionBytes    = 64 << 20 // all of one attempt, once inflated
 	SubmissionFiles    = 2000
+	SubmittedLines     = 150_000 // of one source; and as many again from its macros, repeats and includes
+	RecognizedBytes    = 1 << 20 // read in search of the program, if no file has the lab's name
+	LargeSubmissions   = 2       // graded at once: those with more than the next two
+	LargeBytes         = 1 << 20
+	LargeProgram       = 4000    // statements
 	Bzip2Price         = 8       // bytes that each counts as when it is inflated from bzip2, which is so much slower
 	TarDownloadBytes   = 4 << 30 // a whole class's tar archive, once inflated
 	TarDownloadFiles   = 1 << 20

@@ -49,6 +49,9 @@ func Check(ctx context.Context, l *lab.Lab, seeds int) ([]Finding, error) {
 	hidden := slices.DeleteFunc(slices.Clone(cases), func(c *lab.Case) bool { return !c.Hidden })
 	c.report(Passed, "it loads, with %d cases, of which %d are hidden", len(cases), len(hidden))
 	c.checkPoints()
+	if err := judge.CheckLibrary(l); err != nil {
+		return c.findings, err
+	}
 	if c.Lab, err = judge.Prepare(ctx, c.Lab); err != nil {
 		return c.findings, err
 	}

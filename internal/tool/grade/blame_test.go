@@ -1,9 +1,12 @@
 package grade_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
+	"perf/internal/lab"
+	"perf/internal/tool/author"
 	"perf/internal/tool/grade"
 )
 
@@ -20,5 +23,58 @@ func TestTheMedianOfTwoLiesBetweenThem(t *testing.T) {
 	c := run(t, doubling(t, ""), grade.Request{Paths: []string{files{"a.s": doubler(0), "b.s": wrongDoubler}.folder(t)}})
 	if page := read(c.out, "index.html"); !strings.Contains(page, "<dd>50") {
 		t.Errorf("%.3000s", page[strings.Index(page, "<dl"):])
+	}
+}
+
+func TestASlipInTheLibraryStopsTheRun(t *testing.T) {
+	for _, each := range []struct{ isa, file, library, want string }{
+		{"mips", "lib.asm", ".globl helper\nhelper: addd $v0,$v0,$v0\n", "lib.asm:2: the lab's library does not assemble"},
+		{"m68k", "lib.s", "\nhelper: mve.l %d0,%d1\n", "lib.s:2: the lab's library does not assemble"},
+
+		// A library may call what the student is to write.
+		{"mips", "lib.asm", ".globl helper\nhelper: jal theirs\n", ""},
+		{"m68k", "lib.s", "helper: jsr theirs\n", ""},
+		{"x86", "lib.asm", ".386\n.model flat,stdcall\ntheirs PROTO\n.code\nhelper PROC\ncall theirs\nret\nhelper ENDP\nEND\n", ""},
+		{"lc3", "lib.asm", ".ORIG x4000\nHELPER RET\n.END\n", ""},
+	} {
+		script := fmt.Sprintf(`lab(name = "a", isa = %q, call = "theirs", library = [%q], cases = [case("c")])`, each.isa, each.file)
+		l := must(lab.Open(files{"lab.star": script, each.file: each.library}.folder(t)))
+		_, checked := author.Check(t.Context(), l, 0)
+		_, graded := grade.Run(t.Context(), grade.Request{Lab: l, Out: t.TempDir(), Paths: []string{files{"ada.s": "nop"}.folder(t)}})
+		for _, err := range []error{checked, graded} {
+			if (err == nil) != (each.want == "") || !strings.Contains(fmt.Sprint(err), each.want) {
+				t.Errorf("%s: got %v, want %q", each.isa, err, each.want)
+			}
+		}
+	}
+}
+
+func TestSlowIsToldFromEndless(t *testing.T) {
+	// By the manual: 12 for the move, 18 for each of 200,000 rounds but 16 for the last, and 24 for the rest.
+	slow := "double: move.l #199999,%d1; 1: subq.l #1,%d1; bpl.s 1b; add.l %d0,%d0; rts"
+	c := run(t, doubling(t, ""), grade.Request{Paths: []string{files{"slow.s": slow, "endless.s": "double: bra double"}.folder(t)}})
+	for id, want := range map[string][2]string{
+		"slow":    {"it does end, after 3600034, with the right result", "is slow, not endless"},
+		"endless": {"is this an endless loop?", "was stopped at a limit"},
+	} {
+		if s := c.byID[id]; !strings.Contains(s.Submission.Error.Message, want[0]) || !strings.Contains(fmt.Sprint(s.Flags), want[1]) {
+			t.Errorf("%s: %s; %q", id, s.Submission.Error.Message, s.Flags)
+		}
+	}
+}
+
+func TestAMarkDependsOnNoClassmate(t *testing.T) {
+	folder := files{"lab.star": `
+def check(run):
+    return None if len(["a" * 2048 for i in range(10000)]) else "short"
+lab(name = "double", isa = "m68k", call = "double", cases = [case("one", check = check)])`}.folder(t)
+	class := files{}
+	for i := range 16 { // together, their checks hold more than one may
+		class[fmt.Sprint(i, ".s")] = doubler(i)
+	}
+	download := []string{class.folder(t)}
+	alone, together := run(t, folder, grade.Request{Paths: download, Workers: 1}), run(t, folder, grade.Request{Paths: download, Workers: 16})
+	if read(alone.out, "grades.json") != read(together.out, "grades.json") || !together.byID["0"].Correct {
+		t.Error(together.flags())
 	}
 }

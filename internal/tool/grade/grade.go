@@ -182,6 +182,9 @@ func (j *job) prepare(ctx context.Context) error {
 	if j.Seed != nil {
 		seed = *j.Seed
 	}
+	if err := judge.CheckLibrary(j.Lab); err != nil {
+		return err
+	}
 	l, err := judge.Prepare(ctx, j.Lab.WithSeed(seed).WithRubric())
 	if err != nil {
 		return err

@@ -55,6 +55,8 @@ func (s *Simulator) Display() *guest.Display { return &s.display }
 func (s *Simulator) Helper() *ir.Helper { return Services().Helper("trap #15", s.run) }
 
 func (s *Simulator) run(number uint32) error {
+	before := s.painted
+	defer func() { s.m.Spend(uint64(max(s.painted-before, 0)) * limits.PixelPrice) }()
 	t, known := table[uint8(number)]
 	if !known {
 		t.name = families[uint8(number)/10]

@@ -43,6 +43,9 @@ func Grade(ctx context.Context, l *lab.Lab, folder string) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := judge.CheckLibrary(l); err != nil {
+		return nil, err
+	}
 	attempt, err := intake.One(folder)
 	if err != nil {
 		return nil, err

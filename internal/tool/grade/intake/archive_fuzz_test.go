@@ -41,7 +41,7 @@ func soundArchives(tb testing.TB) [][]byte {
 func unpackAnything(t *testing.T, data []byte) *Files {
 	t.Helper()
 	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }
-	files := (&Attempt{entries: []entry{{name: "a.zip", open: open}}}).Unpack(nil)
+	files := (&Attempt{entries: []entry{{name: "a.zip", open: open}}}).Unpack(nil, nil)
 	size := 0
 	for _, contents := range files.Data {
 		size += len(contents)

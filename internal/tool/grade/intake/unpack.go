@@ -22,6 +22,7 @@ type Files struct {
 	room    int
 	entries int
 	listed  int // in zip archives, clutter included
+	growing func()
 }
 
 // One is an attempt that holds all of a folder.
@@ -46,8 +47,9 @@ func (e entry) read(most int) ([]byte, error) {
 }
 
 // Unpack reads an attempt, and the archives inside it. A file gets back the name that its author gave it.
-func (a *Attempt) Unpack(expected []string) *Files {
-	f := &Files{Data: map[string][]byte{}, Problems: map[string]string{}, room: limits.SubmissionBytes}
+// growing, unless nil, is called whenever it is about to hold more than most submissions do.
+func (a *Attempt) Unpack(expected []string, growing func()) *Files {
+	f := &Files{Data: map[string][]byte{}, Problems: map[string]string{}, room: limits.SubmissionBytes, growing: growing}
 	for _, e := range a.entries {
 		f.add(e.as(a.ownName(e.name, expected)), 0)
 	}
@@ -76,7 +78,12 @@ func (f *Files) add(e entry, depth int) {
 	if isArchive(e.name) || f.room < most {
 		most, limit = max(f.room, 0), fmt.Sprintf("%d MiB for a submission", limits.SubmissionBytes>>20)
 	}
-	data, err := e.read(most)
+	small := min(most, max(limits.LargeBytes-(limits.SubmissionBytes-f.room), 0))
+	data, err := e.read(small)
+	if errors.Is(err, errTooLarge) && small < most {
+		f.grow()
+		data, err = e.read(most)
+	}
 	f.room -= len(data)
 	switch _, taken := f.Data[e.name]; {
 	case errors.Is(err, errEmptyFolder):
@@ -99,6 +106,12 @@ func (f *Files) add(e entry, depth int) {
 	}
 }
 
+func (f *Files) grow() {
+	if f.growing != nil {
+		f.growing()
+	}
+}
+
 // mostListed bounds an archive's entries. Clutter is not read, but listing it takes memory too.
 const mostListed = 25 * limits.SubmissionFiles
 
@@ -117,6 +130,7 @@ func (f *Files) addZip(name string, data []byte, depth int) {
 }
 
 func (f *Files) addTar(name string, data []byte, depth int) {
+	f.grow() // its size is known only once it is inflated
 	room := int64(f.room)
 	entries, err := listTar(bytes.NewReader(data), &memorySpool{}, &room, mostListed)
 	f.room = int(room)

@@ -13,6 +13,7 @@ import (
 	"perf/internal/result"
 	"perf/internal/run"
 	"perf/internal/source"
+	"perf/internal/sys/limits"
 	"perf/internal/tool/grade/intake"
 )
 
@@ -54,6 +55,7 @@ func byContent(l *lab.Lab, files *intake.Files) ([]string, error) {
 	}
 	const definesCall = 1 << 30
 	defines := regexp.MustCompile(`(?im)^[\w \t*]*\b` + regexp.QuoteMeta(cmp.Or(l.Call, "main")) + `\b`)
+	share := max(limits.RecognizedBytes/max(len(files.Data), 1), 2<<10) // the start of a file tells what it is
 	likelihood := map[string]int{}
 	for name, data := range files.Data {
 		src, err := source.Decode(name, data)
@@ -63,6 +65,7 @@ func byContent(l *lab.Lab, files *intake.Files) ([]string, error) {
 		if err != nil || all.IsHeaderName(name) || all.IsObjectName(name) || byProduct.MatchString(name) {
 			continue
 		}
+		src = source.New(name, src.Text[:min(len(src.Text), share)])
 		if lines := g.Recognize(src); lines > 0 && defines.MatchString(src.Text) {
 			likelihood[name] = definesCall + lines
 		} else if lines > 0 {

@@ -41,8 +41,21 @@ func (g *Graded) record(r *result.Result) {
 	if r.Status == machine.OK && r.Metric != nil && g.Unsure == 0 { // a game that the lab gave up on is cheap
 		g.Metric = &result.Metric{Name: r.Metric.Name, Title: r.Metric.Title, Value: r.Metric.Value, Cases: r.Metric.Cases}
 	}
+	g.doubt(limitDoubt(failures))
 	for _, note := range r.Notes {
 		g.doubt(note)
+	}
+}
+
+// limitDoubt calls for a person wherever a limit, and no wrong answer, ended a case: the limit may be too tight.
+func limitDoubt(failures []*result.Case) string {
+	switch {
+	case slices.ContainsFunc(failures, func(c *result.Case) bool { return c.Slow }):
+		return "is slow, not endless: it ends when it is given more cycles than the lab's max_cycles"
+	case slices.ContainsFunc(failures, func(c *result.Case) bool { return c.Status == machine.Limit }):
+		return "was stopped at a limit: it may be endless, or only very slow"
+	default:
+		return ""
 	}
 }
 

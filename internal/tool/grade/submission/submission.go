@@ -17,6 +17,7 @@ import (
 	"perf/internal/result"
 	"perf/internal/run"
 	"perf/internal/source"
+	"perf/internal/sys/limits"
 	"perf/internal/tool/advise"
 	"perf/internal/tool/grade/intake"
 	"perf/internal/tool/job"
@@ -80,7 +81,9 @@ func (f folder) Open(name string) (fs.File, error) {
 }
 
 func (g *Grader) fill(ctx context.Context, id string, attempt *intake.Attempt, graded *Graded) error {
-	files := attempt.Unpack(slices.Concat(g.Lab.Submit...))
+	var large turn
+	defer large.end()
+	files := attempt.Unpack(slices.Concat(g.Lab.Submit...), func() { large.take(ctx) })
 	graded.SHA256 = lab.Hash(files.Data)
 	chosen, doubt, err := choose(g.Lab, files)
 	if err != nil {
@@ -99,7 +102,7 @@ func (g *Grader) fill(ctx context.Context, id string, attempt *intake.Attempt, g
 		within.MapFS[name] = &fstest.MapFile{Data: data}
 	}
 	defer func() { graded.account(files, chosen, within.opened) }()
-	r, err := g.run(ctx, within, chosen, files)
+	r, err := g.run(ctx, within, chosen, files, &large)
 	if err == nil {
 		err = g.Lab.CheckCompiler(r.Compiler)
 	}
@@ -115,7 +118,7 @@ func (g *Graded) doubt(text string) {
 	}
 }
 
-func (g *Grader) run(ctx context.Context, within folder, chosen []string, files *intake.Files) (*result.Result, error) {
+func (g *Grader) run(ctx context.Context, within folder, chosen []string, files *intake.Files, large *turn) (*result.Result, error) {
 	if len(chosen) == 0 {
 		return judge.Unreadable(g.Lab, whyNothing(files))
 	}
@@ -129,6 +132,10 @@ func (g *Grader) run(ctx context.Context, within folder, chosen []string, files 
 		if strings.TrimSpace(src.Text) == "" {
 			return judge.Unreadable(g.Lab, src.Name+" is empty")
 		}
+		if strings.Count(src.Text, "\n") > limits.SubmittedLines {
+			return judge.Unreadable(g.Lab, fmt.Sprintf("%s is over the limit of %d lines for a submission", src.Name, limits.SubmittedLines))
+		}
+		src.MostExpanded = limits.SubmittedLines
 		word := src.Name
 		if strings.HasPrefix(word, "-") {
 			word = "./" + word
@@ -136,7 +143,15 @@ func (g *Grader) run(ctx context.Context, within folder, chosen []string, files 
 		sources, replay = append(sources, src), replay+" "+result.Quote(word)
 	}
 	j := job.Job{Program: run.Program{Sources: sources, Engine: g.Engine}, Exam: judge.Exam{Lab: g.Lab, Reveal: g.Reveal}}
-	r, err := j.Run(ctx, run.Instruments{})
+	a, err := judge.Assemble(j.Program, g.Lab)
+	if err != nil {
+		return nil, err
+	}
+	if a.Program != nil && len(a.Program.Spans) > limits.LargeProgram {
+		large.take(ctx)
+	}
+	r := a.Result
+	err = judge.Run(ctx, a, j.Exam, run.Instruments{})
 	if err == nil && g.Advice {
 		err = advise.Annotate(ctx, j, r, advise.Options{Trials: advise.BriefTrials})
 	}

@@ -1,7 +1,0 @@
-//go:build !unix
-
-package script
-
-import "time"
-
-func processorTime() time.Duration { return wallTime() }

@@ -26,7 +26,7 @@ var layers = []struct{ packages, mayImport string }{
 
 	// Engines know no guest, and guests know no engine.
 	{"interp jit/...", "core/... jit/... sys/limits"},
-	{"profile", "core/ir core/machine asm source"},
+	{"profile", "core/ir core/machine core/outcome core/timing asm source"},
 	{"analysis/...", "analysis/... core/ir core/machine asm source guest profile result sys/limits"},
 	{"guest/all", "guest/..."},
 	{"guest/...", "guest/... core/ir core/machine core/timing asm source analysis/flow analysis/rewrite sys/..."},
@@ -36,7 +36,7 @@ var layers = []struct{ packages, mayImport string }{
 	{"reports/...", "reports/... result profile core/outcome core/ir source sys/sheet"},
 
 	// A run knows no lab. Judging stands above both.
-	{"run/...", "run/... core/... asm source guest guest/all analysis/check analysis/trace interp jit profile result sys/limits"},
+	{"run/...", "run/... core/... asm source guest guest/all analysis/check analysis/locality analysis/trace interp jit profile result sys/limits"},
 	{"lab/judge", "lab lab/rubric lab/script run core/... asm source guest result sys/limits"},
 	{"lab/rubric", "lab core/ir core/outcome source profile result"},
 	{"lab lab/script", "lab/script labs core/... asm source result sys/..."},
@@ -110,7 +110,7 @@ func TestOnlyGuestsKnowTheirNames(t *testing.T) {
 		names = append(append(names, g.Info().Name), g.Info().Dialects...)
 	}
 	eachSource(t, func(name, file string, syntax *ast.File) {
-		if among("guest/... testkit/...", name) {
+		if among("guest/... testkit/... labs", name) {
 			return
 		}
 		ast.Inspect(syntax, func(node ast.Node) bool {

@@ -90,6 +90,12 @@ func (c *compiler) op(v ir.Value) {
 		c.access(&in, op)
 	case ir.Charge:
 		in.op, in.imm = tally, c.region.Tallies[op.Imm].Counter
+	case ir.GetTable:
+		in.op, in.imm = getTable, op.Imm
+	case ir.PutTable:
+		in.op, in.imm = putTable, op.Imm
+	case ir.Log:
+		in.op, in.imm = logAccess, op.Imm
 	case ir.Leave:
 		if op.Args[0] == ir.None {
 			c.leave(op.Exit)

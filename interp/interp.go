@@ -61,6 +61,9 @@ const (
 	store2Swapped
 	store4Swapped
 	tally
+	getTable
+	putTable
+	logAccess
 
 	jumpIfEqual
 	jumpIfBelow

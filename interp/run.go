@@ -6,6 +6,7 @@ import (
 
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
+	"perf/internal/core/timing"
 )
 
 // Run is the interpreter's loop: one flat switch, which Go compiles to a jump table.
@@ -73,6 +74,12 @@ func (c *code) Run() *ir.Exit {
 			store(in.op, arena[at:], s[in.b])
 		case tally:
 			c.state.Counters[c.state.Row+in.imm] += uint64(a)
+		case getTable:
+			s[in.to] = c.state.Table[in.imm]
+		case putTable:
+			c.state.Table[in.imm] = a
+		case logAccess:
+			c.state.Log[(s[in.b]+in.imm)/ir.LogRecordBytes] = timing.Record{Address: a, Port: s[in.c], Context: c.state.Row}
 
 		case jumpIfEqual:
 			if in.equal(a, s[in.b]) != 0 {

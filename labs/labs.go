@@ -7,3 +7,9 @@ import "embed"
 //
 //go:embed */*
 var FS embed.FS
+
+// Fitting lists the labs that a program gets without naming one, if it defines the subroutine and has no entry point.
+// Their scripts say the same, but every run asks, and loading them would take a quarter of a short one.
+var Fitting = []struct{ Lab, ISA, Subroutine string }{
+	{"quarto", "m68k", "win"},
+}

@@ -10,13 +10,13 @@ import (
 	"perf/internal/asm"
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
+	"perf/internal/core/outcome"
 	"perf/internal/source"
 )
 
 type builder struct {
 	*Profile
 	machine     *machine.Machine
-	program     *asm.Program
 	disassemble func(code []byte, address uint32) string
 
 	names        map[uint32]asm.Symbol
@@ -24,17 +24,24 @@ type builder struct {
 	functions    map[uint32]*Function
 	contexts     map[*machine.Context]*Context
 	flows        map[*Function]flow
+	fallsInto    map[uint32]uint32 // the address of the instruction that went on to each, with no jump or call
 }
 
 // Build makes the profile of all that a machine has run.
 func Build(m *machine.Machine, disassemble func(code []byte, address uint32) string) *Profile {
 	b := &builder{
-		Profile: &Profile{}, machine: m, program: m.Config().Program, disassemble: disassemble,
+		Profile: &Profile{program: m.Config().Program}, machine: m, disassemble: disassemble,
 		names:        map[uint32]asm.Symbol{},
 		instructions: map[*ir.Site]*Instruction{},
 		functions:    map[uint32]*Function{},
 		contexts:     map[*machine.Context]*Context{},
 		flows:        map[*Function]flow{},
+		fallsInto:    map[uint32]uint32{},
+	}
+	for level := range outcome.Levels {
+		if m.Caches() != nil && m.Caches().Levels[level] != nil {
+			b.levels = append(b.levels, level)
+		}
 	}
 	for _, symbol := range b.program.Symbols {
 		if known, ok := b.names[symbol.Address]; !ok || symbol.Global && !known.Global {
@@ -57,6 +64,7 @@ func Build(m *machine.Machine, disassemble func(code []byte, address uint32) str
 	b.Functions = slices.SortedFunc(maps.Values(b.functions), func(x, y *Function) int {
 		return cmp.Or(cmp.Compare(y.Total, x.Total), cmp.Compare(x.Address, y.Address))
 	})
+	b.addCauses()
 	b.addFiles()
 	b.addLines()
 	b.addClasses()
@@ -109,6 +117,11 @@ func (b *builder) addContext(counted *machine.Context) {
 	context := &Context{Function: b.function(counted.Function), Parent: b.contexts[counted.Parent]}
 	context.Function.Calls += counted.Calls
 	b.contexts[counted] = context
+	for site, count := range counted.Counts {
+		if count.Onward > 0 && len(count.Callees) == 0 {
+			b.fallsInto[site.Next] = site.Address
+		}
+	}
 	if context.Parent == nil {
 		b.Roots = append(b.Roots, context)
 		return
@@ -120,7 +133,7 @@ func (b *builder) addContext(counted *machine.Context) {
 func (b *builder) addCounts(counted *machine.Context) {
 	for _, site := range slices.SortedFunc(maps.Keys(counted.Counts), compareSites) {
 		count, in, context := counted.Counts[site], b.instruction(site), b.contexts[counted]
-		in.add(count)
+		b.addCount(in, count, context)
 		first := len(context.Calls)
 		for callee, n := range count.Callees {
 			context.Calls = append(context.Calls, Call{in, b.contexts[callee], n})
@@ -129,7 +142,7 @@ func (b *builder) addCounts(counted *machine.Context) {
 		if in.Library != context.Function.Library {
 			context = b.visitorIn(context, in, count.Instructions)
 		}
-		context.samples = append(context.samples, sample{in, count.Instructions, count.Cycles})
+		context.samples = append(context.samples, sample{in, count.Instructions, count.Cycles, count.Misses})
 		if !in.Library {
 			b.addFlow(context.Function, site, count)
 		}
@@ -155,29 +168,46 @@ func (b *builder) visitorIn(host *Context, in *Instruction, runs uint64) *Contex
 	return visitor
 }
 
-func (in *Instruction) add(count *machine.Count) {
+func (b *builder) addCount(in *Instruction, count *machine.Count, context *Context) {
 	in.Count += count.Instructions
 	in.Cycles += count.Cycles
 	for _, spent := range count.Spent {
-		i := slices.IndexFunc(in.Causes, func(c Cause) bool { return c.Name == spent.Cause.Name })
-		if i < 0 {
-			i, in.Causes = len(in.Causes), append(in.Causes, Cause{Name: spent.Cause.Name, Kind: spent.Cause.Kind.String()})
-		}
-		in.Causes[i].Cycles += spent.Cycles
+		b.addSpent(in, spent)
 	}
-	slices.SortFunc(in.Causes, func(x, y Cause) int { return cmp.Or(cmp.Compare(y.Cycles, x.Cycles), cmp.Compare(x.Name, y.Name)) })
+	answerable(in, context).Misses.Add(count.Misses)
+	in.pipelining.add(count)
+	if count.Predicted == 0 {
+		return
+	}
+	in.Mispredicted += count.Mispredicted
+	if b.Predictions == nil {
+		b.Predictions = &outcome.Predictions{}
+	}
+	b.Predictions.Branches += count.Predicted
+	b.Predictions.Correct += count.Predicted - count.Mispredicted
+	b.Predictions.Mispredicted += count.Mispredicted
+}
+
+// answerable returns the user's instruction itself, or the user's call that led to one of the library's.
+func answerable(in *Instruction, context *Context) *Instruction {
+	for ; in.Library && context.calledAt != nil; context = context.Parent {
+		in = context.calledAt
+	}
+	return in
 }
 
 func (c *Context) sum() {
 	for _, sample := range c.samples {
 		c.Total += sample.Cycles
 		c.instructions += sample.Count
+		c.misses.Add(sample.Misses)
 	}
 	c.Function.Self += c.Total
 	for _, child := range c.Children {
 		child.sum()
 		c.Total += child.Total
 		c.instructions += child.instructions
+		c.misses.Add(child.misses)
 	}
 	c.Function.Total += c.Total
 }

@@ -7,12 +7,18 @@ import (
 	"io"
 	"strings"
 	"unicode"
+
+	"perf/internal/core/outcome"
 )
 
 // WriteCallgrind writes the profile in callgrind's format, with true call counts. Readers add up repeated entries.
 func (p *Profile) WriteCallgrind(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprint(out, "# callgrind format\nversion: 1\ncreator: perf\npositions: line\nevents: Cycles Instructions\n")
+	fmt.Fprint(out, "# callgrind format\nversion: 1\ncreator: perf\npositions: line\nevents: Cycles Instructions")
+	for _, level := range p.levels {
+		fmt.Fprint(out, " ", callgrindEvents[level])
+	}
+	fmt.Fprintln(out)
 	walk(p.Roots, func(context *Context) {
 		file := context.Function.File
 		fmt.Fprintf(out, "\nfl=%s\nfn=%s\n", callgrindName(file), callgrindName(context.Function.Name))
@@ -27,20 +33,30 @@ func (p *Profile) WriteCallgrind(w io.Writer) error {
 			return in.Line
 		}
 		for _, sample := range context.samples {
-			fmt.Fprintf(out, "%d %d %d\n", lineOf(sample.Instruction), sample.Cycles, sample.Count)
+			fmt.Fprintf(out, "%d %s\n", lineOf(sample.Instruction), p.callgrindCosts(sample))
 		}
 		for _, call := range context.Calls {
 			// A recursive call's cost is already in that of the call that it was folded into.
-			var cycles, instructions uint64
+			var cost sample
 			if call.To.Parent == context && call.To.calledAt == call.From {
-				cycles, instructions = call.To.Total, call.To.instructions
+				cost = sample{Count: call.To.instructions, Cycles: call.To.Total, Misses: call.To.misses}
 			}
 			line, callee := lineOf(call.From), call.To.Function
-			fmt.Fprintf(out, "cfi=%s\ncfn=%s\ncalls=%d %d\n%d %d %d\n",
-				callgrindName(callee.File), callgrindName(callee.Name), call.Count, callee.Line, line, cycles, instructions)
+			fmt.Fprintf(out, "cfi=%s\ncfn=%s\ncalls=%d %d\n%d %s\n",
+				callgrindName(callee.File), callgrindName(callee.Name), call.Count, callee.Line, line, p.callgrindCosts(cost))
 		}
 	})
 	return out.Flush()
+}
+
+var callgrindEvents = [outcome.Levels]string{outcome.DCache: "DataMisses", outcome.ICache: "InstructionMisses", outcome.L2: "L2Misses"}
+
+func (p *Profile) callgrindCosts(s sample) string {
+	costs := fmt.Sprint(s.Cycles, s.Count)
+	for _, level := range p.levels {
+		costs += fmt.Sprint(" ", *s.Misses.At(level))
+	}
+	return costs
 }
 
 // callgrindName keeps a name on one line, and from being read as the format's "(number)" abbreviation.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"perf/internal/core/outcome"
 	"perf/internal/source"
 )
 
@@ -51,20 +52,45 @@ func (b *builder) addLines() {
 		}
 		line := lines[at]
 		if line == nil {
-			line = &Line{File: at.file, Line: at.line}
-			if file := b.File(at.file); file != nil && at.line >= 1 && at.line <= len(file.Text) {
-				line.Text = source.Printable(file.Text[at.line-1])
-			}
+			line = b.newLine(at.file, at.line)
 			lines[at] = line
 		}
-		line.Count = max(line.Count, in.Count)
-		line.Instructions += in.Count
-		line.Cycles += in.Cycles
-		line.Code = append(line.Code, in)
+		line.add(in)
 	}
 	b.Lines = slices.SortedFunc(maps.Values(lines), func(x, y *Line) int {
 		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line))
 	})
+}
+
+func (b *builder) newLine(name string, number int) *Line {
+	line := &Line{File: name, Line: number}
+	if file := b.File(name); file != nil && number >= 1 && number <= len(file.Text) {
+		line.Text = source.Printable(file.Text[number-1])
+	}
+	if b.levels != nil {
+		line.Misses = &outcome.Misses{}
+	}
+	if b.Predictions != nil {
+		line.Mispredicted = new(uint64)
+	}
+	return line
+}
+
+func (l *Line) add(in *Instruction) {
+	l.Count = max(l.Count, in.Count)
+	l.Instructions += in.Count
+	l.Cycles += in.Cycles
+	l.Code = append(l.Code, in)
+	for _, stall := range in.Stalls {
+		l.Stalls = addStall(l.Stalls, stall)
+	}
+	slices.SortFunc(l.Stalls, compareStalls)
+	if l.Misses != nil {
+		l.Misses.Add(in.Misses)
+	}
+	if l.Mispredicted != nil {
+		*l.Mispredicted += in.Mispredicted
+	}
 }
 
 func (b *builder) addClasses() {
@@ -78,6 +104,9 @@ func (b *builder) addClasses() {
 		}
 		b.Classes[i].Instructions += in.Count
 		b.Classes[i].Cycles += in.Cycles
+		for _, stall := range in.Stalls {
+			b.Classes[i].Stalled += stall.Cycles
+		}
 	}
 	slices.SortStableFunc(b.Classes, func(x, y Class) int { return cmp.Compare(y.Cycles, x.Cycles) })
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 
+	"perf/internal/core/outcome"
+
 	pprof "github.com/google/pprof/profile"
 )
 
@@ -18,8 +20,12 @@ func (p *Profile) WritePprof(w io.Writer, name string) error {
 			DefaultSampleType: "cycles",
 			Mapping:           []*pprof.Mapping{mapping},
 		},
+		levels:    p.levels,
 		functions: map[functionInFile]*pprof.Function{},
 		locations: map[instructionIn]*pprof.Location{},
+	}
+	for _, level := range p.levels {
+		out.SampleType = append(out.SampleType, &pprof.ValueType{Type: level.String() + "_misses", Unit: "count"})
 	}
 	walk(p.Roots, out.addSamples)
 	for _, in := range p.Instructions {
@@ -33,6 +39,7 @@ func (p *Profile) WritePprof(w io.Writer, name string) error {
 
 type pprofWriter struct {
 	*pprof.Profile
+	levels    []outcome.Level
 	functions map[functionInFile]*pprof.Function
 	locations map[instructionIn]*pprof.Location
 }
@@ -58,9 +65,13 @@ func (w *pprofWriter) addSamples(context *Context) {
 		callers = append(callers, w.location(site, c.Parent.Function))
 	}
 	for _, sample := range context.samples {
+		values := []int64{int64(sample.Count), int64(sample.Cycles)}
+		for _, level := range w.levels {
+			values = append(values, int64(*sample.Misses.At(level)))
+		}
 		w.Sample = append(w.Sample, &pprof.Sample{
 			Location: append([]*pprof.Location{w.location(sample.Instruction, context.Function)}, callers...),
-			Value:    []int64{int64(sample.Count), int64(sample.Cycles)},
+			Value:    values,
 		})
 	}
 }

@@ -2,15 +2,27 @@
 // and writes them for pprof and callgrind.
 package profile
 
+import (
+	"perf/internal/asm"
+	"perf/internal/core/outcome"
+)
+
 // Profile is where a run's cycles went. Every list is in a fixed order, whatever engine ran.
 type Profile struct {
 	Files        []*File
 	Instructions []*Instruction // those that ran, by address
 	Lines        []*Line        // the user's that ran, by file and number
-	Functions    []*Function    // dearest first
-	Loops        []*Loop        // the user's, dearest first
-	Classes      []Class        // of the user's instructions, dearest first
+	Functions    []*Function    // costliest first
+	Loops        []*Loop        // the user's, costliest first
+	Classes      []Class        // of the user's instructions, costliest first
+	Causes       []Cause        // likewise
 	Roots        []*Context
+
+	// Predictions is nil if no branch met a predictor.
+	Predictions *outcome.Predictions
+
+	program *asm.Program
+	levels  []outcome.Level // the machine's caches
 }
 
 // File is one of the user's sources.
@@ -31,14 +43,14 @@ type Instruction struct {
 	Line    int // 0 if it has no source
 	Count   uint64
 	Cycles  uint64
-	Causes  []Cause // dearest first
-}
+	Causes  []Cause // costliest first
+	Stalls  []Stall // those that are not work, divided by what they wait for
 
-// Cause is a reason for some of an instruction's cycles.
-type Cause struct {
-	Name   string
-	Kind   string // "work", "data stall", "control stall", "structural stall" or "memory stall"
-	Cycles uint64
+	// Misses has those of the library's code that it called, too.
+	Misses       outcome.Misses
+	Mispredicted uint64
+
+	pipelining
 }
 
 // Line is one line of source that ran.
@@ -48,6 +60,10 @@ type Line struct {
 	Count        uint64 `json:"count"` // of its most often run instruction
 	Cycles       uint64 `json:"cycles"`
 	Instructions uint64 `json:"instructions"`
+
+	Stalls       []Stall         `json:"stalls,omitempty"`       // costliest first
+	Misses       *outcome.Misses `json:"misses,omitempty"`       // nil without a cache
+	Mispredicted *uint64         `json:"mispredicted,omitempty"` // nil without a predictor
 
 	Text string         `json:"-"`
 	Code []*Instruction `json:"-"`
@@ -83,6 +99,7 @@ type Class struct {
 	Name         string `json:"name"`
 	Instructions uint64 `json:"instructions"`
 	Cycles       uint64 `json:"cycles"`
+	Stalled      uint64 `json:"stalled,omitempty"` // those of the cycles that are not work
 }
 
 // Context is a function as reached by one chain of calls. Recursion is folded into the first call.
@@ -93,15 +110,17 @@ type Context struct {
 	Calls    []Call // by address; recursive ones too
 	Total    uint64 // cycles, with its children's
 
-	calledAt     *Instruction // nil if it was jumped to
-	samples      []sample     // by address
-	instructions uint64       // to go with Total
+	calledAt     *Instruction   // nil if it was jumped to
+	samples      []sample       // by address
+	instructions uint64         // to go with Total
+	misses       outcome.Misses // likewise
 }
 
 // sample is one instruction's work in one context.
 type sample struct {
 	Instruction   *Instruction
 	Count, Cycles uint64
+	Misses        outcome.Misses
 }
 
 // Call is the calls from one instruction to one context.

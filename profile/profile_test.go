@@ -74,7 +74,7 @@ func TestFunctionsLoopsAndLines(t *testing.T) {
 		for _, line := range p.Lines {
 			sum += line.Cycles
 		}
-		if dbra := p.Lines[3]; sum != whole-16 || fmt.Sprint(dbra.Count, dbra.Code[0].Causes) != "12 [{branch taken 90} {branch not taken 36} {counter ran out 6}]" {
+		if dbra := p.Lines[3]; sum != whole-16 || fmt.Sprint(dbra.Count, dbra.Code[0].Causes) != "12 [{branch taken work 90} {branch not taken work 36} {counter ran out work 6}]" {
 			t.Errorf("the lines sum to %d, and line 4 is %+v", sum, dbra.Code[0])
 		}
 	})

@@ -79,10 +79,33 @@ func (c *ranking) summarize(to Terminal) error {
 			t.line("\n%s is not ranked: %s", s.Name, s.Reason())
 		}
 	}
+	if rows := c.Causes(); rows != nil && len(rows[0]) <= mostColumns {
+		t.WriteByte('\n')
+		t.table("l"+strings.Repeat("r", len(rows[0])-1), rows)
+	} else if rows != nil {
+		t.WriteByte('\n')
+		t.table("l"+strings.Repeat("r", len(rows)-1), transposed(rows))
+	}
 	for _, d := range first(c.Differences, 3) {
 		t.difference(d)
 	}
 	return t.flush()
+}
+
+// mostColumns is how many implementations, and the causes' names, fit side by side in a terminal.
+const mostColumns = 4
+
+// Causes is the table of work and stalls, or nil.
+func (c *ranking) Causes() [][]string { return causeTable(c.Standings) }
+
+func transposed(rows [][]string) [][]string {
+	columns := make([][]string, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			columns[i] = append(columns[i], cell)
+		}
+	}
+	return columns
 }
 
 // Setup lists what all the results depend on alike.

@@ -25,6 +25,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"verdict": verdict, "setup": setup, "title": title, "replay": replay, "place": place, "loopPlace": loopPlace,
 		"describeFigure": describeFigure, "scoreLine": scoreLine, "markPoints": markPoints, "allCycles": allCycles,
 		"circumstances": circumstances, "onlyFindings": onlyFindings, "signed": signed, "svg": inline, "png": dataURL,
+		"describePredictor": describePredictor, "figures": newFigures,
 	}).ParseFS(templateFiles, "templates/*"))
 })
 
@@ -41,3 +42,11 @@ func dataURL(picture image.Image) (template.URL, error) {
 	err := png.Encode(&encoded, picture)
 	return template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(encoded.Bytes())), err //nolint:gosec // our own bytes
 }
+
+// figures is a table with a header, and a name at the start of each row of numbers.
+type figures struct {
+	ID   string
+	Rows [][]string
+}
+
+func newFigures(id string, rows [][]string) figures { return figures{id, rows} }

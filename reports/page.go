@@ -14,19 +14,23 @@ import (
 // page is what the template of a report is given.
 type page struct {
 	*result.Result
-	Messages     string
-	TopLoops     []*profile.Loop
-	TopFunctions []*profile.Function
-	Flames       []flame
-	Kinds        *chart.Chart
-	Spread       *chart.Chart
-	Costliest    []*result.Case
-	Failing      []*result.Case
-	NotShown     int
-	ToJudge      []*result.Case
-	Heat         *heatMap
-	Sources      []sourceView
-	Graded       bool // the rubric is shown above, with what people have added
+	Messages      string
+	TopLoops      []*profile.Loop
+	TopFunctions  []*profile.Function
+	Flames        []flame
+	Kinds         *chart.Chart
+	ByCause       *chart.Chart
+	Rounds        []roundView
+	CacheView     *cacheView
+	Mispredicting []*profile.Line
+	Spread        *chart.Chart
+	Costliest     []*result.Case
+	Failing       []*result.Case
+	NotShown      int
+	ToJudge       []*result.Case
+	Heat          *heatMap
+	Sources       []sourceView
+	Graded        bool // the rubric is shown above, with what people have added
 }
 
 // Page writes the report: one file that needs no network and no script.
@@ -49,7 +53,11 @@ func newPage(r *result.Result) *page {
 	p.Costliest = first(visible, mostCases)
 	if r.Cycles > 0 {
 		p.Kinds = kindsChart(r)
+		p.ByCause = causesChart(r)
 	}
+	p.Rounds = viewRounds(r)
+	p.CacheView = viewCaches(r)
+	p.Mispredicting = mispredictedLines(r)
 	if cycles := measuredCycles(r); len(cycles) > mostCases {
 		p.Spread = chart.Histogram(cycles, nil, "cycles, library included", "measured cases")
 	}

@@ -18,6 +18,8 @@ type PlotOptions struct {
 	Title, XLabel, YLabel string
 	Instructions          bool    // bars: write beside each the instructions that set it apart
 	Reference             *Series // class
+	FirstLine, LastLine   int     // pipeline: the lines to draw; by default the hottest loop
+	Cycles                bool    // curve: draw cycles, even where the setting governs a rate
 	Names                 bool    // class: put names in the data, and on the best and the worst
 }
 
@@ -37,6 +39,7 @@ type plotKind struct {
 
 var plotKinds = []plotKind{
 	{"bars", plotBars}, {"lines", plotLines}, {"spread", plotSpread}, {"growth", plotGrowth}, {"size", plotSize}, {"class", plotClass},
+	{"curve", plotCurve}, {"pipeline", plotPipeline},
 }
 
 // PlotKinds lists the kinds of figure, the default first.
@@ -62,7 +65,7 @@ func Plot(series []Series, options PlotOptions) (*Figure, error) {
 		return nil, err
 	}
 	for _, s := range series {
-		if why := flaw(s, series); why != "" {
+		if why := flaw(s, series); why != "" && options.Kind != "pipeline" { // which ranks nothing
 			f.Omissions = append(f.Omissions, fmt.Sprintf("%s is not ranked: %s", s.Label, why))
 		}
 	}

@@ -30,8 +30,9 @@ var classColors = []struct {
 
 var unranked = chart.Color(0xd9d9d9)
 
-// parts divides a result's cost by kind of instruction, where that can be done exactly.
-func parts(r *result.Result) []chart.Part {
+// parts divides a result's cost into work, by kind of instruction, and stalls, where that can be done exactly.
+// A stall's shade depends on all the causes in the figure.
+func parts(r *result.Result, allCauses []profile.Cause) []chart.Part {
 	classes := append(slices.Clone(r.Classes), profile.Class{Name: libraryClass, Cycles: r.Library.Cycles})
 	if r.Metric != nil {
 		classes = r.Metric.Classes
@@ -44,9 +45,21 @@ func parts(r *result.Result) []chart.Part {
 		return []chart.Part{{Length: cost(r)}}
 	}
 	var parts []chart.Part
+	add := func(name string, cycles uint64, color color.Color) {
+		if cycles > 0 {
+			parts = append(parts, chart.Part{Name: name, Length: cost(r) * float64(cycles) / float64(whole), Color: color})
+		}
+	}
 	for _, known := range classColors {
-		if i := slices.IndexFunc(classes, func(c profile.Class) bool { return c.Name == known.name }); i >= 0 && classes[i].Cycles > 0 {
-			parts = append(parts, chart.Part{Name: known.name, Length: cost(r) * float64(classes[i].Cycles) / float64(whole), Color: chart.Color(known.rgb)})
+		if i := slices.IndexFunc(classes, func(c profile.Class) bool { return c.Name == known.name }); i >= 0 {
+			add(known.name, classes[i].Cycles-classes[i].Stalled, chart.Color(known.rgb))
+		}
+	}
+	for _, known := range stallColors {
+		for _, cause := range measuredCauses(r) {
+			if cause.Kind == known.kind.String() {
+				add(cause.Name, cause.Cycles, causeColor(cause, allCauses))
+			}
 		}
 	}
 	return parts
@@ -58,9 +71,13 @@ func plotBars(series []Series, options PlotOptions) (*Figure, error) {
 	firstOf := func(s Series) int {
 		return slices.IndexFunc(series, func(other Series) bool { return other.Variant == s.Variant })
 	}
+	var allCauses []profile.Cause
+	for _, s := range series {
+		allCauses = append(allCauses, measuredCauses(s.Result)...)
+	}
 	var rows []chart.Bar
 	for _, s := range slices.SortedStableFunc(slices.Values(series), func(x, y Series) int { return firstOf(x) - firstOf(y) }) {
-		row := chart.Bar{Label: s.Label, Parts: parts(s.Result), Value: decimal(cost(s.Result))}
+		row := chart.Bar{Label: s.Label, Parts: parts(s.Result, allCauses), Value: decimal(cost(s.Result))}
 		for _, part := range row.Parts {
 			f.data = append(f.data, []any{s.Label, string(s.Status), part.Name, part.Length})
 		}

@@ -18,6 +18,7 @@ type Series struct {
 	*result.Result
 	Label   string
 	Variant string // what it shares with those that it is best set against, such as "-O2"
+	Varied  Varied
 }
 
 // Label names series after their files, without the folders that they all share, and after their variants.
@@ -31,7 +32,9 @@ func Label(series []Series) {
 		shared, _ = path.Split(strings.TrimSuffix(shared, "/"))
 	}
 	for i, s := range series {
-		series[i].Label = source.Printable(cmp.Or(s.Label, strings.TrimSpace(strings.TrimPrefix(fileOf(s), shared)+" "+s.Variant)))
+		file := strings.TrimPrefix(fileOf(s), shared)
+		series[i].Label = source.Printable(cmp.Or(s.Label, strings.TrimSpace(file+" "+s.Variant)))
+		series[i].Varied.Curve = source.Printable(cmp.Or(s.Label, strings.TrimSpace(file+" "+s.Varied.Curve)))
 	}
 }
 

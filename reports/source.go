@@ -68,9 +68,9 @@ func writeRanLine(rows *strings.Builder, id, class string, line *profile.Line, w
 	const mostInstructions = 200
 	heat := math.Pow(ratio(line.Cycles, hottest), 0.7) // lifts the warm lines a little, so that they show beside the hottest
 	fmt.Fprintf(rows, `<details id="%s"><summary class="row%s" style="--heat:%.3f"><i>%d</i><b class="count">%s</b>`+
-		`<b class="cycles">%s</b><b class="share">%s</b><code>%s</code></summary>`+
+		`<b class="cycles">%s</b><b class="share">%s</b><code>%s%s</code></summary>`+
 		`<table class="why"><tr><th>address<th>instruction<th class="n">count<th class="n">cycles<th class="n">each<th>why`,
-		id, class, heat, line.Line, grouped(line.Count), grouped(line.Cycles), percent(line.Cycles, whole), escape(line.Text))
+		id, class, heat, line.Line, grouped(line.Count), grouped(line.Cycles), percent(line.Cycles, whole), escape(line.Text), stallNote(line))
 	for _, in := range first(line.Code, mostInstructions) {
 		fmt.Fprintf(rows, `<tr><td><code title="%x">%x</code><td><code>%s</code><td class="n">%s<td class="n">%s<td class="n">%s<td>%s`,
 			in.Bytes, in.Address, escape(in.Text), grouped(in.Count), grouped(in.Cycles), decimal(ratio(in.Cycles, in.Count)), escape(why(in)))
@@ -78,11 +78,23 @@ func writeRanLine(rows *strings.Builder, id, class string, line *profile.Line, w
 	rows.WriteString("</table></details>\n")
 }
 
+func stallNote(line *profile.Line) string {
+	if why := whyStalled(line); why != "" {
+		return `<span class="stall">` + escape(why) + `</span>`
+	}
+	return ""
+}
+
 // why spells out an instruction's mean cost as a sum of its causes.
 func why(in *profile.Instruction) string {
-	terms := make([]string, len(in.Causes))
-	for i, cause := range in.Causes {
-		terms[i] = decimal(ratio(cause.Cycles, in.Count)) + " " + cause.Name
+	var terms []string
+	for _, cause := range in.Causes {
+		if !cause.IsStall() {
+			terms = append(terms, decimal(ratio(cause.Cycles, in.Count))+" "+cause.Name)
+		}
+	}
+	for _, stall := range in.Stalls {
+		terms = append(terms, decimal(ratio(stall.Cycles, in.Count))+" "+describeStall(stall, in.File))
 	}
 	return strings.Join(terms, " + ")
 }

@@ -2,10 +2,12 @@ package reports
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"perf/internal/core/outcome"
 	"perf/internal/result"
+	"perf/profile"
 )
 
 // Summary writes the verdict, the totals and the hottest code.
@@ -23,6 +25,8 @@ func Summary(to Terminal, r *result.Result) error {
 		t.failures(r)
 		t.findings(r)
 		t.totals(r)
+		t.causes(r)
+		t.caches(r)
 		t.hotCode(r)
 	}
 	t.rubric(r)
@@ -140,6 +144,7 @@ func (t *text) hotCode(r *result.Result) {
 	}
 	t.heading("Hottest lines")
 	t.table("rrrrl", rows)
+	t.waits(r)
 	if len(r.Loops) == 0 {
 		return
 	}
@@ -152,6 +157,15 @@ func (t *text) hotCode(r *result.Result) {
 	}
 	t.heading("Hottest loops, with what they call")
 	t.table("rrrrrl", rows)
+}
+
+// waits explains the hottest of the lines that stall.
+func (t *text) waits(r *result.Result) {
+	const most = 3
+	stalling := slices.DeleteFunc(hottestLines(r, 8), func(line *profile.Line) bool { return whyStalled(line) == "" })
+	for _, line := range first(stalling, most) {
+		t.styled(dim, "  Line %s loses %s: %s.", place(r, line.File, line.Line), plural(line.Stalls[0].Cycles, "cycle"), whyStalled(line))
+	}
 }
 
 func (t *text) rubric(r *result.Result) {

@@ -38,6 +38,9 @@ func newProgramFlags() *programFlags {
 	f.set.StringVar(&r.Options.Model, "model", "", "the cycle model's `NAME`: "+choices(modelsOf))
 	f.set.StringVar(&f.lab, "lab", "", "run the cases of a `LAB`: a folder, or "+strings.Join(lab.Builtins(), ", "))
 	f.set.StringVar(&f.cycles, "cycles", "", "count by the cycle table in this `FILE`")
+	for _, setting := range run.Settings {
+		f.set.String(setting.Name, "", setting.Usage)
+	}
 	for _, g := range all.Guests {
 		for _, setting := range g.Info().Settings {
 			f.set.StringP(setting.Name, setting.Short, "", setting.Usage)
@@ -71,6 +74,11 @@ func (f *programFlags) withRunning() *programFlags {
 	return f
 }
 
+// isSetting reports whether any guest takes a setting.
+func isSetting(name string) bool {
+	return slices.ContainsFunc(all.Guests, func(g guest.Guest) bool { return run.HasSetting(g.Info(), name) })
+}
+
 func dialectsOf(i *guest.Info) []string { return i.Dialects }
 func abisOf(i *guest.Info) []string     { return i.ABIs }
 func modelsOf(i *guest.Info) []string   { return i.Models }
@@ -90,13 +98,11 @@ func choices(of func(*guest.Info) []string) string {
 func (f *programFlags) jobFor(files []string) (j job.Job, err error) {
 	j = f.job
 	j.Options.Settings = map[string]string{}
-	for _, g := range all.Guests {
-		for _, setting := range g.Info().Settings {
-			if flag := f.set.Lookup(setting.Name); flag.Changed {
-				j.Options.Settings[setting.Name] = flag.Value.String()
-			}
+	f.set.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed && isSetting(flag.Name) {
+			j.Options.Settings[flag.Name] = flag.Value.String()
 		}
-	}
+	})
 	if f.set.Changed("max-cycles") {
 		j.MaxCycles = &f.maxCycles
 	}

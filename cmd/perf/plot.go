@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,20 +17,24 @@ import (
 
 func plotCommand() *cobra.Command {
 	var options reports.PlotOptions
-	var output, csv, reference string
+	var output, csv, reference, lines, y string
 	command := &cobra.Command{
 		Use:   "plot FILE... -o OUT [flags]",
 		Short: "Draw a lecture figure, from sources or from saved JSON results",
 		Long: `Draw a lecture figure, from sources, from results saved by "perf run --json", or from a class's grades.json.
 
-  bars    each implementation's cycles, stacked by kind of instruction
-  lines   the hottest lines
-  spread  the range and quartiles of cycles over a lab's cases
-  growth  cycles against the size of a lab's inputs, with the best fit
-  size    cycles against bytes of code
-  class   a histogram of many submissions, without their names`,
+  bars      each implementation's cycles, stacked by kind of instruction and of stall
+  lines     the hottest lines
+  spread    the range and quartiles of cycles over a lab's cases
+  growth    cycles against the size of a lab's inputs, with the best fit
+  size      cycles against bytes of code
+  class     a histogram of many submissions, without their names
+  curve     a miss rate, or cycles, against the first --vary; the default if that lists three numbers or more
+  pipeline  the five stages against time, with bubbles and forwarding`,
 		Example: `  perf plot divide.s mask.s fast.s -o win.svg --title "Three ways to write win()"
   perf plot divide.c mask.c -O 0,2 --instructions -o levels.pdf
+  perf plot rows.asm --dcache size=1K --vary dcache.block=4,8,16,32,64 -o blocks.svg
+  perf plot stalls.asm scheduled.asm --kind pipeline -o hazard.svg
   perf plot graded/grades.json --kind class --reference fast.s -o class.png`,
 		Args: needFiles,
 	}
@@ -42,6 +49,8 @@ func plotCommand() *cobra.Command {
 	set.BoolVar(&options.Instructions, "instructions", false, "bars: write beside each the instructions that the others lack")
 	set.StringVar(&reference, "reference", "", "class: mark this `FILE`'s cost")
 	set.BoolVar(&options.Names, "names", false, "class: name the best and the worst, and everyone in --csv")
+	set.StringVar(&lines, "lines", "", "pipeline: draw the lines `A-B` (default: the hottest loop)")
+	set.StringVar(&y, "y", "rate", "curve: `WHAT` to draw for a setting of a cache or predictor: rate or cycles")
 	command.RunE = func(command *cobra.Command, files []string) error {
 		if output == "" {
 			return errors.New("name the figure with -o, as in -o figure.svg")
@@ -49,6 +58,12 @@ func plotCommand() *cobra.Command {
 		format, err := reports.FigureFormat(output)
 		if err = errors.Join(err, refuseOverwriting(append(flags.inputs(files), reference), output, csv)); err != nil {
 			return err
+		}
+		if err := errors.Join(readLines(lines, &options), readY(y, &options)); err != nil {
+			return err
+		}
+		if variations, _ := parseVariations(flags.vary); makesCurve(variations) && !set.Changed("kind") { // running reports the error
+			options.Kind = "curve"
 		}
 		flags.wholeClass = options.Kind == "class"
 		series, err := flags.seriesOf(command.Context(), files)
@@ -73,4 +88,28 @@ func plotCommand() *cobra.Command {
 		return errors.Join(write(output, func(w io.Writer) error { return figure.Write(w, format) }), write(csv, figure.WriteCSV))
 	}
 	return command
+}
+
+var lineRange = regexp.MustCompile(`^\s*(\d{1,9})\s*(?:(?:-|–|:|\.\.)\s*(\d{1,9})\s*)?$`)
+
+func readLines(text string, options *reports.PlotOptions) error {
+	if text == "" {
+		return nil
+	}
+	if ends := lineRange.FindStringSubmatch(text); ends != nil {
+		options.FirstLine, _ = strconv.Atoi(ends[1]) // the pattern allows only digits
+		options.LastLine, _ = strconv.Atoi(cmp.Or(ends[2], ends[1]))
+	}
+	if options.FirstLine == 0 || options.LastLine < options.FirstLine {
+		return fmt.Errorf("--lines takes a first line and a last, as in --lines 12-18, not %q", text)
+	}
+	return nil
+}
+
+func readY(text string, options *reports.PlotOptions) error {
+	options.Cycles = text == "cycles"
+	if !options.Cycles && text != "rate" {
+		return fmt.Errorf("--y takes rate or cycles, not %q", text)
+	}
+	return nil
 }

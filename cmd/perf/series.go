@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,6 +25,7 @@ import (
 type seriesFlags struct {
 	*programFlags
 	with, labels, picks []string
+	vary                []string
 	wholeClass          bool // a graded class stands for all its correct submissions, not for the picks
 }
 
@@ -38,6 +38,8 @@ func addSeriesFlags(command *cobra.Command) *seriesFlags {
 	command.Flags().AddFlagSet(f.set)
 	command.Flags().StringArrayVar(&f.with, "with", nil, "a `FILE` to assemble with each implementation; may be repeated")
 	command.Flags().StringArrayVar(&f.labels, "label", nil, "the `NAME` of the next implementation; may be repeated")
+	command.Flags().StringArrayVar(&f.vary, "vary", nil,
+		"run each file with each value of a setting, as `NAME=a,b,c`: forwarding=on,off or dcache.size=128,256; may be repeated")
 	command.Flags().StringSliceVar(&f.picks, "pick", lecture.Picks, "`WHICH` correct submissions a grades.json stands for")
 	return f
 }
@@ -81,7 +83,7 @@ func (f *seriesFlags) seriesOf(ctx context.Context, files []string) ([]reports.S
 
 func (f *seriesFlags) seriesOfFile(ctx context.Context, base job.Job, file string, input func() ([]byte, error)) ([]reports.Series, error) {
 	if !strings.EqualFold(filepath.Ext(file), ".json") {
-		return runVariants(ctx, base, file, input)
+		return f.runVariants(ctx, base, file, input)
 	}
 	if book, err := grade.ReadBook(file); err == nil {
 		return f.seriesOfClass(ctx, base, file, book)
@@ -92,33 +94,48 @@ func (f *seriesFlags) seriesOfFile(ctx context.Context, base job.Job, file strin
 	return []reports.Series{{Result: saved}}, err
 }
 
-func runVariants(ctx context.Context, base job.Job, file string, input func() ([]byte, error)) ([]reports.Series, error) {
+// variants lists the jobs that the flags ask for, for one level of -O. The word for the first --vary comes last in each.
+func (f *seriesFlags) variants(base job.Job) ([]variant, []variation, error) {
+	variations, err := parseVariations(f.vary)
+	if err != nil {
+		return nil, nil, err
+	}
+	variants := []variant{{job: base}}
+	if models := strings.Split(base.Options.Model, ","); len(models) > 1 {
+		variants = variation{"model", models}.multiply(variants, func(model string) string { return model })
+	}
+	for _, v := range slices.Backward(variations) {
+		variants = v.multiply(variants, func(value string) string { return v.name + "=" + value })
+	}
+	return variants, variations, nil
+}
+
+func (f *seriesFlags) runVariants(ctx context.Context, base job.Job, file string, input func() ([]byte, error)) ([]reports.Series, error) {
 	sources, err := run.OpenFiles([]string{file})
 	if err != nil {
 		return nil, err
 	}
+	base.Sources = slices.Concat(sources[:1], base.Sources)
 	var series []reports.Series
-	levels, models := strings.Split(base.Options.Settings["optimize"], ","), strings.Split(base.Options.Model, ",")
-	for _, level := range levels {
-		for _, model := range models {
-			j := base
-			j.Sources, j.Keyboard = slices.Concat(sources[:1], base.Sources), &replayed{read: input}
-			j.Options.Model, j.Options.Settings = model, maps.Clone(base.Options.Settings)
-			if level != "" {
-				j.Options.Settings["optimize"] = level
-			}
-			r, err := j.Run(ctx, run.Instruments{})
+	levels := variation{"optimize", strings.Split(base.Options.Settings["optimize"], ",")}
+	for _, level := range levels.values {
+		if level != "" {
+			base = levels.applyTo(base, level)
+		}
+		variants, variations, err := f.variants(base)
+		if err != nil {
+			return nil, err
+		}
+		for _, v := range variants {
+			v.job.Keyboard = &replayed{read: input}
+			r, err := v.job.Run(ctx, run.Instruments{})
 			if err != nil {
 				return nil, err
 			}
-			var variant []string
-			if len(levels) > 1 && r.Compiler != "" {
-				variant = append(variant, "-O"+level)
+			if len(levels.values) > 1 && r.Compiler != "" {
+				v.words = slices.Insert(v.words, 0, "-O"+level)
 			}
-			if len(models) > 1 {
-				variant = append(variant, model)
-			}
-			series = append(series, reports.Series{Result: r, Variant: strings.Join(variant, " ")})
+			series = append(series, v.series(r, variations))
 		}
 		if series[0].Compiler == "" {
 			break // assembly is the same at every level

@@ -9,6 +9,8 @@ import (
 
 	"perf/internal/core/cycletable"
 	"perf/internal/core/ir"
+	"perf/internal/core/outcome"
+	"perf/internal/core/timing"
 	"perf/internal/result"
 )
 
@@ -29,6 +31,9 @@ const (
 	OwnInstructions
 	WeightedInstructions
 	StackBytes
+	DataMisses
+	InstructionMisses
+	SecondLevelMisses
 	CodeBytes
 	RegistersUsed
 )
@@ -55,9 +60,33 @@ var metrics = []*Metric{
 	{"worst_instructions", "most instructions, library excluded", OwnInstructions, Worst},
 	{"total_instructions", "total instructions, library excluded", OwnInstructions, Total},
 	{"weighted_instructions", "mean weighted instructions, library excluded", WeightedInstructions, Mean},
+	{"mean_misses", "mean misses in the data cache", DataMisses, Mean},
+	{"worst_misses", "most misses in the data cache", DataMisses, Worst},
+	{"total_misses", "misses in the data cache", DataMisses, Total},
+	{"total_icache_misses", "misses in the instruction cache", InstructionMisses, Total},
+	{"total_l2_misses", "misses in the L2 cache", SecondLevelMisses, Total},
 	{"stack_bytes", "bytes of stack, at most", StackBytes, Worst},
 	{"code_bytes", "bytes of code", CodeBytes, Total},
 	{"registers", "registers used", RegistersUsed, Total},
+}
+
+// Cache returns the cache whose misses a quantity counts, if it is one of those.
+func (q Quantity) Cache() (level outcome.Level, ok bool) {
+	return outcome.Level(q - DataMisses), q >= DataMisses && q <= SecondLevelMisses
+}
+
+// checkCaches refuses to count the misses of a cache that is not there, which would give everyone full marks.
+func (l *Lab) checkCaches() error {
+	specs, err := timing.ParseCaches(l.Settings)
+	if err != nil {
+		return fmt.Errorf("in settings: %w", err)
+	}
+	for _, m := range metrics {
+		if level, ok := m.Quantity.Cache(); ok && l.Measures(m.Quantity) && (specs == nil || specs[level] == nil) {
+			return fmt.Errorf(`it counts the misses of a cache that it does not have: add settings = {"%s": "size=1K,block=32"}`, level)
+		}
+	}
+	return nil
 }
 
 // Measures reports whether the lab, or an item of its rubric, counts a quantity.

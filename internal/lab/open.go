@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -52,20 +51,6 @@ func OpenBuiltin(name string) (*Lab, error) {
 	return Load(folder, name)
 }
 
-// OpenFitting loads a built-in lab if it could be chosen without being named: it is for this guest,
-// and its cases call one subroutine. Otherwise it returns nil.
-func OpenFitting(name, isa string) (*Lab, error) {
-	// Every run asks, so other guests' scripts are not even started.
-	if text, _ := labs.FS.ReadFile(path.Join(name, scriptName)); !strings.Contains(string(text), strconv.Quote(isa)) {
-		return nil, nil
-	}
-	l, err := OpenBuiltin(name)
-	if err != nil || l.ISA != isa || l.Call == "" {
-		return nil, err
-	}
-	return l, nil
-}
-
 // Load runs the script in a folder.
 func Load(folder fs.FS, reference string) (*Lab, error) {
 	return loadScripts(folder, reference, true)
@@ -92,6 +77,9 @@ func loadScripts(folder fs.FS, reference string, asStaff bool) (*Lab, error) {
 	}
 	// Starlark freezes only what a global holds. A judge that could change what it captured would carry one student's run into the next.
 	if err := script.Freeze(l.declared); err != nil {
+		return nil, l.Blame(err)
+	}
+	if err := l.checkCaches(); err != nil {
 		return nil, l.Blame(err)
 	}
 	l.loaded = true

@@ -65,5 +65,7 @@ type DiffLine struct {
 
 // Observation is waste for which there is no automatic rewrite.
 type Observation struct {
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitempty"`
 	Message string `json:"message"`
 }

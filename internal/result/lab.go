@@ -33,6 +33,8 @@ type Case struct {
 	Unsure  bool           `json:"unsure,omitempty"` // it did not fail, but a person must judge it
 	Unrun   bool           `json:"unrun,omitempty"`
 
+	Misses *outcome.Misses `json:"misses,omitempty"` // nil without a cache
+
 	Hidden bool `json:"hidden,omitempty"` // its name, figures and message are then withheld
 
 	Slow       bool      `json:"-"` // it ran out of cycles, but ends when it is given more
@@ -68,6 +70,9 @@ type Metric struct {
 
 	// Classes divides the cycles of those cases by kind of instruction, if the metric is a sum or a mean of them.
 	Classes []profile.Class `json:"classes,omitempty"`
+
+	// Causes divides the user's part of them again, by cause.
+	Causes []profile.Cause `json:"causes,omitempty"`
 }
 
 // Figure is the mean cycles of one group of cases, given only if they all passed.

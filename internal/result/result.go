@@ -46,6 +46,10 @@ type Result struct {
 	Functions []*profile.Function `json:"functions"`
 	Loops     []*profile.Loop     `json:"loops,omitempty"`
 	Classes   []profile.Class     `json:"classes,omitempty"`
+	Causes    []profile.Cause     `json:"causes"`
+
+	Caches    *Caches              `json:"caches,omitempty"`
+	Predictor *outcome.Predictions `json:"predictor,omitempty"`
 
 	Lab     *Lab     `json:"lab,omitempty"`
 	Cases   []*Case  `json:"cases,omitempty"`
@@ -64,6 +68,7 @@ func New() *Result {
 		Status:    outcome.OK,
 		Lines:     []*profile.Line{},
 		Functions: []*profile.Function{},
+		Causes:    []profile.Cause{},
 		Details:   Details{Profile: &profile.Profile{}},
 	}
 }
@@ -73,8 +78,10 @@ func (r *Result) SetProfile(p *profile.Profile) {
 	r.Profile = p
 	r.Loops = p.Loops
 	r.Classes = p.Classes
-	r.Lines = append(r.Lines, p.Lines...) // these two are never null in the JSON
+	r.Predictor = p.Predictions
+	r.Lines = append(r.Lines, p.Lines...) // these three are never null in the JSON
 	r.Functions = append(r.Functions, p.Functions...)
+	r.Causes = append(r.Causes, p.Causes...)
 }
 
 // Failures returns the cases that did not pass.
@@ -89,6 +96,7 @@ type Details struct {
 	Profile    *profile.Profile // empty if nothing ran
 	Output     string           // the start of what the program printed
 	Screen     *Screen
+	Locality   *Locality // nil unless a data cache was watched
 	Advice     *Advice
 	StackBytes int    // the deepest that the stack got, if that was measured
 	CodeSHA256 string // of the user's machine code and data

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"perf/internal/analysis/check"
+	"perf/internal/analysis/locality"
 	"perf/internal/analysis/trace"
 	"perf/internal/guest"
 	"perf/internal/result"
@@ -27,7 +28,7 @@ type Instruments struct {
 	// Stack measures how deep the stack gets, even under a convention that leaves the stack to the program.
 	Stack bool
 
-	// Detailed measures what only a report shows: the stack's depth, and the writes to each pixel.
+	// Detailed measures what only a report shows: the stack's depth, the writes to each pixel, and why and where a cache misses.
 	Detailed bool
 }
 
@@ -39,8 +40,9 @@ type Machine struct {
 	result   *result.Result
 	recorded bool
 	gauges   gauges
-	checker  *check.Checker // may be nil
-	tracer   *trace.Tracer  // likewise
+	checker  *check.Checker     // may be nil
+	tracer   *trace.Tracer      // likewise
+	locality *locality.Recorder // likewise
 }
 
 // Boot makes a machine for a program that assembled. Its runs are recorded in the assembly's result.
@@ -57,6 +59,9 @@ func (a *Assembly) Boot(instruments Instruments) (*Machine, error) {
 		system.Model += fmt.Sprintf(" with the table %.8s", table.SHA256)
 	}
 	m := &Machine{System: system, Guest: a.Guest, result: a.Result, gauges: gauges{system: system}}
+	if err := m.addCaches(a.Options.Settings, instruments.Detailed); err != nil {
+		return nil, errors.Join(err, system.Close())
+	}
 	if instruments.Check {
 		m.checker = check.Attach(system)
 	}
@@ -89,6 +94,7 @@ func (m *Machine) Record() {
 	r.Library = totals.Library
 	r.CodeBytes = m.codeBytes()
 	r.SetProfile(profile.Build(m.Machine, m.Guest.Disassemble))
+	m.recordCaches()
 	m.gauges.record(r)
 	m.endTrace()
 	m.recordFindings()

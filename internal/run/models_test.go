@@ -19,7 +19,7 @@ var fingerprints = map[string]string{
 	"m68k 68000 v1":        "c8dcc7371327",
 	"lc3 patt-patel v1":    "4b479e531d7d",
 	"lc3 pennsim v1":       "84a18098103b",
-	"mips pipeline v1":     "606ae4115acb",
+	"mips pipeline v2":     "606ae4115acb",
 	"mips multicycle v1":   "3cc1cce54247",
 	"mips single-cycle v1": "989a5c185e8b",
 	"x86 80486 v1":         "599f88f7a3e7",

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"perf/internal/core/cycletable"
+	"perf/internal/core/timing"
 	"perf/internal/guest"
 	"perf/internal/run/engine"
 	"perf/internal/source"
@@ -58,11 +59,13 @@ func (p Program) WithGuest() (Program, guest.Guest, error) {
 func (p Program) check(info *guest.Info) error {
 	o := p.Options
 	for name := range o.Settings {
-		if !slices.ContainsFunc(info.Settings, func(s guest.Setting) bool { return s.Name == name }) {
+		if !HasSetting(info, name) {
 			return fmt.Errorf("--%s does not apply to %s programs", name, info.Title)
 		}
 	}
+	_, cacheErr := timing.ParseCaches(o.Settings) // now, so that it is reported even if the program does not assemble
 	return cmp.Or(
+		cacheErr,
 		oneOf("engine", p.Engine, engine.Names),
 		oneOf(info.Name+" dialect", o.Dialect, info.Dialects),
 		oneOf(info.Name+" cycle model", o.Model, info.Models),

@@ -26,6 +26,7 @@ type Tracer struct {
 	before [ir.Regs]uint32
 	stores []machine.Stored
 	stored int
+	stalls []string
 }
 
 const (
@@ -74,9 +75,24 @@ func (t *Tracer) Ran(step *machine.Step) bool {
 	if span, ok := t.system.Config().Program.SpanAt(step.Address); ok && span.Pos.Source != nil {
 		place = fmt.Sprintf("%s:%d", path.Base(span.Pos.File()), span.Pos.Line)
 	}
+	for _, spent := range step.Spent {
+		if spent.Cause.Kind != ir.Work {
+			t.stalls = append(t.stalls, t.describe(spent))
+		}
+	}
 	code := t.system.Peek(t.system.OnBus(step.Address*unit), (step.Next-step.Address)*unit)
 	t.flush(place, fmt.Sprintf("%x", step.Address), t.disassemble(code, step.Address), t.system.Regs)
 	return t.err == nil
+}
+
+// describe writes a stall as "1 load-use stall, on line 12".
+func (t *Tracer) describe(stall machine.Spent) string {
+	text := fmt.Sprint(stall.Cycles, " ", stall.Cause.Name)
+	span, ok := t.system.Config().Program.SpanAt(stall.Cause.Producer)
+	if stall.Cause.Awaits == ir.AnInstruction && ok && span.Pos.Source != nil && !span.Pos.Source.Library {
+		text += fmt.Sprint(", on line ", span.Pos.Line)
+	}
+	return text
 }
 
 func (t *Tracer) flushLibrary(after *[ir.Regs]uint32) {
@@ -102,6 +118,10 @@ func (t *Tracer) flush(place, address, instruction string, after *[ir.Regs]uint3
 	}
 	if t.stored > len(t.stores) {
 		changes = append(changes, fmt.Sprintf("and %d more stores", t.stored-len(t.stores)))
+	}
+	if len(t.stalls) > 0 {
+		changes = append(changes, "("+strings.Join(t.stalls, "; ")+")")
+		t.stalls = t.stalls[:0]
 	}
 	t.print(place, address, fmt.Sprint(t.cycles), instruction, strings.Join(changes, " "))
 	t.lines++

@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // Key says where to start lifting. Mode is the guest's own: whatever else decides how the instruction
 // at PC behaves or what it costs, such as a delay slot or the register that the one before it wrote.
 type Key struct {
@@ -133,6 +135,13 @@ type Instruction struct {
 
 	// Counts is how many instructions this is when not taken and when taken: nearly always 1 and 1.
 	Counts [2]uint8
+
+	// Accesses are its look-ups in the machine's caches, in order, and Reserve is the fuel to set aside for their misses.
+	Accesses []Access
+	Reserve  uint32
+
+	Issue      *Issue // nil unless the cycle model is a pipeline
+	Prediction Prediction
 }
 
 // Key returns the key that the instruction was lifted from.
@@ -173,6 +182,17 @@ func (in *Instruction) Range() (least, most uint32) {
 		}
 	}
 	return least, most
+}
+
+// Worst returns the most fuel that an engine can burn on the instruction.
+func (in *Instruction) Worst() uint32 {
+	_, most := in.Range()
+	return most + in.Reserve
+}
+
+// ReadsClock reports whether the instruction depends on the time.
+func (in *Instruction) ReadsClock() bool {
+	return slices.ContainsFunc(in.Ops, func(op Op) bool { return op.Code == Get && Reg(op.Imm) == Fuel })
 }
 
 // Compilable reports whether an engine may run the instruction, rather than the machine's slow path.

@@ -46,6 +46,10 @@ const (
 	Store  // the low Size bytes of b, likewise
 	Charge // a cycles more: for cost Imm of an instruction, or tally Imm of a region
 
+	GetTable // word Imm of the machine's table
+	PutTable // a, into that word
+	Log      // only in a Region: a record of address a and port c, at b+Imm bytes into the machine's log
+
 	// Only in an Instruction.
 	Put    // the low Size bytes of a, into register Imm at Offset
 	Invoke // the result of call Imm if a is absent or not 0; else 0
@@ -104,6 +108,9 @@ var codeTable = [codes]struct {
 	Load:          {"load", 1, false},
 	Store:         {"store", 2, false},
 	Charge:        {"charge", 1, false},
+	GetTable:      {name: "gettable"},
+	PutTable:      {"puttable", 1, false},
+	Log:           {"log", 3, false},
 	Put:           {"put", 1, false},
 	Invoke:        {name: "invoke"},
 	Retry:         {"retry", 1, false},

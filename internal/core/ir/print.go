@@ -90,7 +90,7 @@ func (p *printer) op(v Value) string {
 			text += fmt.Sprintf("%+d", int32(op.Imm))
 		}
 	}
-	if op.Code <= Load || op.Code == Invoke {
+	if op.Code <= Load || op.Code == Invoke || op.Code == GetTable {
 		return fmt.Sprintf("v%d = %s", v, text)
 	}
 	return text
@@ -111,6 +111,8 @@ func (p *printer) value(v Value) string {
 
 func (p *printer) register(reg Reg) string {
 	switch {
+	case reg == LogEnd:
+		return "log"
 	case reg == Fuel:
 		return "fuel"
 	case int(reg) < len(p.registers):

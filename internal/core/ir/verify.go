@@ -12,8 +12,8 @@ func (in *Instruction) Verify() error {
 		err := op.verify(func(arg Value) bool { return int(arg) < v })
 		switch {
 		case err != nil:
-		case op.Code == Leave:
-			err = errors.New("only a region can leave")
+		case op.Code == Leave || op.Code == Log:
+			err = errors.New("it belongs in a region")
 		case op.Code == Put && Reg(op.Imm) == Fuel:
 			err = errors.New("a lifter may not write the fuel")
 		case op.Code == Load && stored:

@@ -12,12 +12,18 @@ const privateReason = "this memory belongs to the lab; use it only by calling it
 // Load reads up to four bytes with the rights of the user's code, at any alignment.
 func (m *Memory) Load(address uint32, size uint8) (uint32, error) {
 	m.Spend(limits.MemoryPrice)
+	if m.touched != nil {
+		m.touched(ir.Reading, address, size)
+	}
 	return m.load(Read, address, size, false)
 }
 
 // Store writes the low size bytes of value with the rights of the user's code, at any alignment.
 func (m *Memory) Store(address uint32, size uint8, value uint32) error {
 	m.Spend(2 * limits.MemoryPrice)
+	if m.touched != nil {
+		m.touched(ir.Writing, address, size)
+	}
 	return m.store(address, size, value, false)
 }
 

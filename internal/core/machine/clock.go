@@ -40,12 +40,38 @@ func (m *Machine) setBudget(cycles uint64) {
 	m.refuel()
 }
 
-func (m *Machine) affords(cycles uint32) bool { return uint64(cycles) <= m.deadline-m.Cycles() }
+// left returns the cycles that the budget still has. A service's cache misses may have taken more than there were.
+func (m *Machine) left() uint64 { return m.deadline - min(m.Cycles(), m.deadline) }
+
+func (m *Machine) affords(cycles uint32) bool { return uint64(cycles) <= m.left() }
+
+// slice returns the most fuel that an engine gets at a time.
+func (m *Machine) slice() uint64 {
+	if m.caches == nil {
+		return fuelSlice
+	}
+	// Each access burns its reserve, so this cannot overfill the log.
+	reserve := uint64(m.reserve)
+	return min(usualRecords*reserve+uint64(m.worst), logRecords*reserve)
+}
+
+// burn takes cycles that may be more than the fuel can hold.
+func (m *Machine) burn(cycles uint64) {
+	const most = 1 << 30
+	for ; cycles > most; cycles -= most {
+		m.Regs[ir.Fuel] -= most
+		m.refuel()
+	}
+	m.Regs[ir.Fuel] -= uint32(cycles)
+	if m.fuel() < -most/2 {
+		m.refuel()
+	}
+}
 
 // refuel tops up the fuel. The IR's clock is the fuel negated, so remembered moments must move with it.
 func (m *Machine) refuel() {
 	now := m.Cycles()
-	fuel := int32(min(m.deadline-now, fuelSlice))
+	fuel := int32(min(m.left(), m.slice()))
 	for reg, register := range m.config.Registers {
 		if register.Kind == ir.Time {
 			fromNow := max(int32(m.Regs[reg])+m.fuel(), -longAgo)

@@ -20,8 +20,9 @@ type code struct {
 
 	tiers      []Engine
 	promoteAt  int
-	overflows  int // of the cache of lifted instructions, since the machine was made
-	credit     int // runs of unpromoted code, less the price of what has been promoted
+	overflows  int  // of the cache of lifted instructions, since the machine was made
+	credit     int  // runs of unpromoted code, less the price of what has been promoted
+	predicts   bool // some instruction may have written State.Table
 	decorators []Decorator
 	probes     map[uint32][]func() error
 
@@ -100,6 +101,7 @@ func (m *Machine) compile(e *entry) error {
 		m.credit -= m.promoteAt * len(region.Blocks)
 	}
 	e.code, e.worst = code, int32(region.Worst)
+	m.worst = max(m.worst, region.Worst)
 	e.tier++
 	if e.tier < len(m.tiers) {
 		e.due = m.promoteAt

@@ -38,6 +38,18 @@ type Count struct {
 	Onward  uint64  // times that control went on to the next instruction, directly or after a call
 	Jumps   map[uint32]uint64
 	Callees map[*Context]uint64
+
+	Misses                  outcome.Misses
+	Predicted, Mispredicted uint64
+
+	// Variants are the modes in which it ran, if it went through a pipeline.
+	Variants []Variant
+}
+
+// Variant is an instruction in one mode, and how often it was not taken and taken.
+type Variant struct {
+	*ir.Instruction
+	Runs [2]uint64
 }
 
 // Spent is cycles and their cause.
@@ -95,6 +107,7 @@ func (m *Machine) eachCounted(visit func(*Context, counter, *uint64)) {
 // flushCounters multiplies out the counters into each instruction's count, and zeroes them.
 func (m *Machine) flushCounters() {
 	m.clearTransfers()
+	m.flushPorts()
 	m.eachCounted(func(context *Context, c counter, n *uint64) {
 		if c.tally != nil {
 			m.countCycles(context, c.tally.Site, Spent{c.tally.Cause, *n})
@@ -136,6 +149,9 @@ func (m *Machine) countInstruction(context *Context, in *ir.Instruction, taken b
 			count.spend(Spent{cost.Cause, n * uint64(cost.Cycles)})
 		}
 	}
+	if in.Issue != nil {
+		count.addIssues(in, taken, n)
+	}
 	if !taken || in.Transfer == ir.Call {
 		count.Onward += n
 	} else if to, fixed := in.FixedTarget(); fixed && in.Transfer == ir.Jump {
@@ -165,6 +181,21 @@ func (c *Count) spend(spent Spent) {
 		c.Spent[i].Cycles += spent.Cycles
 	} else {
 		c.Spent = append(c.Spent, spent)
+	}
+}
+
+func (c *Count) addIssues(in *ir.Instruction, taken bool, n uint64) {
+	i := slices.IndexFunc(c.Variants, func(v Variant) bool { return v.Mode == in.Mode })
+	if i < 0 {
+		i = len(c.Variants)
+		c.Variants = append(c.Variants, Variant{Instruction: in})
+	}
+	c.Variants[i].Runs[ir.Bit(taken)] += n
+	if in.Prediction != ir.NotPredicted {
+		c.Predicted += n
+	}
+	if in.Prediction.Wrong(taken) {
+		c.Mispredicted += n
 	}
 }
 

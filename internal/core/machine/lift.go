@@ -50,15 +50,19 @@ func (m *Machine) lift(at ir.Key) (in *ir.Instruction, stable bool, err error) {
 	for _, decorator := range m.decorators {
 		decorator.Before(b, at)
 	}
+	in = b.Instruction()
+	first := len(in.Ops)
 	if err := m.Processor.Lift(b, at); err != nil {
 		return nil, false, err
 	}
+	end := len(in.Ops)
 	for _, decorator := range m.decorators {
 		decorator.After(b, at)
 	}
-	in = b.Instruction()
 	in.Library = m.isLibrary(in.Site)
 	in.Site = m.intern(in.Site)
+	m.listAccesses(b, first, end)
+	m.predicts = m.predicts || in.Prediction != ir.NotPredicted
 	if m.Verify {
 		if err := in.Verify(); err != nil {
 			panic("BUG: " + err.Error())
@@ -88,6 +92,9 @@ func (m *Machine) compilable(at ir.Key) *ir.Instruction {
 	}
 	in, stable, _ := m.lift(at) // the slow path reports the error, if it ever gets here
 	if !stable || !in.Compilable() {
+		return nil
+	}
+	if m.caches != nil && in.ReadsClock() { // an engine's clock runs ahead by the fuel that it has set aside
 		return nil
 	}
 	return in

@@ -74,6 +74,7 @@ type Machine struct {
 	stepper
 	patches
 	observation
+	caching
 	snapshot *snapshot
 }
 

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+
+	"perf/internal/core/ir"
 )
 
 // Segment is a range of addresses that exist. Segments start on a multiple of 8 and do not overlap.
@@ -17,6 +19,9 @@ type Segment struct {
 
 	// CodeOnly, if not empty, is why instructions may be fetched from here but data may not be read or written.
 	CodeOnly string
+
+	// Uncached memory is not seen by the data cache. Nor is a device.
+	Uncached bool
 
 	// Device, if set, serves every access in place of memory.
 	Device Device
@@ -42,6 +47,7 @@ type Memory struct {
 	mask      uint32
 
 	meter
+	touched func(kind ir.AccessKind, address uint32, size uint8) // set while a cache sees a helper's accesses
 
 	specials    []special
 	pages       map[uint32]pageState // those written, by number in the arena
@@ -92,7 +98,10 @@ func layOut(config Config) *Memory {
 			offset += roundUp(segment.Size)
 		}
 	}
-	memory.distance = offset - MemoryStart
+	// With a distance of whole pages, the host takes the read of an attribute for one of the data stored just before,
+	// and waits for that store. Code that pushes a lot then runs three times slower.
+	const skew = 2048 + 64
+	memory.distance = offset - MemoryStart + skew
 	return memory
 }
 

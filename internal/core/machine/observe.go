@@ -22,6 +22,7 @@ type Step struct {
 	Before [ir.Regs]uint32 // the registers as it found them
 	Stores []Stored        // to memory but not to devices, a helper's included
 	Cycles uint32
+	Spent  []Spent // those by cause
 	Taken  bool
 	To     uint32 // the next instruction
 	Exits  bool   // that is the address given to ReturnTo
@@ -78,6 +79,7 @@ func (m *Machine) beforeObserved() {
 func (m *Machine) afterObserved(in *ir.Instruction, taken, ended bool) {
 	step := &m.seen
 	step.Instruction, step.Values, step.Cycles = in, m.values, in.Fixed(taken)+m.charged
+	m.divideStep(step, taken)
 	step.Taken, step.To, step.Ended = taken && !ended, in.Next, ended
 	if step.Taken {
 		step.To = m.values[in.Target]
@@ -89,5 +91,21 @@ func (m *Machine) afterObserved(in *ir.Instruction, taken, ended bool) {
 			stop()
 		}
 		m.unwatch, m.stale = nil, true // so that the engines compile what they were refused
+	}
+}
+
+// divideStep lists a step's cycles by cause, and adds those of its cache misses.
+func (m *Machine) divideStep(step *Step, taken bool) {
+	step.Spent = append(step.Spent[:0], m.charges...)
+	for _, cost := range step.Costs {
+		if cost.Applies(taken) {
+			step.Spent = append(step.Spent, Spent{cost.Cause, uint64(cost.Cycles)})
+		}
+	}
+	for level, cycles := range m.stalls {
+		if cycles > 0 {
+			step.Spent = append(step.Spent, Spent{missCauses[level], cycles})
+			step.Cycles += uint32(cycles)
+		}
 	}
 }

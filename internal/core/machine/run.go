@@ -86,6 +86,9 @@ func (m *Machine) finish() *Stop {
 
 // leave takes over from an engine at an exit. It returns the next entry, if it knows.
 func (m *Machine) leave(exit *ir.Exit) (*entry, *Stop) {
+	if m.Regs[ir.LogEnd] != 0 {
+		m.drainLog()
+	}
 	m.context = m.contextOf(m.state.Row)
 	m.pc = exit.To
 	if exit.Path != nil {

@@ -17,12 +17,18 @@ func (m *Machine) Snapshot() {
 	m.startJournal()
 }
 
-// Reset returns to the snapshot, with the clock at 0, a fresh console and no files written.
+// Reset returns to the snapshot, with the clock at 0, cold caches and predictor, a fresh console and no files written.
 // It restores only what was touched. Compiled code and counts are kept.
 func (m *Machine) Reset() {
 	m.rollBack()
 	*m.Regs, m.given = m.snapshot.regs, ir.RegSet{}
 	m.startClock()
+	if m.caches != nil {
+		m.caches.Empty()
+	}
+	if m.predicts {
+		clear(m.state.Table[:])
+	}
 	m.Console.reset()
 	m.Files.reset()
 	m.Allow(0)

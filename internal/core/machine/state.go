@@ -4,6 +4,7 @@ import (
 	"unsafe"
 
 	"perf/internal/core/ir"
+	"perf/internal/core/timing"
 	"perf/internal/sys/limits"
 )
 
@@ -18,6 +19,9 @@ type State struct {
 	Target uint32 // the computed address, when an engine leaves by an exit that has one
 
 	Attributes uint32 // the distance from a byte of the guest's memory to its attribute
+
+	Table [ir.TableWords]uint32
+	Log   [logRecords]timing.Record // of accesses, with rows for contexts; see cache.go
 
 	Transfers [TransferSlots]Transfer
 	Frames    [limits.CallDepth]Frame

@@ -24,6 +24,8 @@ type stepper struct {
 	stores  []pendingStore // held back until the instruction is known to fit the budget
 	charges []Spent
 	charged uint32
+
+	tableWrites []*ir.Op // held back until it has run to its end
 }
 
 type setting struct {
@@ -111,6 +113,9 @@ func (m *Machine) recover(err error) (ir.Key, error) {
 func (m *Machine) fail(in *ir.Instruction, err error) *Stop {
 	if !m.affords(in.Fixed(false) + m.charged) {
 		err = errBudget
+	} else if m.caches != nil {
+		m.keepOnlyFetch(in)
+		err = cmp.Or(m.admitAccesses(in, 0, in.Fixed(false)+m.charged), err)
 	}
 	handler, err := m.recover(err)
 	if err != nil {
@@ -145,26 +150,38 @@ func (m *Machine) retire(in *ir.Instruction, taken bool) {
 	for _, spent := range m.charges {
 		m.countCycles(m.context, in.Site, spent)
 	}
+	if m.caches != nil {
+		m.retireAccesses()
+	}
 	m.last = in
 }
 
 func (m *Machine) execute(in *ir.Instruction) (taken bool, err error) {
 	m.room(len(in.Ops))
 	m.undo, m.stores, m.charges, m.charged = m.undo[:0], m.stores[:0], m.charges[:0], 0
+	m.beginTouches()
+	m.tableWrites = m.tableWrites[:0]
 	least, _ := in.Range()
 	if !m.affords(least) {
 		return false, errBudget
 	}
 	for v := 1; v < len(in.Ops); v++ {
-		if m.values[v], err = m.evaluate(in, &in.Ops[v], least); err != nil {
+		if m.values[v], err = m.evaluate(in, v, least); err != nil {
 			return false, err
 		}
 	}
 	taken = in.Transfer != ir.FallThrough && (in.Condition == ir.None || m.values[in.Condition] != 0)
-	return taken, m.commit(in, in.Fixed(taken))
+	if err := m.commit(in, len(in.Ops), in.Fixed(taken)); err != nil {
+		return taken, err
+	}
+	for _, op := range m.tableWrites {
+		m.state.Table[op.Imm] = m.values[op.Args[0]]
+	}
+	return taken, nil
 }
 
-func (m *Machine) evaluate(in *ir.Instruction, op *ir.Op, least uint32) (uint32, error) {
+func (m *Machine) evaluate(in *ir.Instruction, v int, least uint32) (uint32, error) {
+	op := &in.Ops[v]
 	a, b := m.values[op.Args[0]], m.values[op.Args[1]]
 	switch op.Code {
 	case ir.Nop:
@@ -187,6 +204,10 @@ func (m *Machine) evaluate(in *ir.Instruction, op *ir.Op, least uint32) (uint32,
 		m.stores = append(m.stores, pendingStore{op, a, b})
 	case ir.Charge:
 		m.charges, m.charged = append(m.charges, Spent{in.Costs[op.Imm].Cause, uint64(a)}), m.charged+a
+	case ir.GetTable:
+		return m.state.Table[op.Imm], nil
+	case ir.PutTable:
+		m.tableWrites = append(m.tableWrites, op)
 	case ir.Retry:
 		if a != 0 {
 			m.pc.Mode = op.Imm
@@ -196,24 +217,36 @@ func (m *Machine) evaluate(in *ir.Instruction, op *ir.Op, least uint32) (uint32,
 		if op.Args[0] != ir.None && a == 0 {
 			break
 		}
-		if err := m.commit(in, least); err != nil {
+		if err := m.commit(in, v, least); err != nil {
 			return 0, err
 		}
 		call := &in.Calls[op.Imm]
 		if err := m.spendCalls(1 + call.Helper.Effort); err != nil {
 			return 0, err
 		}
-		return call.Helper.Run(m.values[call.Args[0]], m.values[call.Args[1]], m.values[call.Args[2]])
+		if m.caches != nil {
+			return m.runTouching(in, call)
+		}
+		return m.runHelper(call)
 	default:
 		return op.Eval(a, b, m.values[op.Args[2]]), nil
 	}
 	return 0, nil
 }
 
-// commit makes the stores so far, if the budget has room for the instruction.
-func (m *Machine) commit(in *ir.Instruction, fixed uint32) error {
+func (m *Machine) runHelper(call *ir.HelperCall) (uint32, error) {
+	return call.Helper.Run(m.values[call.Args[0]], m.values[call.Args[1]], m.values[call.Args[2]])
+}
+
+// commit makes the stores that come before the operation next, if the budget has room for the instruction.
+func (m *Machine) commit(in *ir.Instruction, next int, fixed uint32) error {
 	if !m.affords(fixed + m.charged) {
 		return errBudget
+	}
+	if m.caches != nil {
+		if err := m.admitAccesses(in, next, fixed+m.charged); err != nil {
+			return err
+		}
 	}
 	stores := m.stores
 	m.stores = m.stores[:0]

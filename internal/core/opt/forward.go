@@ -77,7 +77,9 @@ func (f *forwarder) execute(n *node) {
 			op.Args[i] = f.values[arg]
 		}
 		switch op.Code {
-		case ir.Nop, ir.Charge:
+		case ir.Nop, ir.Charge, ir.PutTable:
+		case ir.GetTable:
+			f.values[v] = f.effect(op)
 		case ir.Get:
 			f.values[v] = f.extract(f.get(ir.Reg(op.Imm)), op.Offset, op.Size)
 		case ir.Put:
@@ -96,23 +98,7 @@ func (f *forwarder) execute(n *node) {
 			f.values[v] = f.make(op)
 		}
 	}
-	f.charge(n)
-}
-
-// charge comes last, when the instruction can no longer give up and be charged a second time.
-func (f *forwarder) charge(n *node) {
-	for _, op := range n.Ops {
-		if op.Code != ir.Charge {
-			continue
-		}
-		cycles := f.values[op.Args[0]]
-		if f.is(cycles, 0) {
-			continue
-		}
-		f.region.Tallies = append(f.region.Tallies, ir.Tally{Site: n.Site, Function: n.in.function, Cause: n.Costs[op.Imm].Cause})
-		f.effect(ir.Op{Code: ir.Charge, Imm: uint32(len(f.region.Tallies) - 1), Args: [3]ir.Value{cycles}})
-		f.put(ir.Fuel, f.binary(ir.Sub, f.get(ir.Fuel), cycles))
-	}
+	f.commit(n)
 }
 
 // proceed ends an instruction. It returns the next one of this block, or nil once the block is complete.

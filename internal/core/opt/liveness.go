@@ -54,6 +54,7 @@ func (n *node) liveOnEntry() ir.RegSet {
 		}
 	}
 	live.Add(ir.Fuel, 0, 4)
+	live.Add(ir.LogEnd, 0, 4)
 	return live
 }
 

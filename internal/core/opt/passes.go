@@ -41,8 +41,7 @@ func (t *translation) findLiveness() { t.graph.findLiveness() }
 func (t *translation) unrollAndBound() {
 	t.region.Worst = t.graph.unroll()
 	for _, node := range t.graph.nodes {
-		_, most := node.Range()
-		t.region.Worst += most
+		t.region.Worst += node.Worst()
 	}
 }
 

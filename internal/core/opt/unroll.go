@@ -10,8 +10,7 @@ func (g *graph) unroll() (cycles uint32) {
 		}
 		length, worst := 0, uint32(0)
 		for n := head; n != nil && (length == 0 || !n.leads); length++ {
-			_, most := n.Range()
-			worst += most
+			worst += n.Worst()
 			n, _ = n.successors()
 			if n == head {
 				head.extraRounds = max(0, min(worthwhile/(length+1), mostRounds)-1)

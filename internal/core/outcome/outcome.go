@@ -1,4 +1,4 @@
-// Package outcome has the two words that a machine and a stored result share: how a run ended, and how much it did.
+// Package outcome has the words that a machine and a stored result share: how a run ended, and what it counted.
 package outcome
 
 // Status says how a run ended, in the words of the result format.

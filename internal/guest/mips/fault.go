@@ -6,6 +6,7 @@ import (
 
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
+	"perf/internal/core/timing"
 	"perf/internal/guest/mips/isa"
 )
 
@@ -74,7 +75,7 @@ func (p *processor) addressError(pc uint32, access *machine.AccessError) *except
 	e := &exception{cause: loadCause, address: access.Address}
 	in, _ := p.instructionAt(pc)
 	who, origin := fmt.Sprintf("service %d", p.m.Regs[isa.V0]), ""
-	if in.Class == isa.Load || in.Class == isa.Store {
+	if in.Class == timing.Load || in.Class == timing.Store {
 		base := in.Register(2)
 		who, e.address = in.Name, p.m.Regs[base]+in.Operands[1]
 		if base != isa.Zero && base != isa.AT {
@@ -82,7 +83,7 @@ func (p *processor) addressError(pc uint32, access *machine.AccessError) *except
 		}
 	}
 	verb := "read"
-	if access.Access == machine.Write || in.Class == isa.Store {
+	if access.Access == machine.Write || in.Class == timing.Store {
 		e.cause, verb = storeCause, "write"
 	}
 	e.message = fmt.Sprintf("%s cannot %s address 0x%08x%s: %s", who, verb, e.address, origin, p.whyNot(in, access))
@@ -92,7 +93,7 @@ func (p *processor) addressError(pc uint32, access *machine.AccessError) *except
 func (p *processor) whyNot(in isa.Instruction, access *machine.AccessError) string {
 	const nearby = 1 << 16
 	switch {
-	case in.Class == isa.Load && in.Register(2) == isa.Zero && !p.memory.IsCompact():
+	case in.Class == timing.Load && in.Register(2) == isa.Zero && !p.memory.IsCompact():
 		return fmt.Sprintf("%s takes a number as an address; to get the number itself, use li", in.Name)
 	case access.Problem == machine.Misaligned && in.Fields[0].Kind == isa.Double:
 		return fmt.Sprintf("a double's address must be a multiple of %d", p.doubleAlignment())

@@ -3,6 +3,7 @@ package mips
 import (
 	"fmt"
 
+	"perf/internal/core/timing"
 	"perf/internal/guest/mips/isa"
 )
 
@@ -32,7 +33,7 @@ func (p *processor) instructionAt(address uint32) (isa.Instruction, bool) {
 		return isa.Instruction{}, false
 	}
 	in, ok := isa.Decode(word, address)
-	if target, far := p.farTargets[address]; far && ok && in.Class == isa.Branch {
+	if target, far := p.farTargets[address]; far && ok && in.Class == timing.Branch {
 		in.Operands[len(in.Fields)-1] = target
 	}
 	return in, ok

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"perf/internal/asm"
+	"perf/internal/core/timing"
 	"perf/internal/guest"
 	"perf/internal/guest/mips/isa"
 	"perf/internal/source"
@@ -74,7 +75,7 @@ func returnsToNobody(program *asm.Program) *source.Diagnostic {
 			work = append(work, path{in.Last(), at.inCall})
 		case in.Name == "jal":
 			work = append(work, next, path{in.Last(), true})
-		case in.Class == isa.Branch:
+		case in.Class == timing.Branch:
 			work = append(work, next, path{in.Last(), at.inCall})
 		default:
 			work = append(work, next)
@@ -91,7 +92,7 @@ func mayExit(program *asm.Program, syscall uint32) bool {
 		if !ok {
 			break
 		}
-		if len(in.Fields) > 0 && in.Fields[0].Kind == isa.General && in.Register(0) == isa.V0 && in.Class != isa.Store {
+		if len(in.Fields) > 0 && in.Fields[0].Kind == isa.General && in.Register(0) == isa.V0 && in.Class != timing.Store {
 			isConstant := slices.Contains([]string{"addi", "addiu", "ori"}, in.Name) && in.Register(1) == isa.Zero
 			return !isConstant || services().ByNumber[in.Last()].Ends
 		}

@@ -3,6 +3,7 @@ package mips
 import (
 	"perf/internal/core/ir"
 	"perf/internal/guest/mips/isa"
+	"perf/internal/sys/limits"
 )
 
 // lifter writes one instruction.
@@ -40,12 +41,14 @@ func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
 	if err != nil {
 		return err
 	}
-	if len(p.modes.list) > mostModes {
+	if p.model.Modes() > limits.PipelineStates {
 		return errModes
 	}
 	l := &lifter{Builder: b, processor: p, in: in, pc: at.PC}
-	before := p.modes.list[at.Mode]
-	next, taken := p.model.charge(b, in, before.scoreboard)
+	pending := p.model.ExtraOf(at.Mode)
+	op := opOf(in, at.PC)
+	op.InDelaySlot = pending.kind != ir.FallThrough
+	next, taken := p.model.Issue(b, op)
 	if p.hasHandler && at.PC < p.memory.KernelText.Base {
 		l.checkInterrupts()
 	}
@@ -55,7 +58,8 @@ func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
 		meanings[in.Op].lift(l)
 	}
 	b.Describe(at.PC+4, l.class())
-	l.finish(before.pending, mode{scoreboard: next}, mode{scoreboard: taken})
+	p.model.Resolve(b, op, l.condition)
+	l.finish(pending, mode{scoreboard: next}, mode{scoreboard: taken})
 	return nil
 }
 
@@ -88,7 +92,7 @@ func (l *lifter) finish(pending transfer, next, taken mode) {
 				condition = l.Not(l.condition)
 			}
 		}
-	case goes.kind != ir.FallThrough && l.model.delayed && l.in.Name != "eret":
+	case goes.kind != ir.FallThrough && l.model.Delayed && l.in.Name != "eret":
 		if goes.computed {
 			l.Put(delayedTarget, target)
 		}
@@ -110,13 +114,6 @@ func (l *lifter) finish(pending transfer, next, taken mode) {
 	}
 	l.OnlyIf(condition)
 	l.SetModes(l.modeAt(l.pc+4, next), l.modeAt(goes.target, taken))
-}
-
-func (p *processor) modeAt(address uint32, m mode) uint32 {
-	if in, ok := p.instructionAt(address); ok {
-		m.scoreboard = p.model.facing(in, m.scoreboard)
-	}
-	return p.modes.number(m)
 }
 
 // operand returns the value of a register or number, counting from 0 as written.

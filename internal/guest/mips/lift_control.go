@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"perf/internal/core/ir"
+	"perf/internal/core/timing"
 	"perf/internal/guest/mips/isa"
 )
 
@@ -78,7 +79,7 @@ func (l *lifter) leaveFor(kind ir.Transfer, target ir.Value) {
 }
 
 func (l *lifter) link() ir.Value {
-	if l.model.delayed {
+	if l.model.Delayed {
 		return l.Const(l.pc + 8)
 	}
 	return l.Const(l.pc + 4)
@@ -122,7 +123,7 @@ func (l *lifter) breakMessage() string {
 	here, _ := l.program.SpanAt(l.pc)
 	span, _ := l.program.SpanAt(l.pc + 4)
 	if next, ok := l.instructionAt(l.pc + 4); ok && span.Pos == here.Pos {
-		if next.Class == isa.Divide {
+		if next.Class == timing.Divide {
 			return fmt.Sprintf("division by zero: %s is 0", next.Register(1))
 		}
 		if next.Name == "mflo" {

@@ -28,10 +28,10 @@ var memoryMeanings = map[string]meaning{
 		l.Store(4, l.doubleAlignment(), address, l.operand(0))
 		l.Store(4, 4, l.AddConst(address, 4), l.read(l.in.Register(0)+1))
 	}},
-	"lwl": {ir.Memory, loadPart((*ir.Builder).Shl, bitsAbove)},
-	"lwr": {ir.Memory, loadPart((*ir.Builder).Shr, bitsBelow)},
-	"swl": {ir.Memory, storePart((*ir.Builder).Shr, bitsAbove)},
-	"swr": {ir.Memory, storePart((*ir.Builder).Shl, bitsBelow)},
+	"lwl": {ir.Memory, loadPart((*ir.Builder).Shl, bitsAbove, -1)},
+	"lwr": {ir.Memory, loadPart((*ir.Builder).Shr, bitsBelow, +1)},
+	"swl": {ir.Memory, storePart((*ir.Builder).Shr, bitsAbove, -1)},
+	"swr": {ir.Memory, storePart((*ir.Builder).Shl, bitsBelow, +1)},
 }
 
 func (l *lifter) address() ir.Value { return l.Add(l.operand(2), l.operand(1)) }
@@ -68,18 +68,29 @@ func (l *lifter) merge(shift operation, source, bits, old ir.Value) ir.Value {
 	return l.Or(shift(l.Builder, source, bits), l.And(old, kept))
 }
 
-func loadPart(shift operation, bits func(*lifter, ir.Value) ir.Value) func(*lifter) {
+func loadPart(shift operation, bits func(*lifter, ir.Value) ir.Value, step int32) func(*lifter) {
 	return func(l *lifter) {
 		address := l.address()
+		l.touchPart(ir.Reading, address, step)
 		word := l.Load(4, 4, l.AndConst(address, ^uint32(3)))
 		l.result(l.merge(shift, word, bits(l, address), l.operand(0)))
 	}
 }
 
-func storePart(shift operation, bits func(*lifter, ir.Value) ir.Value) func(*lifter) {
+func storePart(shift operation, bits func(*lifter, ir.Value) ir.Value, step int32) func(*lifter) {
 	return func(l *lifter) {
 		address := l.address()
+		l.touchPart(ir.Writing, address, step)
 		aligned := l.AndConst(address, ^uint32(3))
 		l.Store(4, 4, aligned, l.merge(shift, l.operand(0), bits(l, address), l.Load(4, 4, aligned)))
+	}
+}
+
+// touchPart shows the cache what MARS does for half of an unaligned access: it goes a byte at a time, to one end of the word.
+func (l *lifter) touchPart(kind ir.AccessKind, address ir.Value, step int32) {
+	for i := range int32(4) {
+		next := l.AddConst(address, i*step)
+		inAnotherWord := l.AndConst(l.Xor(next, address), ^uint32(3))
+		l.Touch(kind, 1, next, inAnotherWord)
 	}
 }

@@ -12,12 +12,13 @@ import (
 	"perf/internal/asm"
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
+	"perf/internal/core/timing"
 	"perf/internal/guest"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/guest/mips/java"
 	"perf/internal/guest/mips/mars"
 	"perf/internal/guest/mips/rules"
 	"perf/internal/source"
+	"perf/internal/sys/javarand"
 )
 
 // Guest is the MIPS.
@@ -32,10 +33,12 @@ var info = guest.Info{
 	Name:     "mips",
 	Title:    "MIPS",
 	Dialects: []string{"mars", spimDialect},
-	Models:   []string{pipelineModel, multicycleModel, singleCycleModel},
+	Models:   timing.Models,
 	Sources:  []string{".asm", ".s", ".a", ".mips"},
 	Starter:  starter,
 	Settings: settingList,
+
+	Revisions: map[string]int{timing.Pipeline: 1},
 }
 
 // Info describes the guest.
@@ -62,10 +65,12 @@ func (Guest) Assemble(sources []*source.File, options guest.Options, log *source
 func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, error) {
 	s := guest.SettingReader{Values: options.Settings}
 	memory := readMemoryMap(&s, program.Dialect)
+	model, title := s.Pipeline(options.Model, s.IsOn("delayed-branching"))
+	model.HiLo = []ir.Reg{ir.Reg(isa.HI), ir.Reg(isa.LO)}
 	p := &processor{
 		memory:  memory,
-		program: program, model: readModel(&s, options.Model), modes: newModes(), spim: program.Dialect == spimDialect,
-		runState: runState{heap: memory.HeapBase, generators: map[uint32]java.Random{}},
+		program: program, model: timing.NewProcessor[transfer](model), spim: program.Dialect == spimDialect,
+		runState: runState{heap: memory.HeapBase, generators: map[uint32]javarand.Random{}},
 	}
 	p.openCode = s.IsOn("self-modifying") || p.spim
 	display, mmio := readDisplay(&s, memory), s.Choice("mmio", "auto", "on", "off")
@@ -88,7 +93,7 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	m.ReturnTo(hostReturn)
 	p.start(program.Entry)
 	return &guest.System{
-		Machine: m, Convention: p.convention(), Model: p.model.title(options.Settings), Display: display,
+		Machine: m, Convention: p.convention(), Model: title, Display: display,
 		Services: services(), Seed: func(seed uint64) { p.seed = seed },
 	}, nil
 }

@@ -5,12 +5,15 @@ import (
 
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
+	"perf/internal/core/timing"
+	"perf/internal/guest/mips/isa"
+	"perf/internal/sys/limits"
 )
 
 // mode is what an instruction inherits from those before it. A key holds its number.
 type mode struct {
-	scoreboard
-	pending transfer // in a delay slot, where control goes next
+	scoreboard timing.Scoreboard
+	pending    transfer // in a delay slot, where control goes next
 }
 
 // transfer is a jump, call or return. The zero value is none.
@@ -20,26 +23,33 @@ type transfer struct {
 	target   uint32 // unless it is computed
 }
 
-// modes numbers the modes as they are met. Number 0 is the zero mode, in which nothing waits.
-type modes struct {
-	list    []mode
-	numbers map[mode]uint32
+var errModes = &machine.Stop{
+	Status:  machine.Limit,
+	Message: fmt.Sprintf("the program puts the pipeline in over the limit of %d different states", limits.PipelineStates),
 }
 
-// mostModes lies far above what programs reach: dozens, or hundreds with floating point.
-const mostModes = 1 << 17
-
-var errModes = &machine.Stop{Status: machine.Limit, Message: fmt.Sprintf("the program puts the pipeline in over the limit of %d different states", mostModes)}
-
-func newModes() *modes {
-	return &modes{list: []mode{{}}, numbers: map[mode]uint32{{}: 0}}
-}
-
-func (t *modes) number(m mode) uint32 {
-	n, known := t.numbers[m]
-	if !known {
-		n = uint32(len(t.list))
-		t.list, t.numbers[m] = append(t.list, m), n
+// modeAt numbers the mode in which an address is reached.
+func (p *processor) modeAt(address uint32, m mode) uint32 {
+	var next *timing.Op
+	if in, ok := p.instructionAt(address); ok && p.model.Name == timing.Pipeline {
+		next = opOf(in, address)
 	}
-	return n
+	return p.model.Mode(m.scoreboard, m.pending, next)
+}
+
+// opOf describes an instruction to the cycle models.
+func opOf(in isa.Instruction, address uint32) *timing.Op {
+	op := &timing.Op{Address: address, Class: in.Class, Reads: regsOf(in.Reads()), Writes: regsOf(in.Writes())}
+	if in.Class == timing.Branch {
+		op.Target = in.Last()
+	}
+	return op
+}
+
+func regsOf(registers []isa.Register) []ir.Reg {
+	regs := make([]ir.Reg, len(registers))
+	for i, r := range registers {
+		regs[i] = ir.Reg(r)
+	}
+	return regs
 }

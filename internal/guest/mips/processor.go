@@ -6,8 +6,9 @@ import (
 	"perf/internal/asm"
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
+	"perf/internal/core/timing"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/guest/mips/java"
+	"perf/internal/sys/javarand"
 )
 
 // processor is MARS's machine: the lifter's surroundings and the services' state.
@@ -15,8 +16,7 @@ type processor struct {
 	m          *machine.Machine
 	program    *asm.Program
 	farTargets map[uint32]uint32
-	model      model
-	modes      *modes
+	model      *timing.Processor[transfer]
 	spim       bool
 	memory     *isa.MemoryMap
 	openCode   bool // code is memory like any other
@@ -33,7 +33,7 @@ type runState struct {
 	terminalState
 	heap       uint32
 	epoch      uint64 // the time of day at the start, once asked for
-	generators map[uint32]java.Random
+	generators map[uint32]javarand.Random
 	files      machine.Handles
 	restOfLine string // what followed a lone CR
 	hasRest    bool
@@ -51,6 +51,7 @@ func (p *processor) Snapshot() (restore func()) {
 	}
 }
 
+// segments lets the data cache see only the user's data and stack, as MARS's tool does.
 func (p *processor) segments(withTerminal bool) []machine.Segment {
 	codeOnly := "that is code, which a program may touch only with MARS's setting Self-modifying code: use --self-modifying"
 	if p.openCode {
@@ -60,21 +61,21 @@ func (p *processor) segments(withTerminal bool) []machine.Segment {
 	var segments []machine.Segment
 	for _, data := range []isa.Range{m.Data, m.Stack, m.KernelData} {
 		if data.Size > 0 {
-			segments = append(segments, machine.Segment{Base: data.Base, Size: data.Size})
+			segments = append(segments, machine.Segment{Base: data.Base, Size: data.Size, Uncached: data == m.KernelData})
 		}
 	}
 	for _, text := range []isa.Range{m.Text, m.KernelText} {
-		segments = append(segments, machine.Segment{Base: text.Base, Size: text.Size, CodeOnly: codeOnly})
+		segments = append(segments, machine.Segment{Base: text.Base, Size: text.Size, CodeOnly: codeOnly, Uncached: true})
 	}
 	if !withTerminal {
-		return append(segments, machine.Segment{Base: m.Devices.Base, Size: m.Devices.Size})
+		return append(segments, machine.Segment{Base: m.Devices.Base, Size: m.Devices.Size, Uncached: true})
 	}
 	return append(segments,
 		machine.Segment{Base: m.Devices.Base, Size: terminalSize, Device: terminal{p}},
-		machine.Segment{Base: m.Devices.Base + terminalSize, Size: m.Devices.Size - terminalSize})
+		machine.Segment{Base: m.Devices.Base + terminalSize, Size: m.Devices.Size - terminalSize, Uncached: true})
 }
 
 // start begins a run with an empty pipeline.
 func (p *processor) start(entry uint32) {
-	p.m.Start(ir.Key{PC: entry, Mode: p.modes.number(mode{scoreboard: scoreboard{empty: true}})})
+	p.m.Start(ir.Key{PC: entry, Mode: p.model.FirstMode()})
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,8 +31,8 @@ var safeTemplates = []template{
 	{"sll srl sra", "r R S", alu, "", ""},
 	{"lui", "r U", alu, "", ""},
 	{"clz clo", "r R", alu, "", ""},
-	{"movn movz", "r+ R R", alu, "", ""},
-	{"movf movt", "r+ R C", alu, "", ""},
+	{"movn movz", "r R R", alu, "", ""},
+	{"movf movt", "r R C", alu, "", ""},
 	{"lw lh lhu lb lbu ll", "r W", loader, "$gp", ""},
 	{"lw", "r W", loader, "$gp", ""},
 	{"lwl lwr", "r+ B", loader, "$gp", ""},
@@ -57,8 +58,8 @@ var safeTemplates = []template{
 	{"sdc1", "D W", alu, "$gp", ""},
 	{"mov.s neg.s abs.s", "f F", alu, "", ""},
 	{"mov.d neg.d abs.d", "d D", alu, "", ""},
-	{"movt.d movf.d", "d+ D C", alu, "", ""},
-	{"movn.s movz.s", "f+ F R", alu, "", ""},
+	{"movt.d movf.d", "d D C", alu, "", ""},
+	{"movn.s movz.s", "f F R", alu, "", ""},
 	{"add.s sub.s", "f F F", floatAdder, "", ""},
 	{"add.d sub.d", "d D D", floatAdder, "", ""},
 	{"cvt.s.w cvt.w.s round.w.s trunc.w.s ceil.w.s floor.w.s", "f F", floatAdder, "", ""},
@@ -203,8 +204,16 @@ var pipelines = []string{
 	"pipeline delayed-branching=true forwarding=off",
 }
 
+var predictors = []string{
+	"pipeline predictor=kind=1-bit,entries=2,initial=taken",
+	"pipeline predictor=kind=2-bit-saturating,entries=3,initial=weakly-not-taken branch-stage=mem forwarding=off",
+	"pipeline predictor=kind=2-bit-hysteresis,entries=8,penalty=9",
+	"pipeline predictor=kind=2-bit-hysteresis,entries=1,penalty=2 delayed-branching=true",
+	"pipeline predictor=backward-taken branch-stage=ex",
+}
+
 func TestRandomProgramsAgreeBetweenEngines(t *testing.T) {
-	for i, words := range append([]string{"multicycle", "single-cycle", "multicycle delayed-branching=true"}, pipelines...) {
+	for i, words := range slices.Concat([]string{"multicycle", "single-cycle", "multicycle delayed-branching=true"}, pipelines, predictors) {
 		t.Run(words, func(t *testing.T) {
 			options := configure(words)
 			for seed := uint64(100 * i); seed < uint64(100*i+18); seed++ {

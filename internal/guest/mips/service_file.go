@@ -109,6 +109,7 @@ func (p *processor) writeFile(number, buffer, count uint32) error {
 		return nil
 	}
 	data, err := p.m.LoadBytes(buffer, count)
+	_, _ = p.m.Load(buffer+count, 1) // MARS reads one byte too many, which only its cache tool notices
 	switch file := p.opened(number, true); {
 	case err != nil:
 	case file != nil:

@@ -5,7 +5,7 @@ import (
 
 	"perf/internal/core/machine"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/guest/mips/java"
+	"perf/internal/sys/javarand"
 	"perf/internal/sys/limits"
 )
 
@@ -13,14 +13,14 @@ var errGenerators = &machine.Stop{Status: machine.Limit, Message: fmt.Sprintf(
 	"the program uses over the limit of %d random generators: set $a0 to 0 before asking for a number", limits.RandomGenerators)}
 
 // drawing is a service on the random generator whose number is in $a0.
-func drawing(draw func(p *processor, r *java.Random, a1 uint32)) service {
+func drawing(draw func(p *processor, r *javarand.Random, a1 uint32)) service {
 	return func(p *processor, number, a1, _ uint32) error {
 		r, exists := p.generators[number]
 		if !exists {
 			if len(p.generators) >= limits.RandomGenerators {
 				return errGenerators
 			}
-			r = java.NewRandom(int64(p.stream(uint64(number)).Uint64()))
+			r = javarand.New(int64(p.stream(uint64(number)).Uint64()))
 		}
 		draw(p, &r, a1)
 		p.generators[number] = r
@@ -28,14 +28,16 @@ func drawing(draw func(p *processor, r *java.Random, a1 uint32)) service {
 	}
 }
 
-func (*processor) setSeed(r *java.Random, seed uint32)    { *r = java.NewRandom(int64(int32(seed))) }
-func (p *processor) drawInteger(r *java.Random, _ uint32) { p.m.Regs[isa.A0] = uint32(r.Int()) }
-func (p *processor) drawSingle(r *java.Random, _ uint32)  { p.setFloat(f0, single, float64(r.Float())) }
-func (p *processor) drawDouble(r *java.Random, _ uint32)  { p.setFloat(f0, double, r.Double()) }
+func (*processor) setSeed(r *javarand.Random, seed uint32)    { *r = javarand.New(int64(int32(seed))) }
+func (p *processor) drawInteger(r *javarand.Random, _ uint32) { p.m.Regs[isa.A0] = uint32(r.Int()) }
+func (p *processor) drawSingle(r *javarand.Random, _ uint32) {
+	p.setFloat(f0, single, float64(r.Float()))
+}
+func (p *processor) drawDouble(r *javarand.Random, _ uint32) { p.setFloat(f0, double, r.Double()) }
 
 func (p *processor) drawBelow(number, bound, _ uint32) error {
 	if int32(bound) < 1 {
 		return serviceErrorf("service 42 needs an upper bound of at least 1 in $a1, not %d", int32(bound))
 	}
-	return drawing(func(p *processor, r *java.Random, _ uint32) { p.m.Regs[isa.A0] = uint32(r.Below(int32(bound))) })(p, number, bound, 0)
+	return drawing(func(p *processor, r *javarand.Random, _ uint32) { p.m.Regs[isa.A0] = uint32(r.Below(int32(bound))) })(p, number, bound, 0)
 }

@@ -100,7 +100,7 @@ func TestWorkedExamples(t *testing.T) {
 					got[spent.Cause.Name] += spent.Cycles
 				}
 			})
-			delete(got, baseCause.Name)
+			delete(got, ir.Work.Cause("base").Name)
 			delete(got, "pipeline fill")
 			if cycles != test.cycles || !cmp.Equal(got, test.causes) {
 				t.Errorf("%.70s under %s on %s: got %d %v, want %d %v", test.text, test.model, engine, cycles, got, test.cycles, test.causes)

@@ -51,10 +51,10 @@ func (l *lifter) chargePenalties() {
 	} else {
 		stack := l.Op == "ret" || strings.HasPrefix(l.Op, "push") || strings.HasPrefix(l.Op, "pop")
 		baseIsFresh := memory != nil && memory.Base != isa.NoReg && l.mode.wrote(ir.Reg(memory.Base))
-		penalty(ir.DataStall.Cause("address interlock"), baseIsFresh || stack && l.mode.wrote(reg.ESP))
+		penalty(ir.DataStall.Cause("address interlock").ForPrevious(), baseIsFresh || stack && l.mode.wrote(reg.ESP))
 		penalty(ir.Work.Cause("index register"), memory != nil && memory.Index != isa.NoReg)
 		penalty(ir.Work.Cause("displacement with immediate"), l.DispBytes > 0 && l.ImmBytes > 0)
-		penalty(ir.DataStall.Cause("partial register"), l.stalled)
+		penalty(ir.DataStall.Cause("partial register").ForPrevious(), l.stalled)
 		if l.mode&repeating == 0 {
 			l.Charge(ir.Work.Cause("prefix"), uint32(l.Prefixes))
 		}

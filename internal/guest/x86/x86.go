@@ -84,7 +84,7 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	var landings []byte
 	if p.model == i386 {
 		landings = landingCosts(program, data)
-		segments = append(segments, machine.Segment{Base: landingsBase, Size: uint32(len(landings))})
+		segments = append(segments, machine.Segment{Base: landingsBase, Size: uint32(len(landings)), Uncached: true})
 	}
 	m, err := machine.New(machine.Config{Registers: reg.Table, Segments: segments, Program: program})
 	if err != nil {

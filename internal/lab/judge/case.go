@@ -91,6 +91,10 @@ func (s *Session) attempt(ctx context.Context, c *lab.Case, outcome *result.Case
 	work := totals.Since(s.totals)
 	s.totals = totals
 	outcome.Work, outcome.Library = work.Own, work.Library
+	if caches := s.Caches(); caches != nil {
+		outcome.Misses = new(caches.Misses().Since(s.misses))
+		s.misses = caches.Misses()
+	}
 	s.run.usedLibrary = work.Library.Instructions > 0
 
 	if !s.endedWell(c) {

@@ -8,6 +8,7 @@ import (
 
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
+	"perf/internal/core/outcome"
 	"perf/internal/lab"
 	"perf/internal/lab/rubric"
 	"perf/internal/result"
@@ -26,6 +27,7 @@ type Session struct {
 	labels    map[label]uint32
 	run       caseRun
 	totals    machine.Totals
+	misses    outcome.Misses
 	evidence  rubric.Evidence
 	counting  *rubric.ClassWork
 	shown     int // failures that have been given their pictures

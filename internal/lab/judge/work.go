@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"perf/internal/core/ir"
 	"perf/internal/lab/rubric"
 )
 
@@ -29,12 +28,10 @@ func (s *Session) tally(batch *rubric.ClassWork, sign int) {
 	}
 	for _, context := range s.Contexts() {
 		for site, count := range context.Counts {
-			work := &batch[site.Class]
-			if site.Library {
-				work = &batch[ir.Classes]
+			batch.AddInstructions(site, uint64(sign)*count.Instructions)
+			for _, spent := range count.Spent {
+				batch.AddCycles(site, spent.Cause, uint64(sign)*spent.Cycles)
 			}
-			work.Instructions += uint64(sign) * count.Instructions
-			work.Cycles += uint64(sign) * count.Cycles
 		}
 	}
 }

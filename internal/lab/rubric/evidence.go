@@ -3,10 +3,10 @@
 package rubric
 
 import (
+	"cmp"
 	"slices"
 
 	"perf/internal/core/ir"
-	"perf/internal/core/outcome"
 	"perf/internal/lab"
 	"perf/internal/result"
 	"perf/profile"
@@ -28,8 +28,43 @@ type Batch struct {
 // BatchOf returns the batch of a case.
 func BatchOf(c *result.Case) Batch { return Batch{c.Group, c.Measured, c.Hidden} }
 
-// ClassWork is work by class of instruction, with the library's last.
-type ClassWork [ir.Classes + 1]outcome.Work
+// ClassWork is work by class of instruction, and the user's cycles by cause.
+type ClassWork struct {
+	classes [ir.Classes + 1]profile.Class // the library's last
+	causes  map[ir.Cause]uint64
+}
+
+// AddInstructions counts some that ran at a site. A count that has wrapped around takes them away.
+func (w *ClassWork) AddInstructions(site *ir.Site, instructions uint64) {
+	w.classOf(site).Instructions += instructions
+}
+
+// AddCycles is the same for cycles.
+func (w *ClassWork) AddCycles(site *ir.Site, cause ir.Cause, cycles uint64) {
+	class := w.classOf(site)
+	class.Cycles += cycles
+	if site.Library {
+		return
+	}
+	if cause.Kind != ir.Work {
+		class.Stalled += cycles
+	}
+	w.addCause(cause.Kind.Cause(cause.Name), cycles)
+}
+
+func (w *ClassWork) classOf(site *ir.Site) *profile.Class {
+	if site.Library {
+		return &w.classes[ir.Classes]
+	}
+	return &w.classes[site.Class]
+}
+
+func (w *ClassWork) addCause(cause ir.Cause, cycles uint64) {
+	if w.causes == nil {
+		w.causes = map[ir.Cause]uint64{}
+	}
+	w.causes[cause] += cycles
+}
 
 // workOver adds up the batches of some cases.
 func (e *Evidence) workOver(cases []*result.Case) *ClassWork {
@@ -41,21 +76,39 @@ func (e *Evidence) workOver(cases []*result.Case) *ClassWork {
 			continue
 		}
 		added[work] = true
-		for class := range sum {
-			sum[class].Instructions += work[class].Instructions
-			sum[class].Cycles += work[class].Cycles
+		for i, class := range work.classes {
+			sum.classes[i].Instructions += class.Instructions
+			sum.classes[i].Cycles += class.Cycles
+			sum.classes[i].Stalled += class.Stalled
+		}
+		for cause, cycles := range work.causes {
+			sum.addCause(cause, cycles)
 		}
 	}
 	return &sum
 }
 
-func (w *ClassWork) list(withLibrary bool) []profile.Class {
-	var classes []profile.Class
+func (w *ClassWork) listClasses(withLibrary bool) []profile.Class {
+	classes := slices.Clone(w.classes[:])
 	for class := range ir.Classes {
-		classes = append(classes, profile.Class{Name: class.String(), Instructions: w[class].Instructions, Cycles: w[class].Cycles})
+		classes[class].Name = class.String()
 	}
-	if library := w[ir.Classes]; withLibrary {
-		classes = append(classes, profile.Class{Name: "library", Instructions: library.Instructions, Cycles: library.Cycles})
+	classes[ir.Classes].Name = "library"
+	if !withLibrary {
+		classes = classes[:ir.Classes]
 	}
 	return slices.DeleteFunc(classes, func(c profile.Class) bool { return c.Instructions == 0 })
+}
+
+// listCauses puts the costliest first.
+func (w *ClassWork) listCauses() (causes []profile.Cause) {
+	for cause, cycles := range w.causes {
+		if cycles > 0 {
+			causes = append(causes, profile.Cause{Name: cause.Name, Kind: cause.Kind.String(), Cycles: cycles})
+		}
+	}
+	slices.SortFunc(causes, func(x, y profile.Cause) int {
+		return cmp.Or(cmp.Compare(y.Cycles, x.Cycles), cmp.Compare(x.Name, y.Name))
+	})
+	return causes
 }

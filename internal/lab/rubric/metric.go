@@ -1,8 +1,10 @@
 package rubric
 
 import (
+	"cmp"
 	"slices"
 
+	"perf/internal/core/outcome"
 	"perf/internal/lab"
 	"perf/internal/result"
 )
@@ -16,7 +18,9 @@ func Metric(l *lab.Lab, cases []*result.Case, e *Evidence) *result.Metric {
 	m := l.Metric
 	figure := &result.Metric{Name: m.Name, Title: m.Title, Value: measure(m, l.Weights, cases, e).Value(), Cases: len(cases)}
 	if (m.Quantity == lab.AllCycles || m.Quantity == lab.OwnCycles) && m.Aggregate != lab.Worst {
-		figure.Classes = e.workOver(cases).list(m.Quantity == lab.AllCycles)
+		work := e.workOver(cases)
+		figure.Classes = work.listClasses(m.Quantity == lab.AllCycles)
+		figure.Causes = work.listCauses()
 	}
 	return figure
 }
@@ -51,7 +55,7 @@ func measure(m *lab.Metric, weights *lab.Weights, cases []*result.Case, e *Evide
 	case lab.WeightedInstructions:
 		work := e.workOver(cases)
 		for class, hundredths := range weights {
-			figure.Numerator += hundredths * work[class].Instructions
+			figure.Numerator += hundredths * work.classes[class].Instructions
 		}
 		figure.Denominator = 100 * uint64(len(cases))
 	default:
@@ -70,6 +74,9 @@ func measure(m *lab.Metric, weights *lab.Weights, cases []*result.Case, e *Evide
 }
 
 func quantityOf(c *result.Case, quantity lab.Quantity) uint64 {
+	if level, ok := quantity.Cache(); ok {
+		return *cmp.Or(c.Misses, &outcome.Misses{}).At(level) // a case that never started has none
+	}
 	switch quantity {
 	case lab.OwnCycles:
 		return c.Cycles

@@ -85,3 +85,14 @@ const (
 	ArchiveDepth       = 4
 	SheetBytes         = 64 << 20 // a gradebook, a roster, a marks sheet or a cycle table
 )
+
+// Caches and the pipeline.
+const (
+	CacheSize      = 64 << 20 // in the guest's unit of address
+	CacheBlockSize = 64 << 10
+	CacheBlocks    = 1 << 17
+	Penalty        = 1000 // cycles, of one miss
+	Latency        = 100  // cycles, of a multiply, a divide or a misprediction
+	Variants       = 256  // runs of one file that --vary may ask for
+	PipelineStates = 1 << 19
+)

@@ -2,7 +2,9 @@ package guesttest
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -11,12 +13,31 @@ import (
 	"perf/internal/asm"
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
+	outcomes "perf/internal/core/outcome"
 	"perf/internal/guest"
 )
 
 // Agree runs the same thing on the slow path and on every engine, and fails unless all end with the same status,
 // output, registers, memory and counts. boot makes a machine with no engine, ready to run; Agree closes it.
+// One time in three it does all that again under random caches.
 func Agree(t testing.TB, input string, budget uint64, boot func() *machine.Machine) Outcome {
+	t.Helper()
+	outcome := agree(t, input, budget, boot)
+	random := rand.New(rand.NewPCG(outcome.Own.Cycles, outcome.Own.Instructions))
+	if random.IntN(3) > 0 {
+		return outcome
+	}
+	settings := RandomCaches(random)
+	t.Log("and again with ", settings)
+	agree(t, input, cmp.Or(budget, 1_000_000), func() *machine.Machine {
+		m := boot()
+		m.UseCaches(parseCaches(t, settings), nil)
+		return m
+	})
+	return outcome
+}
+
+func agree(t testing.TB, input string, budget uint64, boot func() *machine.Machine) Outcome {
 	t.Helper()
 	var reference []string
 	var outcome Outcome
@@ -52,6 +73,12 @@ func describe(m *machine.Machine, outcome Outcome) []string {
 			state = append(state, fmt.Sprintf("%s = %#x", register.Name, m.Regs[reg]))
 		}
 	}
+	if caches := m.Caches(); caches != nil {
+		for level := range len(caches.Levels) {
+			counts, _ := json.Marshal(caches.Counts(outcomes.Level(level))) // plain numbers
+			state = append(state, string(counts))
+		}
+	}
 	var memory []byte
 	for address := range m.Changes() {
 		memory = fmt.Appendf(memory, "%x=%x ", address, m.Peek(address, 1))
@@ -68,13 +95,15 @@ func describeCounts(m *machine.Machine) []string {
 	for i, context := range contexts {
 		lines = append(lines, fmt.Sprintf("context %d: %#x, %d calls", i, context.Function, context.Calls))
 		for site, count := range context.Counts {
-			slices.SortFunc(count.Spent, func(a, b machine.Spent) int { return cmp.Compare(a.Cause.Name, b.Cause.Name) })
+			slices.SortFunc(count.Spent, func(a, b machine.Spent) int {
+				return cmp.Or(cmp.Compare(a.Cause.Name, b.Cause.Name), cmp.Compare(a.Cause.Producer, b.Cause.Producer))
+			})
 			callees := map[int]uint64{}
 			for callee, n := range count.Callees {
 				callees[indexes[callee]] = n
 			}
-			lines = append(lines, fmt.Sprintf("context %d: %+v %v %v on %d jumps %x calls %v",
-				i, *site, count.Work, count.Spent, count.Onward, count.Jumps, callees))
+			lines = append(lines, fmt.Sprintf("context %d: %+v %v %v on %d jumps %x calls %v misses %v wrong %d of %d",
+				i, *site, count.Work, count.Spent, count.Onward, count.Jumps, callees, count.Misses, count.Mispredicted, count.Predicted))
 		}
 	}
 	slices.Sort(lines)

@@ -88,6 +88,9 @@ func Boot(t testing.TB, g guest.Guest, program *asm.Program, options guest.Optio
 	if err != nil {
 		t.Fatal(err)
 	}
+	if caches := parseCaches(t, options.Settings); caches != nil {
+		system.UseCaches(caches, nil)
+	}
 	Attach(t, system.Machine, engine)
 	return system
 }
@@ -131,7 +134,9 @@ func Run(t testing.TB, m *machine.Machine, input string, budget uint64) Outcome 
 		t.Fatal(err)
 	}
 	totals := m.Totals().Since(before)
-	if counted, clocked := totals.Own.Cycles+totals.Library.Cycles, m.Cycles()-started; counted != clocked || budget > 0 && clocked > budget {
+	counted, clocked := totals.Own.Cycles+totals.Library.Cycles, m.Cycles()-started
+	overran := budget > 0 && clocked > budget && m.Caches() == nil // a service's misses may pass it
+	if counted != clocked || overran {
 		t.Fatalf("%d cycles were counted and %d clocked, on a budget of %d", counted, clocked, budget)
 	}
 	return Outcome{*stop, totals, output.String()}

@@ -32,6 +32,7 @@ func TestRecordedCasesGiveTheSameJSON(t *testing.T) {
 var solutions = map[string]string{
 	"quarto":         "benchmarks/m68k/win/divide.s",
 	"lc3-tic":        "internal/guest/lc3/testdata/tic.asm",
+	"transpose":      "internal/guest/mips/testdata/transpose/best.asm",
 	"mips-dots":      "internal/guest/mips/testdata/dots/seeded.asm",
 	"masm-tictactoe": "internal/guest/x86/testdata/tictactoe/chatty.asm",
 }

@@ -36,12 +36,18 @@ func (a *advisor) observe(ctx context.Context, advice *result.Advice) error {
 			}
 		}
 	}
-	if a.original.Screen == nil {
+	if a.original.Screen == nil && a.original.Caches == nil {
 		return nil
 	}
 	r, err := a.execute(ctx, j, run.Instruments{Detailed: true})
 	if err != nil {
 		return err
+	}
+	if r.Locality != nil {
+		advice.Observations = append(advice.Observations, r.Locality.Observations()...)
+	}
+	if r.Screen == nil {
+		return nil
 	}
 	switch written, again := overdraw(r.Screen.Writes); {
 	case again > 0 && again == written:

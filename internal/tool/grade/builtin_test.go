@@ -30,6 +30,10 @@ func TestAClassOfEveryBuiltinLab(t *testing.T) {
 			files{"ada/My Lab (1).asm.txt": dots, "bo/dots.asm": asksForever, "cy/dots.asm": "main: j main"},
 			"ada final 100 correct; bo unmarked 0 a person must judge it; cy unmarked 0 0 of 20 cases pass; ",
 		},
+		"transpose": {
+			files{"ada/transpose.asm": solution("mips/testdata/transpose/best.asm"), "bo/transpose.asm": "transpose: jr $ra"},
+			"ada final 30 correct; bo final 0 0 of 6 cases pass; ",
+		},
 		"masm-tictactoe": {
 			files{"ada/Project/main.asm": masm, "ada/Project.sln": "Visual Studio", "bo/game.asm": strings.Replace(masm, "call Randomize", "", 1)},
 			"ada final 100 correct; bo unmarked 70 wrong; ",

@@ -9,18 +9,19 @@ import (
 	"perf/internal/lab/judge"
 	"perf/internal/run"
 	"perf/internal/source"
+	"perf/labs"
 )
 
 // fitBuiltinLab finds the built-in lab whose subroutine a program defines, if it has no entry point of its own.
 // A program that might fit one but does not assemble gets an assembly and no lab. Any other gets neither.
 func fitBuiltinLab(p run.Program) (*lab.Lab, *run.Assembly, error) {
-	for _, name := range lab.Builtins() {
-		l, err := lab.OpenFitting(name, p.ISA)
+	for _, fitting := range labs.Fitting {
+		if fitting.ISA != p.ISA || !mentions(p.Sources, fitting.Subroutine) {
+			continue
+		}
+		l, err := lab.OpenBuiltin(fitting.Lab)
 		if err != nil {
 			return nil, nil, err
-		}
-		if l == nil || !mentions(p.Sources, l.Call) {
-			continue
 		}
 		a, err := judge.Assemble(p, l)
 		if err != nil || a.Program == nil {
@@ -28,7 +29,7 @@ func fitBuiltinLab(p run.Program) (*lab.Lab, *run.Assembly, error) {
 		}
 		if _, defined := a.Program.Lookup(l.Call, false); defined && !a.Program.HasEntry {
 			a.Result.Notes = append(a.Result.Notes, fmt.Sprintf(
-				"The lab %s was chosen because the program defines %s and has no entry point of its own.", name, l.Call))
+				"The lab %s was chosen because the program defines %s and has no entry point of its own.", l.Name, l.Call))
 			return l, a, nil
 		}
 	}

@@ -117,3 +117,21 @@ func (h *host) BranchIfAbove(register int16, limit uint32, to codegen.Label) {
 	h.emit(x86.ACMPL, reg(register), imm(limit))
 	h.Branch(x86.AJHI, to)
 }
+
+func (h *host) Log(end codegen.Location, offset uint32, address, port codegen.Location) {
+	record := h.inRegister(end, ax).Reg
+	write := func(field uint32, value obj.Addr) {
+		h.quiet(x86.AMOVL, value, indexed(arena, record, 1, codegen.LogAt+offset+field))
+	}
+	write(codegen.LogAddress, h.storable(address))
+	write(codegen.LogPort, h.storable(port))
+	write(codegen.LogRow, reg(row))
+}
+
+// storable returns a register or a constant with the location's value. It may overwrite CX.
+func (h *host) storable(l codegen.Location) obj.Addr {
+	if l.Place == codegen.Constant {
+		return operand(l)
+	}
+	return h.inRegister(l, cx)
+}

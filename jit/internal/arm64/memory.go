@@ -99,3 +99,11 @@ func (h *host) BranchIfAbove(register int16, limit uint32, to codegen.Label) {
 	h.test(arm64.ACMPW, register, imm(limit))
 	h.Branch(arm64.ABHI, to)
 }
+
+func (h *host) Log(end codegen.Location, offset uint32, address, port codegen.Location) {
+	h.apply(arm64.AADD, x, state, reg(h.inRegister(end, x)))
+	offset += codegen.LogAt
+	h.store(4, h.inRegister(address, z), x, offset+codegen.LogAddress)
+	h.store(4, h.inRegister(port, z), x, offset+codegen.LogPort)
+	h.store(4, row, x, offset+codegen.LogRow)
+}

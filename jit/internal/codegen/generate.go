@@ -93,6 +93,19 @@ func (g *generator) block(block *ir.Block) *ir.Block {
 			g.host.Count(g.region.Tallies[op.Imm].Counter, a.at[op.Args[0]])
 			a.release(op)
 			continue
+		case op.Code == ir.GetTable:
+			a.makeRoom(position)
+			g.host.Move(a.define(v, Location{}), tableWord(op.Imm))
+			a.dropIfUnused(v)
+			continue
+		case op.Code == ir.PutTable:
+			g.host.Move(tableWord(op.Imm), a.at[op.Args[0]])
+			a.release(op)
+			continue
+		case op.Code == ir.Log:
+			g.host.Log(a.at[op.Args[1]], op.Imm, a.at[op.Args[0]], a.at[op.Args[2]])
+			a.release(op)
+			continue
 		case op.Code.Computes():
 			a.compute(v, position)
 			continue

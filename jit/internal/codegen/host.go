@@ -67,6 +67,9 @@ type Host interface {
 	// Count adds to a counter of the current context.
 	Count(counter uint32, amount Location)
 
+	// Log writes a record of an access, and of the current row, at end+offset bytes into State.Log.
+	Log(end Location, offset uint32, address, port Location)
+
 	// Transfer follows an exit through State.Transfers, or else leaves. Only the fuel is in a register by then.
 	Transfer(exit *ir.Exit, id uint32)
 

@@ -6,6 +6,7 @@ import (
 
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
+	"perf/internal/core/timing"
 )
 
 // The layout of the machine's State, in bytes, as the Go compiler has it.
@@ -32,6 +33,18 @@ const (
 	TransferCount = uint32(unsafe.Offsetof(machine.Transfer{}.Count))
 	TransferRow   = uint32(unsafe.Offsetof(machine.Transfer{}.Row))
 )
+
+// The layout of its Log, and of one record.
+const (
+	LogAt      = uint32(unsafe.Offsetof(machine.State{}.Log))
+	LogAddress = uint32(unsafe.Offsetof(timing.Record{}.Address))
+	LogPort    = uint32(unsafe.Offsetof(timing.Record{}.Port))
+	LogRow     = uint32(unsafe.Offsetof(timing.Record{}.Context))
+)
+
+func tableWord(index uint32) Location {
+	return Location{InSlot, uint32(unsafe.Offsetof(machine.State{}.Table)/4) + index}
+}
 
 // The JIT's use of the scratch slots.
 const (

@@ -105,8 +105,8 @@ type bars []Bar
 
 const (
 	noteSize  = 0.8 * typeSize
-	noteRoom  = 0.36 * width
-	labelRoom = 0.4 * width
+	noteRoom  = 0.36 * usualWidth
+	labelRoom = 0.4 * usualWidth
 	gap       = typeSize / 2
 )
 

@@ -28,6 +28,8 @@ type Chart struct {
 
 	plot   *plot.Plot
 	key    []keyEntry
+	paint  func(draw.Canvas) // in place of a plot, for a figure with no axes
+	width  vg.Length
 	height vg.Length // of the plot alone
 }
 
@@ -38,7 +40,7 @@ type keyEntry struct {
 
 // A slide of 16:9.
 const (
-	width       vg.Length = 960
+	usualWidth  vg.Length = 960
 	usualHeight vg.Length = 440
 	margin      vg.Length = 20
 	typeSize    vg.Length = 20
@@ -46,8 +48,9 @@ const (
 )
 
 var (
-	ink  = color.RGBA{0x1b, 0x1b, 0x1b, 0xff}
-	rule = color.NRGBA{0x80, 0x80, 0x80, 0x50}
+	ink      = color.RGBA{0x1b, 0x1b, 0x1b, 0xff}
+	quietInk = Color(0x777777)
+	rule     = color.NRGBA{0x80, 0x80, 0x80, 0x50}
 )
 
 // Color makes a colour of 0xRRGGBB.
@@ -72,7 +75,7 @@ func newChart(xLabel, yLabel string) *Chart {
 		axis.Color, axis.Tick.Color, axis.Label.Padding, axis.Padding = ink, ink, typeSize/2, 0
 		axis.Tick.Marker = plot.TickerFunc(roundTicks)
 	}
-	return &Chart{XLabel: xLabel, YLabel: yLabel, plot: p, height: usualHeight}
+	return &Chart{XLabel: xLabel, YLabel: yLabel, plot: p, width: usualWidth, height: usualHeight}
 }
 
 func (c *Chart) addGrid(vertical, horizontal bool) {
@@ -140,9 +143,9 @@ func fit(s string, style text.Style, room vg.Length) string {
 func (c *Chart) layKey() (places []vg.Point, height vg.Length) {
 	var at vg.Point
 	for i := range c.key {
-		c.key[i].name = fit(c.key[i].name, lettering(typeSize), width-6*margin)
+		c.key[i].name = fit(c.key[i].name, lettering(typeSize), c.width-6*margin)
 		needs := lettering(typeSize).Width(c.key[i].name) + 2.4*typeSize
-		if at.X > 0 && at.X+needs > width-2*margin {
+		if at.X > 0 && at.X+needs > c.width-2*margin {
 			at = vg.Point{Y: at.Y + keyRow}
 		}
 		places, height = append(places, at), at.Y+keyRow+margin/2
@@ -160,7 +163,7 @@ func (c *Chart) titleHeight() vg.Length {
 
 func (c *Chart) size() (w, h vg.Length) {
 	_, keyHeight := c.layKey()
-	return width, c.titleHeight() + c.height + keyHeight + 2*margin
+	return c.width, c.titleHeight() + c.height + keyHeight + 2*margin
 }
 
 func (c *Chart) draw(canvas vg.CanvasSizer) {
@@ -168,7 +171,7 @@ func (c *Chart) draw(canvas vg.CanvasSizer) {
 	places, keyHeight := c.layKey()
 	if heading := lettering(1.4 * typeSize); c.Title != "" {
 		heading.YAlign = draw.YTop
-		page.FillText(heading, vg.Point{X: page.Min.X, Y: page.Max.Y}, fit(c.Title, heading, width-2*margin))
+		page.FillText(heading, vg.Point{X: page.Min.X, Y: page.Max.Y}, fit(c.Title, heading, c.width-2*margin))
 	}
 	label := lettering(typeSize)
 	label.YAlign = draw.YCenter
@@ -177,8 +180,13 @@ func (c *Chart) draw(canvas vg.CanvasSizer) {
 		page.DrawGlyphNoClip(entry.glyph, at)
 		page.FillText(label, at.Add(vg.Point{X: 0.8 * typeSize, Y: 2}), entry.name)
 	}
+	body := draw.Crop(page, 0, 0, keyHeight, -c.titleHeight())
+	if c.paint != nil {
+		c.paint(body)
+		return
+	}
 	c.plot.X.Label.Text, c.plot.Y.Label.Text = c.XLabel, c.YLabel
-	c.plot.Draw(draw.Crop(page, 0, 0, keyHeight, -c.titleHeight()))
+	c.plot.Draw(body)
 }
 
 // Formats lists what Write can make.
@@ -211,9 +219,16 @@ func (c *Chart) svg(white bool) string {
 	c.draw(canvas)
 	var out bytes.Buffer
 	_, _ = canvas.WriteTo(&out) // a buffer takes anything
-	// Arial has the same widths, and nearly everyone has one of the two.
-	return strings.ReplaceAll(out.String(), "font-family:Liberation Sans;", "font-family:Liberation Sans,Arial,sans-serif;")
+	return svgFonts.Replace(out.String())
 }
+
+// Arial and Courier New have the same widths as ours, and nearly everyone has one or the other.
+var svgFonts = strings.NewReplacer(
+	"font-family:Liberation Sans;", "font-family:Liberation Sans,Arial,sans-serif;",
+	"font-family:Liberation Mono;", "font-family:Liberation Mono,Courier New,monospace;")
+
+// PageWidth is the width in pixels at which its type is about as large as a web page's.
+func (c *Chart) PageWidth() float64 { return 0.8 * float64(c.width) }
 
 var (
 	svgPreamble = regexp.MustCompile(`(?s)^.*?<svg [^>]*?(viewBox="[^"]*")[^>]*>`)

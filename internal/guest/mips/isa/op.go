@@ -1,36 +1,17 @@
 // Package isa describes the MIPS32 instructions that MARS has: one table, from which they are encoded, decoded and printed.
 package isa
 
+import "perf/internal/core/timing"
+
 // Op is a row of the table: one mnemonic.
 type Op struct {
 	Name   string
-	Class  Class
+	Class  timing.Class
 	Fields []Field
 
 	bits, mask    uint32     // what every word of this instruction has in common
 	reads, writes []Register // beyond its operands
 }
-
-// Class groups the instructions that take the same time.
-type Class uint8
-
-// The classes. FloatAdd includes comparisons and conversions, and the divisions include square roots.
-const (
-	ALU Class = iota
-	Load
-	Store
-	Branch
-	Jump
-	Multiply
-	Divide
-	FloatAdd
-	SingleMultiply
-	DoubleMultiply
-	SingleDivide
-	DoubleDivide
-
-	Classes = iota
-)
 
 // Field is the place of one operand in a word.
 type Field struct {
@@ -72,7 +53,7 @@ var widths = [...]uint8{
 
 func (f Field) mask() uint32 { return (1<<widths[f.Kind] - 1) << f.shift }
 
-func op(name string, bits uint32, class Class, fields ...Field) *Op {
+func op(name string, bits uint32, class timing.Class, fields ...Field) *Op {
 	o := &Op{Name: name, Class: class, Fields: fields, bits: bits, mask: 1<<32 - 1}
 	for _, field := range fields {
 		o.mask &^= field.mask()

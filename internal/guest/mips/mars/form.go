@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"perf/internal/core/timing"
 	"perf/internal/guest/mips/isa"
 )
 
@@ -52,7 +53,7 @@ var fieldClasses = map[isa.Kind]class{
 }
 
 func (t formTable) addBasic(op *isa.Op) {
-	if op.Class == isa.Load || op.Class == isa.Store {
+	if op.Class == timing.Load || op.Class == timing.Store {
 		t.add(op.Name, access(op.Name), fieldClasses[op.Fields[0].Kind], address)
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"perf/internal/asm"
+	"perf/internal/core/timing"
 	"perf/internal/guest/mips/isa"
 )
 
@@ -77,10 +78,10 @@ func (p *pendingInstruction) encode() {
 	for i, in := range p.expand().code {
 		address := p.address + instructionBytes*uint32(i)
 		word := in.Encode(address)
-		if decoded, _ := isa.Decode(word, address); name.text != "" && in.Class == isa.Branch && decoded.Last() != in.Last() {
+		if decoded, _ := isa.Decode(word, address); name.text != "" && in.Class == timing.Branch && decoded.Last() != in.Last() {
 			u.far[address] = in.Last()
 			u.warnf(p.line, name, "%s is too far for a branch on a real MIPS, though MARS gets there", clip(name.text))
-		} else if name.text != "" && in.Class == isa.Jump && decoded.Last() != in.Last() {
+		} else if name.text != "" && in.Class == timing.Jump && decoded.Last() != in.Last() {
 			u.errorf(p.line, name, "%s is at 0x%08x, which a jump cannot reach from here", clip(name.text), in.Last()).
 				WithHint("if it labels code, see that .text stands above it")
 		}

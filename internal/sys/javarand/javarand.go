@@ -1,12 +1,13 @@
-package java
+// Package javarand is the generator behind the random services of MARS and RARS, and their caches' random replacement.
+package javarand
 
 // Random is java.util.Random, whose algorithm the language's specification fixes.
 type Random struct{ state uint64 }
 
 const multiplier, increment, stateBits = 0x5DEECE66D, 11, 48
 
-// NewRandom is new Random(seed).
-func NewRandom(seed int64) Random {
+// New is new Random(seed).
+func New(seed int64) Random {
 	return Random{(uint64(seed) ^ multiplier) % (1 << stateBits)}
 }
 

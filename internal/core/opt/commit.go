@@ -1,0 +1,47 @@
+package opt
+
+import "perf/internal/core/ir"
+
+// commit adds what an instruction does to the cycle model's own state.
+// It comes last, when the instruction can no longer give up and do it all a second time on the slow path.
+func (f *forwarder) commit(n *node) {
+	for _, op := range n.Ops {
+		switch op.Code {
+		case ir.Charge:
+			f.charge(n, n.Costs[op.Imm].Cause, f.values[op.Args[0]])
+		case ir.PutTable:
+			op.Args[0] = f.values[op.Args[0]]
+			f.effect(op)
+		default:
+		}
+	}
+	for _, access := range n.Accesses {
+		f.log(access)
+	}
+	if n.Reserve > 0 {
+		f.burn(f.constant(n.Reserve))
+	}
+}
+
+func (f *forwarder) burn(fuel ir.Value) { f.put(ir.Fuel, f.binary(ir.Sub, f.get(ir.Fuel), fuel)) }
+
+func (f *forwarder) charge(n *node, cause ir.Cause, cycles ir.Value) {
+	if f.is(cycles, 0) {
+		return
+	}
+	f.region.Tallies = append(f.region.Tallies, ir.Tally{Site: n.Site, Function: n.in.function, Cause: cause})
+	f.effect(ir.Op{Code: ir.Charge, Imm: uint32(len(f.region.Tallies) - 1), Args: [3]ir.Value{cycles}})
+	f.burn(cycles)
+}
+
+// log writes a record even for an access that does not happen, so that a block moves the log's end by a constant.
+func (f *forwarder) log(access ir.Access) {
+	port := f.constant(access.Port)
+	if access.Unless != ir.None {
+		port = f.make(ir.Op{Code: ir.Select, Args: [3]ir.Value{f.values[access.Unless], f.constant(0), port}})
+	}
+	end := f.get(ir.LogEnd)
+	base, offset := f.splitOffset(end)
+	f.effect(ir.Op{Code: ir.Log, Imm: offset, Args: [3]ir.Value{f.values[access.Address], base, port}})
+	f.put(ir.LogEnd, f.binary(ir.Add, end, f.constant(ir.LogRecordBytes)))
+}

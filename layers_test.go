@@ -28,7 +28,7 @@ var layers = []struct{ packages, mayImport string }{
 	{"interp jit/...", "core/... jit/... sys/limits"},
 	{"profile", "core/ir core/machine core/outcome core/timing asm source"},
 	{"analysis/...", "analysis/... core/ir core/machine asm source guest profile result sys/limits"},
-	{"guest/all", "guest/..."},
+	{"guest/all", "guest/... source"},
 	{"guest/...", "guest/... core/ir core/machine core/timing asm source analysis/flow analysis/rewrite sys/..."},
 
 	// A result knows no machine, and reports know only results.
@@ -110,7 +110,7 @@ func TestOnlyGuestsKnowTheirNames(t *testing.T) {
 		names = append(append(names, g.Info().Name), g.Info().Dialects...)
 	}
 	eachSource(t, func(name, file string, syntax *ast.File) {
-		if among("guest/... testkit/... labs", name) {
+		if among("guest/... testkit/... labs core/timing", name) { // a lab is for a guest, and a preset is named after a tool
 			return
 		}
 		ast.Inspect(syntax, func(node ast.Node) bool {

@@ -49,6 +49,7 @@ type Request struct {
 	// These are for a run without a lab.
 	Call   string
 	Set    []string  // each REG=VALUE
+	Args   []string  // each an --arg
 	Seed   uint64    // 0 for the default
 	Input  io.Reader // the program's keyboard; nil for none
 	Output io.Writer // its text screen; nil for none
@@ -103,7 +104,7 @@ func (r Request) job() (j job.Job, err error) {
 		Options: guest.Options{Dialect: r.Dialect, ABI: r.ABI, Model: r.Model, Settings: r.Settings},
 		Engine:  r.Engine,
 	}
-	j.Input = run.Input{Call: r.Call, Set: r.Set, Seed: cmp.Or(r.Seed, run.DefaultSeed), Screen: r.Output}
+	j.Input = run.Input{Call: r.Call, Set: r.Set, Args: r.Args, Seed: cmp.Or(r.Seed, run.DefaultSeed), Screen: r.Output}
 	j.Case, j.Reveal = r.Case, r.Reveal
 	if r.Lab != nil {
 		j.Lab = r.Lab.loaded

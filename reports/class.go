@@ -7,7 +7,6 @@ import (
 	"html/template"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 
 	"perf/internal/result"
@@ -25,6 +24,7 @@ type classPage struct {
 	Scores         *chart.Chart
 	Costs          *chart.Chart
 	Sizes          *chart.Chart
+	Losses         []*loss
 	Failures       []*commonFailure
 	Identical      [][]*result.Student
 }
@@ -32,12 +32,6 @@ type classPage struct {
 type leader struct {
 	Place int
 	*result.Submission
-}
-
-// commonFailure is one way of going wrong, as its first student met it.
-type commonFailure struct {
-	*result.Submission
-	Students []*result.Student
 }
 
 func newClassPage(class *result.Class) *classPage {
@@ -88,6 +82,7 @@ func ClassPage(w io.Writer, class *result.Class) (err error) {
 		}
 	}
 	p.Leaders, p.Failures, p.Flags = first(p.Leaders, mostLeaders), commonFailures(class), flags(class)
+	p.Losses = losses(class)
 	return render(w, "class.html", p)
 }
 
@@ -126,29 +121,6 @@ func flags(class *result.Class) (all []*flag) {
 	slices.SortStableFunc(all, func(x, y *flag) int { return len(x.Students) - len(y.Students) })
 	return all
 }
-
-var particulars = regexp.MustCompile(`"[^"]*"|\b(0x)?\d[\da-f,]*\b`)
-
-func commonFailures(class *result.Class) []*commonFailure {
-	const most = 8
-	var failures []*commonFailure
-	byKind := map[string]*commonFailure{}
-	for _, s := range class.Students {
-		if work := s.Submission; work != nil && work.Error != nil {
-			kind := work.FailedCase + "\n" + particulars.ReplaceAllString(work.Error.Message, "")
-			if byKind[kind] == nil {
-				byKind[kind] = &commonFailure{Submission: work}
-				failures = append(failures, byKind[kind])
-			}
-			byKind[kind].Students = append(byKind[kind].Students, s)
-		}
-	}
-	slices.SortStableFunc(failures, func(x, y *commonFailure) int { return len(y.Students) - len(x.Students) })
-	return first(failures, most)
-}
-
-// Some returns a few of those who failed so.
-func (f *commonFailure) Some() []*result.Student { return first(f.Students, 3) }
 
 // Leaderboard writes the page that a class may see: no name is on it.
 func Leaderboard(w io.Writer, class *result.Class) error {

@@ -21,8 +21,8 @@ func Feedback(w io.Writer, setup *result.Setup, s *result.Student) error {
 func Details(w io.Writer, r *result.Result) error {
 	p := newPage(abridged(r))
 	const mostFailures = 4 // they come before the source here
-	shown := first(p.Failing, mostFailures)
-	p.Graded, p.Failing, p.NotShown = true, shown, p.NotShown+len(p.Failing)-len(shown)
+	p.Graded = true
+	p.showFailures(mostFailures)
 	return render(w, "details", p)
 }
 

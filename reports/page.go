@@ -40,9 +40,9 @@ func newPage(r *result.Result) *page {
 	const mostCases = 12
 	p := &page{
 		Result: r, Messages: r.Log.String(), TopLoops: first(r.Loops, 6), TopFunctions: first(r.Functions, 20),
-		Flames: flames(r.Profile.Roots, allCycles(r), allCycles(r)), Failing: first(variedFirst(shownFailures(r)), mostCases), Sources: viewSources(r),
+		Flames: flames(r.Profile.Roots, allCycles(r), allCycles(r)), Sources: viewSources(r),
 	}
-	p.NotShown = len(r.Failures()) - len(p.Failing)
+	p.showFailures(mostCases)
 	visible := slices.DeleteFunc(slices.Clone(r.Cases), func(c *result.Case) bool { return c.Hidden || c.Unrun })
 	if slices.ContainsFunc(r.Rubric, func(m result.Mark) bool { return m.ForPerson }) {
 		p.ToJudge = slices.DeleteFunc(slices.Clone(visible), func(c *result.Case) bool { return !c.Passed || c.Transcript == "" })
@@ -65,6 +65,30 @@ func newPage(r *result.Result) *page {
 		p.Heat = newHeatMap(r.Screen)
 	}
 	return p
+}
+
+// showFailures picks a case for every item that lost points, and then others up to a number.
+func (p *page) showFailures(most int) {
+	var cited, others []*result.Case
+	for _, c := range variedFirst(shownFailures(p.Result)) {
+		if len(p.CostBy(c)) > 0 {
+			cited = append(cited, c)
+		} else {
+			others = append(others, c)
+		}
+	}
+	p.Failing = slices.Concat(cited, first(others, max(0, most-len(cited))))
+	p.NotShown = len(p.Failures()) - len(p.Failing)
+}
+
+// CostBy names the items whose loss a case is cited for.
+func (p *page) CostBy(c *result.Case) (items []string) {
+	for _, mark := range p.Rubric {
+		if mark.Case == c.Name && c.Name != "" {
+			items = append(items, mark.Name)
+		}
+	}
+	return items
 }
 
 // variedFirst brings forward the first case of each group, so that the few that are shown are not all of one mistake.

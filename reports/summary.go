@@ -23,6 +23,7 @@ func Summary(to Terminal, r *result.Result) error {
 	t.verdict(r)
 	if r.Status != outcome.AsmError {
 		t.failures(r)
+		t.transcript(r)
 		t.findings(r)
 		t.totals(r)
 		t.causes(r)
@@ -75,6 +76,7 @@ func (t *text) failures(r *result.Result) {
 		t.heading("Case %s", c.Name)
 		t.problem(c.Error)
 		t.indented(c.Shown)
+		t.indented(c.Diff)
 		t.line("  replay: %s", replay(r, c))
 	}
 	if rest := failures[min(len(failures), shown):]; len(rest) > 0 {
@@ -89,6 +91,14 @@ func (t *text) failures(r *result.Result) {
 	}
 	if others := len(r.Failures()) - len(failures); others > 0 {
 		t.line("\nNot shown: %s that are hidden, or were not run after three had ended at a limit or a fault.", plural(others, "case"))
+	}
+}
+
+// transcript shows both sides of a case that was replayed alone.
+func (t *text) transcript(r *result.Result) {
+	if len(r.Cases) == 1 && r.Rubric == nil && r.Cases[0].Transcript != "" {
+		t.heading("Transcript")
+		t.indented(r.Cases[0].Transcript)
 	}
 }
 

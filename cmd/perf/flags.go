@@ -66,6 +66,7 @@ func (f *programFlags) withRunning() *programFlags {
 	f.set.StringVar(&r.Case, "case", "", "run only this `CASE` of the lab, by name or as a literal input")
 	f.set.StringVar(&r.Call, "call", "", "call this `SYMBOL`, and stop when it returns")
 	f.set.StringArrayVar(&r.Set, "set", nil, "start with `REG=VALUE`; may be repeated")
+	f.set.StringArrayVar(&r.Args, "arg", nil, "give the program this `TEXT` as an argument; may be repeated")
 	f.set.StringVar(&f.input, "input", "", "the `FILE` that is the program's keyboard (default: standard input)")
 	f.set.Uint64Var(&r.Seed, "seed", run.DefaultSeed, "the `NUMBER` behind the program's random numbers and clock; with --lab, the private seed")
 	f.set.BoolVar(&r.Reveal, "reveal", false, "show the lab's hidden cases like any others")

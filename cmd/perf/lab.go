@@ -75,33 +75,55 @@ func writeFolder(folder string, files author.Files) error {
 }
 
 func labNewCommand() *cobra.Command {
-	var isa, dialect, from string
+	var from string
+	var examples author.Examples
 	command := &cobra.Command{
-		Use:     "new DIR (--isa ISA [--dialect NAME] | --from LAB)",
-		Short:   "Start a lab, from a working example or from a built-in lab",
-		Example: "  perf lab new sum --isa mips\n  perf lab new sum68 --isa m68k --dialect easy68k\n  perf lab new program3 --from lc3-tic",
-		Args:    needArguments(1),
-		RunE: func(_ *cobra.Command, folders []string) (err error) {
+		Use:   "new DIR (--isa ISA [--dialect NAME] [--reference FILE --inputs FILE...] | --from LAB)",
+		Short: "Start a lab, from a working example, from your solution and its inputs, or from a built-in lab",
+		Example: `  perf lab new sum --isa mips
+  perf lab new sum68 --isa m68k --dialect easy68k
+  perf lab new primes --isa mips --reference primes.asm --inputs small.txt large.txt
+  perf lab new program3 --from lc3-tic`,
+		Args: func(command *cobra.Command, arguments []string) error {
+			if len(examples.Inputs) > 0 && len(arguments) > 1 {
+				return nil // the inputs after the first
+			}
+			return needArguments(1)(command, arguments)
+		},
+		RunE: func(command *cobra.Command, arguments []string) (err error) {
+			folder := arguments[0]
+			examples.Inputs = append(expand(examples.Inputs), arguments[1:]...)
 			var files author.Files
+			var notes []string
 			switch {
-			case (isa == "") == (from == ""):
+			case (examples.Reference == "") != (len(examples.Inputs) == 0):
+				err = errors.New("--reference and --inputs go together: your solution, and what to type at it")
+			case (examples.ISA == "" && examples.Reference == "") == (from == ""):
 				err = fmt.Errorf("give either --isa (%s) or --from (%s)", strings.Join(run.ISAs(), ", "), strings.Join(lab.Builtins(), ", "))
-			case from != "" && dialect != "":
+			case from != "" && examples.Dialect != "":
 				err = errors.New("--dialect goes with --isa, not with --from")
-			case isa != "":
-				files, err = author.Starter(folders[0], isa, dialect)
+			case from != "":
+				files, err = author.Copy(folder, from)
+			case examples.Reference != "":
+				files, notes, err = author.FromExamples(command.Context(), folder, examples)
 			default:
-				files, err = author.Copy(folders[0], from)
+				files, err = author.Starter(folder, examples.ISA, examples.Dialect)
 			}
 			if err != nil {
 				return err
 			}
-			return writeFolder(folders[0], files)
+			for _, note := range notes {
+				fmt.Println(source.Printable(note))
+			}
+			return writeFolder(folder, files)
 		},
 	}
-	command.Flags().StringVar(&isa, "isa", "", "start from \"sum an array\" for this `ISA`: "+strings.Join(run.ISAs(), ", "))
-	command.Flags().StringVar(&dialect, "dialect", "", "with --isa, the `NAME` of the assembler that the lab is for, such as easy68k")
-	command.Flags().StringVar(&from, "from", "", "start from this built-in `LAB`: "+strings.Join(lab.Builtins(), ", "))
+	flags := command.Flags()
+	flags.StringVar(&examples.ISA, "isa", "", "start from \"sum an array\" for this `ISA`: "+strings.Join(run.ISAs(), ", "))
+	flags.StringVar(&examples.Dialect, "dialect", "", "with --isa, the `NAME` of the assembler that the lab is for, such as easy68k")
+	flags.StringVar(&examples.Reference, "reference", "", "make the lab from this solution, a `FILE`, whose output students must match")
+	flags.StringArrayVar(&examples.Inputs, "inputs", nil, "with --reference, one `FILE` for each case, of what to type")
+	flags.StringVar(&from, "from", "", "start from this built-in `LAB`: "+strings.Join(lab.Builtins(), ", "))
 	return command
 }
 

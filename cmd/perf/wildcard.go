@@ -3,11 +3,12 @@ package main
 import (
 	"cmp"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"perf/internal/source"
 )
 
 // addWildcards expands a command's arguments, which cmd.exe and PowerShell leave to the program.
@@ -43,11 +44,11 @@ func matching(pattern string) (paths []string) {
 	if above != "" {
 		folders = matching(above)
 	}
-	name = strings.NewReplacer(`[`, `\[`, `\`, `\\`).Replace(strings.ToLower(name))
+	name = strings.ToLower(name)
 	for _, folder := range folders {
 		entries, _ := os.ReadDir(cmp.Or(folder, ".")) // what is no folder has no matches
 		for _, entry := range entries {
-			matched, _ := path.Match(name, strings.ToLower(entry.Name())) // the pattern is valid
+			matched := source.MatchName(name, strings.ToLower(entry.Name()))
 			if matched && (entry.Name()[0] != '.' || name[0] == '.') {
 				paths = append(paths, filepath.Join(folder, entry.Name()))
 			}

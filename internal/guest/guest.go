@@ -49,6 +49,9 @@ type Info struct {
 	ABIs     []string // empty if there is only one convention
 	Settings []Setting
 
+	// TakesArguments says that a program can be given a command line.
+	TakesArguments bool
+
 	// Revisions says how often each model's counts have changed since its first release. TestModelVersions notices when they do.
 	Revisions map[string]int
 

@@ -25,6 +25,12 @@ type System struct {
 
 	// Seed sets what the guest's random numbers and time of day follow, for the next run. It may be nil.
 	Seed func(seed uint64)
+
+	// PassArguments gives the whole program its command line, for the next run. It is nil unless [Info.TakesArguments].
+	PassArguments func(program string, arguments []string) error
+
+	// Farewell is what the system itself prints as a program halts.
+	Farewell string
 }
 
 // Convention is how a guest's subroutines are called.

@@ -55,6 +55,8 @@ func (l *Lab) builtins() starlark.StringDict {
 		"item": newItem, "mark": newMark, "for_person": newForPerson, "figure": newFigure,
 		"linear": newLinear, "ratio": newRatio, "tiers": newTiers, "rank": newRank,
 		"require": newDemand(true), "forbid": newDemand(false), "like_reference": newLikeness,
+		"text": newText, "contains": newContains, "lacks": newLacks, "matches": newMatches, "numbers": newNumbers,
+		"closeness": closeness, "menu_key": menuKey,
 		"inputs": newSpace, "canvas": newCanvas, "random": seededRandom, "find_all": findAll,
 	} {
 		globals[name] = b.named(name)

@@ -18,6 +18,8 @@ type Case struct {
 	place     string         // where the script made it
 	call      starlark.Value // a subroutine's name; None for the whole program; nil for the lab's choice
 	Arguments []Scalar
+	Words     []string               // the same as a command line; nil if it names none
+	Files     []Pair[string, string] // nil for the lab's own
 	Registers []Pair[string, Scalar]
 	Buffers   []Pair[string, *Data]
 	Memory    []Pair[Scalar, *Data]
@@ -41,13 +43,14 @@ func (c *Case) Blame(err error) error { return fmt.Errorf("%s: %w", c.place, err
 func newCase(c call) (starlark.Value, error) {
 	made := &Case{Seed: 1, place: c.place()}
 	var arguments, screen, fill, ends, expect starlark.Value
-	var registers, buffers, memory *starlark.Dict
+	var registers, buffers, memory, files *starlark.Dict
 	size := -1
 	if err := c.unpack(
 		"name", &made.Name, "call?", &made.call, "args?", &arguments, "registers?", &registers, "buffers?", &buffers, "memory?", &memory,
 		"screen?", &screen, "input?", &made.Input, "seed?", &made.Seed, "dialogue??", &made.dialogue, "until_filled?", &fill,
 		"max_cycles?", &made.MaxCycles, "ends?", &ends, "expect?", &expect, "check??", &made.check,
 		"group?", &made.Group, "measured?", &made.Measured, "hidden?", &made.Hidden, "about?", &made.about, "size?", &size,
+		"files?", &files,
 	); err != nil {
 		return nil, err
 	}
@@ -56,6 +59,8 @@ func newCase(c call) (starlark.Value, error) {
 	}
 	err := errors.Join(
 		into(&made.Arguments)(each(arguments, "args", asScalar)),
+		into(&made.Words)(each(arguments, "args", asWordOfCommand)),
+		into(&made.Files)(pairs(files, "files", asText, asText)),
 		into(&made.Registers)(pairs(registers, "registers", asText, asScalar)),
 		into(&made.Buffers)(pairs(buffers, "buffers", asText, asData)),
 		into(&made.Memory)(pairs(memory, "memory", asScalar, asData)),
@@ -72,6 +77,18 @@ func newCase(c call) (starlark.Value, error) {
 		err = errors.Join(err, notText)
 	}
 	return wrap(c, made, made.about, made.dialogue, made.check), err
+}
+
+// asWordOfCommand writes a number in decimal. asScalar reports whatever is wrong with it.
+func asWordOfCommand(v starlark.Value) (string, error) {
+	if text, ok := starlark.AsString(v); ok {
+		return text, nil
+	}
+	if _, ok := v.(starlark.Int); ok {
+		return v.String(), nil
+	}
+	sized, _ := asScalar(v)
+	return fmt.Sprint(sized.Value), nil
 }
 
 func asStatus(v starlark.Value) (outcome.Status, error) {

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
+	"perf/internal/result"
 )
 
 // Run is a case that has run, as its check sees it.
@@ -16,6 +18,7 @@ type Run struct {
 	*machine.Stop
 	Filled                     bool // every pixel was written in the colour that the case waited for
 	Output, Transcript, Unread string
+	Printed                    string // the output without the system's farewell
 	Slept                      time.Duration
 	Cycles                     uint64
 	WordBytes                  uint8
@@ -27,6 +30,9 @@ type State interface {
 	ReadRegister(name string) (uint32, error)
 	ReadData(where Scalar, size uint8, count int) ([]uint32, error)
 	CallsTo(stub string) ([][]uint32, error)
+
+	// ReadFile returns a file that the run wrote.
+	ReadFile(name string) (text string, written bool)
 
 	// ReadScreen returns nil if there is none.
 	ReadScreen() *Canvas
@@ -40,6 +46,8 @@ type Verdict struct {
 	Failed   bool
 	Unsure   bool // it cannot tell, so a person must
 	Message  string
+	Kind     string
+	Credit   result.Points // of one, if it failed
 	Notes    Notes
 	Expected *Canvas // the right picture, if the script drew it
 }
@@ -49,8 +57,10 @@ type Notes struct{ value starlark.Value }
 
 func newVerdict(c call) (starlark.Value, error) {
 	var v Verdict
-	var passed, screen starlark.Value
-	if err := c.unpack("passed", &passed, "message?", &v.Message, "notes?", &v.Notes.value, "screen?", &screen); err != nil {
+	var passed, screen, credit starlark.Value
+	if err := c.unpack(
+		"passed", &passed, "message?", &v.Message, "notes?", &v.Notes.value, "screen?", &screen, "credit?", &credit, "kind?", &v.Kind,
+	); err != nil {
 		return nil, err
 	}
 	v.Unsure = absent(passed)
@@ -58,7 +68,7 @@ func newVerdict(c call) (starlark.Value, error) {
 	if v.Failed {
 		v.Message = cmp.Or(v.Message, "the lab's check failed")
 	}
-	err := into(&v.Expected)(asCanvas(screen))
+	err := errors.Join(into(&v.Expected)(asCanvas(screen)), into(&v.Credit)(asCredit(credit)))
 	return wrap(c, v, v.Notes.value), err
 }
 
@@ -89,6 +99,7 @@ func (d *Dialogue) describe(run *Run) starlark.Value {
 		"filled":     starlark.Bool(run.Filled),
 		"exit_code":  starlark.MakeInt(run.Code),
 		"output":     starlark.String(run.Output),
+		"printed":    starlark.String(run.Printed),
 		"transcript": starlark.String(run.Transcript),
 		"unread":     starlark.String(run.Unread),
 		"slept":      starlark.MakeInt64(run.Slept.Milliseconds()),
@@ -98,6 +109,7 @@ func (d *Dialogue) describe(run *Run) starlark.Value {
 	}
 	for name, method := range map[string]builtin{
 		"register": run.register, "read": run.read, "calls": run.calls, "screen": run.screen, "changed": run.changed,
+		"file": run.file,
 	} {
 		fields[name] = method.named(name)
 	}
@@ -157,6 +169,15 @@ func (r *Run) screen(c call) (starlark.Value, error) {
 		return canvas, c.unpack()
 	}
 	return starlark.None, c.unpack()
+}
+
+func (r *Run) file(c call) (starlark.Value, error) {
+	var name string
+	err := c.unpack("name", &name)
+	if text, written := r.State.ReadFile(name); written {
+		return starlark.String(text), err
+	}
+	return starlark.None, err
 }
 
 func (r *Run) changed(c call) (starlark.Value, error) { return numbers(r.State.Changed()), c.unpack() }

@@ -20,9 +20,9 @@ func (l *Lab) declare(c call) (starlark.Value, error) {
 	if l.Name != "" {
 		return nil, errors.New("a script declares only one lab")
 	}
-	var library, stubs, rubric, figures, submit, inputs starlark.Value
+	var library, stubs, rubric, figures, submit, inputs, headers, replacements starlark.Value
 	var points starlark.Value = starlark.MakeInt(0)
-	var cycleTable string
+	var cycleTable, driver string
 	var settings, weights *starlark.Dict
 	written, metricName := 1, metrics[0].Name
 	l.Version = 1
@@ -37,6 +37,7 @@ func (l *Lab) declare(c call) (starlark.Value, error) {
 		"check?", &l.Check, "submit?", &submit, "points??", &points, "compiler?", &l.compiler, "cycle_table?", &cycleTable, "weights?", &weights,
 		"crashes_apart?", &l.CrashesApart,
 		"inputs?", &inputs, "found?", &l.found, "advice?", &l.disclosure,
+		"driver?", &driver, "headers?", &headers, "replace?", &replacements,
 	); err != nil {
 		return nil, err
 	}
@@ -45,6 +46,7 @@ func (l *Lab) declare(c call) (starlark.Value, error) {
 	}
 	l.declared = append(l.declared, c.values()...)
 	l.Title, l.declaredAt = cmp.Or(l.Title, l.Name), c.place()
+	l.weighted = weights != nil
 	return starlark.None, errors.Join(
 		into(&l.Stubs)(listOf[*Stub](stubs, "stubs")),
 		into(&l.Items)(listOf[*Item](rubric, "rubric")),
@@ -54,6 +56,7 @@ func (l *Lab) declare(c call) (starlark.Value, error) {
 		into(&l.Points)(asPoints(points)),
 		into(&l.Weights)(readWeights(weights)),
 		into(&l.Spaces)(listOf[*Space](inputs, "inputs")),
+		l.openKit(driver, headers, replacements),
 		l.openLibrary(library), l.readSettings(settings), l.readCycleTable(cycleTable), l.checkRubric(), checkDisclosure(l.disclosure),
 	)
 }

@@ -28,7 +28,9 @@ func (c *Case) HasDialogue() bool { return c.dialogue != nil }
 type Turn struct {
 	Output []byte // since the last turn
 	Want   machine.Want
+	Number bool // it will take the line for a number
 	Slept  time.Duration
+	State  State
 }
 
 var wantNames = map[machine.Want]starlark.String{machine.WantKey: "key", machine.WantLine: "line", machine.WantPoll: "poll"}
@@ -41,6 +43,8 @@ func (d *Dialogue) Answer(turn Turn) (text string, goesOn bool, err error) {
 	answer, err := script.Call(d.thread, d.of.dialogue, record("turn", starlark.StringDict{
 		"output": starlark.String(turn.Output),
 		"want":   wantNames[turn.Want],
+		"number": starlark.Bool(turn.Number),
+		"screen": builtin((&Run{State: turn.State}).screen).named("screen"),
 		"state":  d.scriptState(),
 		"slept":  starlark.MakeInt64(turn.Slept.Milliseconds()),
 	}))

@@ -7,6 +7,8 @@ import (
 	"go.starlark.net/starlark"
 
 	"perf/internal/core/ir"
+	"perf/internal/lab/match"
+	"perf/internal/result"
 )
 
 // Expectation is what must hold when a case has run.
@@ -14,11 +16,15 @@ type Expectation struct {
 	Returns   []Wanted // any one of them
 	Registers []Pair[string, []Wanted]
 	Memory    []Pair[Scalar, *Data]
-	Output    []string
+	Output    match.Rule // nil for any
+	Files     []Pair[string, match.Rule]
 	Calls     []Pair[string, CallPattern]
 	Screen    *Canvas
 	Tolerance int
 	Preserved bool
+
+	// NearMiss is the most of a point that wrong memory, text or pixels earn.
+	NearMiss result.Points
 
 	Like *Likeness // what the reference must supply
 
@@ -37,11 +43,12 @@ type alternatives starlark.Tuple
 
 func newExpectation(c call) (starlark.Value, error) {
 	e := &Expectation{Preserved: true}
-	var returns, output, screen starlark.Value
-	var registers, memory, calls, mayWrite *starlark.Dict
+	var returns, output, screen, nearMiss starlark.Value
+	var registers, memory, calls, mayWrite, files *starlark.Dict
 	if err := c.unpack(
 		"returns?", &returns, "registers?", &registers, "memory?", &memory, "output?", &output, "calls?", &calls,
 		"screen?", &screen, "wrong_pixels?", &e.Tolerance, "preserved?", &e.Preserved, "writes_only?", &mayWrite,
+		"files?", &files, "near_miss?", &nearMiss,
 	); err != nil {
 		return nil, err
 	}
@@ -50,7 +57,9 @@ func newExpectation(c call) (starlark.Value, error) {
 		into(&e.Returns)(asWanted(returns)),
 		into(&e.Registers)(pairs(registers, "registers", asText, asWanted)),
 		into(&e.Memory)(pairs(memory, "memory", asScalar, asData)),
-		into(&e.Output)(each(choices(output), "output", asText)),
+		into(&e.Output)(asTextRule(output)),
+		into(&e.Files)(pairs(files, "files", asText, asFileRule)),
+		into(&e.NearMiss)(asCredit(nearMiss)),
 		into(&e.Calls)(pairs(calls, "calls", asText, asCallPattern)),
 		into(&e.Screen)(asCanvas(screen)),
 		into(&e.MayWrite)(pairs(mayWrite, "writes_only", asScalar, asWord)),

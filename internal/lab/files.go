@@ -57,7 +57,7 @@ func (l *Lab) open(file string) (*source.File, error) {
 	return src, err
 }
 
-var includeDirective = regexp.MustCompile(`(?im)^[ \t]*[.#]?[ \t]*inc(?:lude|bin)[ \t]+["<]?([^"<>\s;]+)`)
+var includeDirective = regexp.MustCompile(`(?im)^[ \t]*[.#]?[ \t]*inc(?:lude|bin)[ \t]+["'<]?([^"'<>\s;]+)`)
 
 // openAssembly also counts what a source includes among the lab's parts.
 func (l *Lab) openAssembly(file string) (*source.File, error) {

@@ -11,7 +11,8 @@ import (
 	"perf/internal/sys/sheet"
 )
 
-// Item is one line of a rubric. At most one of the fields after the blank line is set, and says how it is marked.
+// Item is one line of a rubric. At most one of the fields after the blank line is set, and says how it is marked;
+// but Demands may go with ForPerson, who is then shown what breaks them.
 type Item struct {
 	Name, Place string
 	Points      result.Points
@@ -63,7 +64,7 @@ func newItem(c call) (starlark.Value, error) {
 	if metricName != "" {
 		errs = append(errs, into(&it.Metric)(findMetric(metricName)))
 	}
-	ways := []bool{it.judge != nil, it.ForPerson != "", named != nil, code != nil, rule != nil}
+	ways := []bool{it.judge != nil, it.ForPerson != "", named != nil, code != nil && it.ForPerson == "", rule != nil}
 	if first := slices.Index(ways, true); slices.Contains(ways[first+1:], true) {
 		errs = append(errs, errors.New("give it only one of judge, for_person, named, code and rule"))
 	}

@@ -7,6 +7,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"perf/internal/lab/match"
 	"perf/internal/result"
 )
 
@@ -25,6 +26,7 @@ type Answer struct {
 	Memory    [][]uint32 `json:"memory,omitempty"`
 	Output    []byte     `json:"output,omitempty"`
 	Screen    []uint32   `json:"screen,omitempty"`
+	Files     [][]byte   `json:"files,omitempty"`
 }
 
 // Likeness says in what a run must agree with the reference's.
@@ -33,16 +35,47 @@ type Likeness struct {
 	Registers      []string
 	Memory         []Pair[Scalar, *Data] // only the data's shape matters
 	Output, Screen bool
+	Files          []string
+
+	// Text must be the same byte for byte, unless one of these is set.
+	Leniency    *match.Leniency
+	OnlyNumbers bool
+}
+
+func (like *Likeness) ruleFor(text []byte) match.Rule {
+	switch {
+	case like.OnlyNumbers:
+		return match.Numbers{Want: match.NumbersIn(string(text))}
+	case like.Leniency != nil:
+		return match.Text{Want: string(text), Leniency: *like.Leniency}
+	default:
+		return match.Exactly(text)
+	}
+}
+
+// readLeniency also takes "words", which leaves only the numbers to compare.
+func (like *Likeness) readLeniency(ignore starlark.Value) error {
+	if absent(ignore) {
+		return nil
+	}
+	names, err := each(listed(ignore), "ignore", asText)
+	if err != nil {
+		return err
+	}
+	like.OnlyNumbers = slices.Contains(names, "words")
+	leniency, err := match.Ignoring(slices.DeleteFunc(names, func(name string) bool { return name == "words" }))
+	like.Leniency = &leniency
+	return err
 }
 
 func newLikeness(c call) (starlark.Value, error) {
 	like := &Likeness{}
 	e := &Expectation{Preserved: true, Like: like}
-	var registers starlark.Value
+	var registers, files, ignore, nearMiss starlark.Value
 	var memory *starlark.Dict
 	if err := c.unpack(
 		"returns?", &like.Returns, "registers?", &registers, "memory?", &memory, "output?", &like.Output, "screen?", &like.Screen,
-		"preserved?", &e.Preserved,
+		"preserved?", &e.Preserved, "files?", &files, "ignore?", &ignore, "near_miss?", &nearMiss,
 	); err != nil {
 		return nil, err
 	}
@@ -50,9 +83,12 @@ func newLikeness(c call) (starlark.Value, error) {
 		checkSize(like.Returns, true),
 		into(&like.Registers)(each(registers, "registers", asText)),
 		into(&like.Memory)(pairs(memory, "memory", asScalar, asData)),
+		into(&like.Files)(each(files, "files", asText)),
+		into(&e.NearMiss)(asCredit(nearMiss)),
+		like.readLeniency(ignore),
 	)
-	if err == nil && like.Returns+len(like.Registers)+len(like.Memory) == 0 && !like.Output && !like.Screen {
-		err = errors.New("say what must be alike: returns, registers, memory, output or screen")
+	if err == nil && like.Returns+len(like.Registers)+len(like.Memory)+len(like.Files) == 0 && !like.Output && !like.Screen {
+		err = errors.New("say what must be alike: returns, registers, memory, output, files or screen")
 	}
 	return wrap(c, e), err
 }
@@ -82,7 +118,7 @@ func (l *Lab) Expectation(c *Case, width, height int) (*Expectation, error) {
 	}
 	answer, ok := l.key.Answers[c.Name]
 	if !ok || len(answer.Registers) != len(like.Registers) || len(answer.Memory) != len(like.Memory) ||
-		like.Screen && len(answer.Screen) != width*height {
+		len(answer.Files) != len(like.Files) || like.Screen && len(answer.Screen) != width*height {
 		return nil, ErrNoAnswer
 	}
 	e := *c.Expect
@@ -97,7 +133,10 @@ func (l *Lab) Expectation(c *Case, width, height int) (*Expectation, error) {
 		e.Memory = append(e.Memory, Pair[Scalar, *Data]{place.Key, &Data{place.Value.Size, answer.Memory[i]}})
 	}
 	if like.Output {
-		e.Output = []string{string(answer.Output)}
+		e.Output = like.ruleFor(answer.Output)
+	}
+	for i, name := range like.Files {
+		e.Files = append(e.Files, Pair[string, match.Rule]{name, like.ruleFor(answer.Files[i])})
 	}
 	if like.Screen {
 		e.Screen = &Canvas{width, height, answer.Screen}

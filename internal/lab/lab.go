@@ -42,7 +42,10 @@ type Lab struct {
 	// Library is the lab's own code and data, to be assembled with a submission.
 	Library []*source.File
 
-	// Submit lists what a student may hand in: any one of these sets of files.
+	// Kit is what is assembled as a part of a submission; nil for nothing.
+	Kit *source.Kit
+
+	// Submit lists what a student may hand in: any one of these sets of files, each a name or a pattern.
 	Submit [][]string
 
 	// Spaces are the inputs that a search may try.
@@ -73,7 +76,9 @@ type Lab struct {
 	declaredAt string
 	declared   starlark.Tuple // the arguments of lab(...) and staff(...)
 	loaded     bool           // the scripts have run, and may declare no more
+	builtIn    bool
 	compiler   string
+	weighted   bool // it names weights
 	seed       uint64
 	cases      starlark.Value // a list, or a function that makes one
 	hidden     starlark.Value // the staff's cases, in either form

@@ -48,8 +48,15 @@ func OpenBuiltin(name string) (*Lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Load(folder, name)
+	l, err := Load(folder, name)
+	if err == nil {
+		l.builtIn = true
+	}
+	return l, err
 }
+
+// IsBuiltin reports whether the lab came with perf, and so may change with it.
+func (l *Lab) IsBuiltin() bool { return l.builtIn }
 
 // Load runs the script in a folder.
 func Load(folder fs.FS, reference string) (*Lab, error) {

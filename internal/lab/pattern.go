@@ -12,20 +12,27 @@ import (
 
 var compiled sync.Map // of *regexp.Regexp, by pattern
 
+func compile(pattern string) (*regexp.Regexp, error) {
+	cached, _ := compiled.Load(pattern)
+	if expression, ok := cached.(*regexp.Regexp); ok {
+		return expression, nil
+	}
+	expression, err := regexp.Compile(pattern)
+	if err == nil {
+		compiled.Store(pattern, expression)
+	}
+	return expression, err
+}
+
 // findAll gives each match of a pattern as a record of its text, groups, start and end.
 func findAll(c call) (starlark.Value, error) {
 	var pattern, text string
 	if err := c.unpack("pattern", &pattern, "text", &text); err != nil {
 		return nil, err
 	}
-	cached, _ := compiled.Load(pattern)
-	expression, ok := cached.(*regexp.Regexp)
-	if !ok {
-		var err error
-		if expression, err = regexp.Compile(pattern); err != nil {
-			return nil, err
-		}
-		compiled.Store(pattern, expression)
+	expression, err := compile(pattern)
+	if err != nil {
+		return nil, err
 	}
 	groupsEach := 1 + expression.NumSubexp()
 	found := expression.FindAllStringSubmatchIndex(text, 1+limits.ScriptMatches/groupsEach)

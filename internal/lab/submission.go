@@ -13,6 +13,7 @@ import (
 type Submission struct {
 	Files     []string
 	Warnings  []result.Problem
+	Code      Code
 	Assembled bool
 	Cases     []*result.Case // the item's
 	Notes     map[*result.Case]Notes
@@ -48,6 +49,7 @@ func (it *Item) describe(s Submission) starlark.Value {
 			"passed":  starlark.Bool(c.Passed),
 			"unsure":  starlark.Bool(c.Unsure),
 			"unrun":   starlark.Bool(c.Unrun),
+			"credit":  starlark.Float(float64(c.Earned()) / float64(result.Point)),
 			"message": starlark.String(c.Message),
 			"cycles":  starlark.MakeUint64(c.AllCycles()),
 			"notes":   orNone(s.Notes[c].value),
@@ -55,6 +57,7 @@ func (it *Item) describe(s Submission) starlark.Value {
 	}
 	return record("submission", starlark.StringDict{
 		"files":     texts(files),
+		"sources":   builtin(s.Code.sources).named("sources"),
 		"warnings":  texts(warnings),
 		"assembled": starlark.Bool(s.Assembled),
 		"cases":     starlark.NewList(outcomes),

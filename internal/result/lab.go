@@ -35,6 +35,9 @@ type Case struct {
 
 	Misses *outcome.Misses `json:"misses,omitempty"` // nil without a cache
 
+	// Credit is the part of one point that it earns although it failed.
+	Credit Points `json:"credit,omitempty"`
+
 	Hidden bool `json:"hidden,omitempty"` // its name, figures and message are then withheld
 
 	Slow       bool      `json:"-"` // it ran out of cycles, but ends when it is given more
@@ -42,6 +45,8 @@ type Case struct {
 	Error      *Problem  `json:"-"`
 	Shown      string    `json:"-"` // its input, as the lab draws it
 	Transcript string    `json:"-"`
+	Diff       string    `json:"-"` // between the expected text and its own
+	Kind       string    `json:"-"` // of its failure, in words that fit every program that fails so
 	Pictures   *Pictures `json:"-"`
 }
 
@@ -51,6 +56,14 @@ func Measured(cases []*Case) []*Case {
 		return marked
 	}
 	return cases
+}
+
+// Earned returns the part of one point that the case earns.
+func (c *Case) Earned() Points {
+	if c.Passed {
+		return Point
+	}
+	return c.Credit
 }
 
 // AllCycles returns the case's cycles, the library's included.
@@ -91,6 +104,10 @@ type Mark struct {
 	ForPerson bool   `json:"for_person,omitempty"` // Points then means nothing
 	Later     bool   `json:"later,omitempty"`      // likewise: it needs the whole class, or cases that this copy of the lab lacks
 	Message   string `json:"message,omitempty"`
+
+	// Case is a visible case that cost it points, and Kind the way in which that one failed.
+	Case string `json:"case,omitempty"`
+	Kind string `json:"kind,omitempty"`
 
 	// Figure is what an item for efficiency measured, if the program qualified.
 	Figure *Measure `json:"figure,omitempty"`

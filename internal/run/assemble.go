@@ -18,6 +18,7 @@ import (
 // Assembly is a program with all that is known before it runs.
 type Assembly struct {
 	Asked   Program
+	Sources []*source.File // the user's, as Program knows them
 	Guest   guest.Guest
 	Options guest.Options // those asked for, with the model and whatever was guessed filled in
 	Program *asm.Program  // nil if it does not assemble; Result then says why
@@ -71,6 +72,9 @@ func Assemble(p Program) (*Assembly, error) {
 		a.mentionOtherGuest()
 		return a, nil
 	}
+	if p.Kit != nil {
+		a.Program.SetSuppliedApart()
+	}
 	r.Dialect = a.Program.Dialect
 	r.ABI = a.Program.ABI
 	r.Compiler = a.Program.Compiler
@@ -81,7 +85,9 @@ func Assemble(p Program) (*Assembly, error) {
 // attempt chooses the tool only if the guest was not named. A lab always names it: that a file assembles in PennSim is worth marks.
 func (a *Assembly) attempt() (*attempt, error) {
 	p := a.Asked
-	sources := slices.Concat(p.Sources, p.Library)
+	linked, own := p.Kit.Fit(p.Sources)
+	a.Sources = own
+	sources := slices.Concat(linked, p.Library)
 	if p.ISA == "" && p.Options.Dialect == "" {
 		return tryEachTool(a.Guest, sources, a.Options)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"perf/internal/analysis/check"
 	"perf/internal/analysis/locality"
@@ -70,6 +71,17 @@ func (a *Assembly) Boot(instruments Instruments) (*Machine, error) {
 	}
 	m.gauges.install(instruments)
 	return m, nil
+}
+
+// GiveArguments gives the whole program its command line, for the next run.
+func (m *Machine) GiveArguments(arguments []string) error {
+	if m.PassArguments == nil {
+		return fmt.Errorf("%s programs take no arguments", m.Guest.Info().Title)
+	}
+	if len(strings.Join(arguments, " ")) > limits.ArgumentBytes {
+		return fmt.Errorf("the arguments are over the limit of %d KiB", limits.ArgumentBytes>>10)
+	}
+	return m.PassArguments(m.result.Files[0], arguments)
 }
 
 // TakeFinding returns the first bug that the checker has found since the last call, or nil.

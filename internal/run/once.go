@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"hash"
 	"io"
 	"maps"
@@ -24,6 +25,7 @@ const DefaultSeed = 1
 type Input struct {
 	Call        string   // the subroutine to run, in place of the whole program
 	Set         []string // each REG=VALUE
+	Args        []string // the whole program's arguments
 	Seed        uint64
 	Keyboard    machine.Keyboard
 	Screen      io.Writer
@@ -62,6 +64,14 @@ func (a *Assembly) Once(ctx context.Context, input Input, instruments Instrument
 }
 
 func (m *Machine) connect(input Input, screen io.Writer) error {
+	if len(input.Args) > 0 {
+		if input.Call != "" {
+			return errors.New("--arg is for the whole program: give a subroutine its arguments with --set")
+		}
+		if err := m.GiveArguments(input.Args); err != nil {
+			return fmt.Errorf("--arg: %w", err)
+		}
+	}
 	if err := input.enter(m.System); err != nil {
 		return err
 	}

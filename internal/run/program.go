@@ -18,6 +18,7 @@ import (
 type Program struct {
 	Sources []*source.File
 	Library []*source.File // linked with them, and never counted as the user's
+	Kit     *source.Kit    // assembled among them, and likewise; may be nil
 	ISA     string
 	Options guest.Options
 	Engine  string

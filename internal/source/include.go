@@ -28,6 +28,13 @@ func Open(folder fs.FS, file, name string) (*File, error) {
 
 // Include opens the source that s names in an include directive.
 func (s *File) Include(name string) (*File, error) {
+	if s.kit != nil {
+		return s.kit.include(s, name)
+	}
+	return s.openBeside(name)
+}
+
+func (s *File) openBeside(name string) (*File, error) {
 	file, err := s.resolve(name)
 	if err != nil {
 		return nil, err

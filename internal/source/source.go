@@ -15,6 +15,9 @@ type File struct {
 	// Library marks code that we or a lab supply. Its cycles are never the student's.
 	Library bool
 
+	// Supplied marks a file of a [Kit]. It becomes Library once the program is assembled.
+	Supplied bool
+
 	// ABI, if set, is the only calling convention under which a library source is linked.
 	ABI string
 
@@ -33,6 +36,7 @@ type File struct {
 	lines  []string
 	folder fs.FS  // all that its includes may reach; nil for nothing
 	path   string // within folder
+	kit    *fittedKit
 }
 
 // New makes a source of clean text that can include nothing.

@@ -5,7 +5,7 @@
 load("settings.star", "EFFICIENCY", "FILE_NAME")
 load("screen.star", "BLOCK", "HEIGHT", "WIDTH")
 load("subroutines.star", "INPUTS", "subroutine_cases")
-load("games.star", "game_cases")
+load("games.star", "FEATURES", "game_cases")
 
 SUBROUTINES = ["DRAWH", "DRAWV", "DRAWB", "GETMOV"]
 
@@ -25,22 +25,14 @@ def style(submission):
         return mark(0, "grading stops if the program does not assemble")
     return for_person("style, comments, and a header with a name and a description")
 
-FEATURES = [
-    ("the board", "board"),
-    ("players alternate", "alternate"),
-    ("marks in the right squares", "squares"),
-    ("an illegal move repeats the turn", "illegal"),
-    ("q quits", "quit"),
-    ("an occupied square repeats the turn", "occupied"),
-]
-
 lab(
     name = "lc3-tic",
     title = "Tic-tac-toe on the LC-3",
+    version = 2,
     isa = "lc3",
     dialect = "pennsim",
     submit = [FILE_NAME],
-    cases = lambda random: subroutine_cases(random) + game_cases(),
+    cases = lambda random: subroutine_cases(random) + game_cases(random),
     inputs = INPUTS,
     advice = "rewrites",
     figures = [
@@ -52,10 +44,7 @@ lab(
         item("a plain text file named " + FILE_NAME, 10, named = FILE_NAME),
         item("assembles in PennSim", 10, groups = SUBROUTINES, judge = assembles),
         item("style", 10, judge = style),
-    ] + [item(name, 10, groups = [name]) for name in SUBROUTINES] + [
-        item(name, 5, groups = [group], partial = False)
-        for name, group in FEATURES
-    ] + [
+    ] + [item(name, 10, groups = [name]) for name in SUBROUTINES] + FEATURES + [
         item("efficiency of " + name, points, groups = [group], rule = linear(full = full * pixels, zero = zero * pixels))
         for name, group, pixels in [("DRAWB", "DRAWB", BLOCK * BLOCK), ("clearing the screen", "clear", WIDTH * HEIGHT)]
         for points, full, zero in [EFFICIENCY[group]]

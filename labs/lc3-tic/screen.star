@@ -44,6 +44,11 @@ def shown(pixel):
 def wrong_pixels(actual, expected):
     return [(x, y) for x, y in actual.differences(expected) if shown(actual.at(x, y)) != shown(expected.at(x, y))]
 
+def lit_from(x, y, before, after):
+    """What was drawn, other than black, as distances in memory from a corner and colours. It is the same wherever DRAWB is called."""
+    drawn = [(WIDTH * (py - y) + px - x, shown(after.at(px, py))) for px, py in after.differences(before)]
+    return set([(offset, color) for offset, color in drawn if color != BLACK])
+
 def word(value):
     return "x" + ("000%X" % (value & 0xFFFF))[-4:]
 

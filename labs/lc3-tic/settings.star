@@ -2,6 +2,12 @@
 
 FILE_NAME = "tic.asm"
 
+# Strict marking gives a failing case nothing, makes each game feature all or nothing, and holds prompts to the handout's words.
+STRICT = False
+
+# Otherwise, the most that a failing case earns.
+NEAR_MISS = 0.9
+
 # How many pixels of a picture may be wrong.
 LINE_TOLERANCE = 0  # in each call of DRAWH or DRAWV
 BLOCK_TOLERANCE = 0  # in each call of DRAWB
@@ -12,7 +18,7 @@ MARK_TOLERANCE = 0  # in all the marks of a game
 #   "exact"    character for character
 #   "spacing"  apart from spaces and empty lines
 #   "player"   a prompt need only name X or O, and may follow a message
-CONSOLE = "spacing"
+CONSOLE = "spacing" if STRICT else "player"
 
 # Budgets in cycles. Each allows an address to be multiplied out, by repeated adding, for every pixel.
 GETMOV_CYCLES = 50000

@@ -33,6 +33,7 @@ def runs(random):
 lab(
     name = "masm-tictactoe",
     title = "Tic-tac-toe",
+    version = 2,
     isa = "x86",
     advice = "rewrites",
     max_cycles = 2000000,

@@ -2,7 +2,7 @@
 
 load("board.star", "free", "has_three_in_a_row", "marks", "split")
 load("referee.star", "PROGRAM", "USER", "doubt", "ended_early", "fault", "game", "last_mover", "new_game", "passed", "see", "start")
-load("words.star", "has_words", "numbers_in", "offers_a_new_game", "offers_to_go_on", "offers_to_stop", "question", "shows_in_lower_case")
+load("words.star", "has_words", "menu_for", "numbers_in", "offers_a_new_game", "offers_to_go_on", "offers_to_stop", "question", "shows_in_lower_case")
 
 # As the move after which to stop: never.
 FULL = 10
@@ -43,7 +43,13 @@ def _expected(state, words = ""):
     return "move" if g["moves"] or g["piece"] else "piece"
 
 def _letter(state, plan, letter, words, letters):
-    """Some programs take only the case that their prompt shows, and others only the handout's."""
+    """Some programs take a number, some only the case that their prompt shows, and others only the handout's."""
+    menu = menu_for(letters, words)
+    if menu:
+        return menu[letter]
+    if state["reads_a_number"]:
+        state["guessing"] = True
+        return {"Y": "1", "N": "0", "X": "1", "O": "2"}[letter]
     if shows_in_lower_case(words, letters):
         state["lower_case"] = True
         return letter.lower() if plan["as_shown"] else letter
@@ -86,7 +92,7 @@ def _another_game(state, plan):
 def _yes_or_no(state, plan, words):
     g = game(state)
     full, usual = marks(g["cells"]) == 9, words in state["going_on"]
-    if offers_to_stop(words):
+    if offers_to_stop(words) and not menu_for("YN", words):
         return doubt(state, ["next move", "new game"], "does Y mean going on here? %r" % words)
     if g["answer"] == "N":
         passed(state, "N ends")
@@ -114,7 +120,7 @@ def _yes_or_no(state, plan, words):
 def _check_prompt(state, texts, turn):
     """Returns what a read asks for, and in which words."""
     expected = _expected(state)
-    kind, words = question(texts[-1], expected)
+    kind, words = question(texts[-1], expected, turn.number)
     if not has_words(texts[-1]) and len(texts) > 1 and question(texts[-2], expected)[0] == expected:
         kind, words = question(texts[-2], expected)
     state["guessing"] = state["guessing"] or not kind
@@ -158,6 +164,7 @@ def answer(turn, plan):
     if len(state["games"]) > len(plan["games"]) + 1:
         state["lost"] = True  # it never offers a way out, which is a fault already
         return None
+    state["reads_a_number"] = turn.number
     kind, words = _check_prompt(state, texts, turn)
     reply = _reply(state, plan, kind, words)
     state["seen"] = state.get("seen", 0) + len(turn.output)

@@ -22,8 +22,27 @@ _TOPICS = [
     ("move", r"\b(move|position|cell|square|spot|space|box|number|location|place|where|your (turn|go))\b"),
 ]
 
+_MEANINGS = {
+    "Y": [r"\byes\b", _GOING_ON + "|" + _NEW_GAME],
+    "N": [r"\bno\b", r"\b(quit|stop|exit|end)\b"],
+    "X": [r"\bx\b"],
+    "O": [r"\bo\b"],
+}
+
+def menu_for(letters, words):
+    """The number that stands for each of two letters, if the words are such a menu, as in "1 = yes, 0 = no"."""
+    if _has(_RANGE, words) or _has(r"\by\b", words):
+        return None
+    keys = {}
+    for letter in letters.elems():
+        for pattern in _MEANINGS[letter]:
+            keys[letter] = keys.get(letter) or menu_key(words, pattern)
+    return keys if all(keys.values()) and len(set(keys.values())) == 2 else None
+
 def _kind_of(words, expected):
     """Of the things that the words may ask, the expected one; else the one that comes last or is surest."""
+    if menu_for("XO", words):
+        return "piece"
     ends = sorted([(-match.end, kind) for kind, pattern in _FORMS for match in find_all("(?i)" + pattern, words)])
     kinds = [kind for _, kind in ends] or [kind for kind, pattern in _TOPICS if _has(pattern, words)]
     if kinds == ["pause"] and _has(r"\b[yn]\b", words):
@@ -32,9 +51,13 @@ def _kind_of(words, expected):
         return expected
     return kinds[0] if kinds else None
 
-def question(text, expected):
+def question(text, expected, reads_a_number = False):
     """What a text ends by asking (yes-or-no, piece, move, pause or None), and the words that ask it."""
     lines = [line.strip() for line in text.split("\n") if line.strip()]
+    for count in (1, 2, 3, 4):
+        words = "\n".join(lines[-count:])
+        if reads_a_number and (menu_for("YN", words) or menu_for("XO", words)):
+            return "yes-or-no" if menu_for("YN", words) else "piece", words
     for count in (1, 2, 3):
         words = " ".join(lines[-count:])
         kind = _kind_of(words, expected)

@@ -13,6 +13,8 @@ load(
     "asks_for_a_new_game",
     "common_leads",
     "mentions",
+    "numbered_answer",
+    "offers_letters",
     "offers_y_or_n",
     "only_pauses",
     "pattern_of",
@@ -31,7 +33,7 @@ def answer(turn, seed, games):
     if not s["stopped"]:
         _observe(s, turn.output, turn.slept, ended = False)
     s["read"] += len(turn.output)
-    return None if s["stopped"] else _reply(s) + "\n"
+    return None if s["stopped"] else _reply(s, turn) + "\n"
 
 def review(run, seed, games):
     """The check."""
@@ -73,17 +75,18 @@ def _break_off(s, item, message):
     _fault(s, item, message, misleading = item == "board", in_any_game = item == "new game")
     s["stopped"] = True
 
-def _reply(s):
+def _reply(s, turn):
+    """Answers in the form that the program reads. s["typed"] is what the answer means."""
     game, prompt = s["games"][-1], s["prompt"]
     if only_pauses(prompt) or pattern_of(prompt) in s["not_moves"]:
         s["typed"] = None
-        return "x"
+        return "1" if turn.number else "x"
     if game["winner"]:
         s["typed"] = "y" if len(s["games"]) < s["wanted_games"] else "n"
-        return as_prompted(s["typed"], prompt)
+        return numbered_answer(s["typed"], turn) or as_prompted(s["typed"], prompt)
     opening = not s["moves"] and _FIRST_MOVE not in s["lines"]
     s["typed"] = _FIRST_MOVE if opening else choose_line(s["lines"], game["plan"], s["chance"])
-    return as_prompted(NAMES[s["typed"]], prompt)
+    return str(s["typed"]) if turn.number and not offers_letters(prompt) else as_prompted(NAMES[s["typed"]], prompt)
 
 def _observe(s, output, slept, ended):
     """Takes in what the program printed in answer to s["typed"]."""

@@ -27,6 +27,7 @@ def games_under(seed):
 lab(
     name = "mips-dots",
     title = "Dots and boxes",
+    version = 2,
     isa = "mips",
     advice = "rewrites",
     max_cycles = 20000000,

@@ -37,12 +37,26 @@ def asks_for_a_move(prompt):
 def only_pauses(prompt):
     return _says(r"^\W*(please )?(press|hit)\W+(enter|return|any key)\b|\byour name\b", prompt)
 
+def offers_letters(prompt):
+    """A program that says so must take a and b, however it reads them."""
+    return _says(r"\bb\b", prompt) and not _says(r"\b11\b", prompt)
+
 def offers_y_or_n(prompt):
     """Whether the prompt asks for just what the handout does."""
     return bool(find_all(r"\by\b.*\bn\b", prompt))
 
 def asks_for_a_new_game(prompt):
     return _says(r"\by\b.*\bn\b|\b(new|another) game\b|\bplay again\b", prompt)
+
+def numbered_answer(key, turn):
+    """The number for y or n, if the program reads one or its menu offers one."""
+    menu = "\n".join(turn.output.rstrip().split("\n")[-4:])
+    yes = menu_key(menu, r"\byes\b") or menu_key(menu, r"\b(again|new|another|continue|replay|restart)\b")
+    no = menu_key(menu, r"\bno\b") or menu_key(menu, r"\b(quit|exit|stop|end)\b")
+    if not turn.number and (not yes or not no or yes == no or _says(r"\by\b", menu)):
+        return None
+    yes = yes if yes and yes != no else "0" if no == "1" else "1"
+    return yes if key == "y" else no or ("1" if yes == "0" else "0")
 
 def as_prompted(key, prompt):
     """The key in capitals if the prompt shows it only so."""
@@ -55,7 +69,7 @@ _WON = r"\W*(ha(s|ve) |(is|am|are) the )?(won|wins?|winner)\b(:? *[^:\d ]|:? *$)
 _BY_LETTER = r"\b%s\b" + _WON + r"|\bwinner( is)?\W*(the )?(player)?\W*%s\b"
 _CLAUSE = r"(^|[^\w ]|congratulations|sorry) *(the )?"  # so "I thought I won" is no claim
 _BY_ROLE = {
-    "O": _CLAUSE + "(you|user|human)" + _WON,
+    "O": _CLAUSE + "((you|user|human)" + _WON + r"|you (have )?(beat|beaten|defeated) (me|the)\b)",
     "X": _CLAUSE + "((i|computer|system|cpu)" + _WON + r"|you\W*(have )?(lost|lose)\b)",
 }
 

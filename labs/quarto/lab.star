@@ -10,7 +10,7 @@ load("boards.star", "NAMED", "PIECES", "near_misses", "played", "several_wins", 
 PLAYED_POSITIONS = 1000
 FILE_NAMES = ["win.c", "win.s", "win.X68", "win.x68"]
 
-# The handout forbids helper functions. Set this to have the lab enforce that; otherwise a person looks.
+# The handout forbids helper functions. Set this to have the lab enforce that; otherwise a person is shown any.
 FORBID_HELPERS = False
 
 def board_case(name, cells, group = "literal", measured = False):
@@ -60,7 +60,7 @@ def rubric():
             item("documentation", 5, for_person = "comments that explain the method"),
         ]
     else:
-        items.append(item("documentation", 10, for_person = "comments that explain the method, and no helper functions"))
+        items.append(item("documentation", 10, for_person = "comments that explain the method, and no helper functions", code = [forbid(helpers = True)]))
 
     # Reading the board once takes 4,000 to 6,500 cycles; asking get for each group's squares 20,000 and more.
     return items + [item("efficiency", 25, groups = ["play"], needs = needs, rule = linear(full = 7000, zero = 57000))]
@@ -68,10 +68,12 @@ def rubric():
 lab(
     name = "quarto",
     title = "Quarto: win()",
+    version = 2,
     isa = "m68k",
     call = "win",
     abi = "palm",
     library = {"palm": ["game_palm.s"], "gcc": ["game_gcc.s"]},
+    headers = {"*.h": "kit.h"},  # each year's kit names its header differently
     stubs = [stub("get", SQUARE, returns = 1), stub("highlight", SQUARE, record = True)],
     max_cycles = 500000,
     crashes_apart = False,

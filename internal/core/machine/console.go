@@ -43,6 +43,7 @@ type Console struct {
 	controls  controls
 	ended     bool
 	listened  bool
+	numeric   bool
 	idlePolls int
 	unflushed []byte
 	written   int
@@ -116,6 +117,15 @@ func (c *Console) ReadLine() ([]byte, error) {
 	line, c.typed, _ = bytes.Cut(c.typed, []byte("\n"))
 	return bytes.TrimSuffix(line, []byte("\r")), nil
 }
+
+// ExpectNumber says that the program will take what it reads for a number, until done is called.
+func (c *Console) ExpectNumber() (done func()) {
+	c.numeric = true
+	return func() { c.numeric = false }
+}
+
+// ExpectsNumber lets a keyboard answer by what the program is reading.
+func (c *Console) ExpectsNumber() bool { return c.numeric }
 
 // Unread puts bytes back in front of the input.
 func (c *Console) Unread(text []byte) { c.typed = append(bytes.Clone(text), c.typed...) }

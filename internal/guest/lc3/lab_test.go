@@ -46,6 +46,26 @@ func grade(t *testing.T, l *lab.Lab, engine, name, text string) *result.Result {
 	return r
 }
 
+// copyWith returns a copy of the lab, with STRICT set and more settings added.
+func copyWith(t *testing.T, strict, more string) *lab.Lab {
+	t.Helper()
+	folder := fstest.MapFS{}
+	for _, name := range []string{"lab.star", "settings.star", "screen.star", "subroutines.star", "games.star", "credit.star"} {
+		text, err := os.ReadFile(testkit.Root("labs", "lc3-tic", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		folder[name] = &fstest.MapFile{Data: text}
+	}
+	settings := guesttest.Edit(t, string(folder["settings.star"].Data), "STRICT = False", "STRICT = "+strict)
+	folder["settings.star"].Data = []byte(settings + more)
+	l, err := lab.Load(folder, "copy")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return l
+}
+
 // deductions leaves out what is left to a person.
 func deductions(r *result.Result) map[string]int {
 	lost := map[string]int{}
@@ -160,12 +180,12 @@ var mistakes = []struct {
 	{
 		"X keeps the turn", []string{"        LDR R5, R5, #3\n", ""},
 		map[string]int{alternate: 5},
-		`after "4" the prompt should be "O move: ", but the program printed "X move: "`, false,
+		`" the prompt should be "O move: ", but the program printed "X move: "`, false,
 	},
 	{
 		"the centre is one pixel off", []string{"xD1A3", "xD1A4"},
 		map[string]int{squares: 5},
-		"from (35, 35) to (55, 54)", true,
+		`square 4 should show`, true,
 	},
 	{
 		"q does not quit", []string{"BRz QUIT", "BRz TURN"},
@@ -184,8 +204,8 @@ var mistakes = []struct {
 	},
 }
 
-func TestSeededMistakes(t *testing.T) {
-	l := openLab(t)
+func TestSeededMistakesUnderStrictMarking(t *testing.T) {
+	l := copyWith(t, "True", "")
 	for _, mistake := range mistakes {
 		t.Run(mistake.name, func(t *testing.T) {
 			t.Parallel()
@@ -242,21 +262,54 @@ func TestTolerances(t *testing.T) {
 		{"", []string{`"X move: "`, `"Player X? "`}, map[string]int{alternate: 5}},
 		{`CONSOLE = "player"`, []string{`"X move: "`, `"Player X? "`}, map[string]int{}},
 	} {
-		folder := fstest.MapFS{}
-		for _, name := range []string{"lab.star", "settings.star", "screen.star", "subroutines.star", "games.star"} {
-			text, err := os.ReadFile(testkit.Root("labs", "lc3-tic", name))
-			if err != nil {
-				t.Fatal(err)
-			}
-			folder[name] = &fstest.MapFile{Data: text}
-		}
-		folder["settings.star"].Data = append(folder["settings.star"].Data, c.settings...)
-		l, err := lab.Load(folder, "copy")
-		if err != nil {
-			t.Fatal(err)
-		}
+		l := copyWith(t, "True", c.settings)
 		if diff := cmp.Diff(c.want, deductions(grade(t, l, "", "tic.asm", edited(t, c.edits...)))); diff != "" {
 			t.Errorf("with %q, deductions (-want +got):\n%s", c.settings, diff)
 		}
+	}
+}
+
+func TestOneMistakeCostsOnce(t *testing.T) {
+	l := openLab(t)
+	for _, c := range []struct {
+		name  string
+		edits []string
+		item  string  // the only one that loses points
+		least float64 // the range of what it keeps
+		most  float64
+	}{
+		{"a line of 92 pixels", []string{"H_SIZE  .FILL #90", "H_SIZE .FILL #92"}, "DRAWH", 8.5, 9},
+		{"the wipe misses two rows", []string{"#15872", "#15616"}, board, 4, 4.5},
+		{"DRAWB has the wrong stride", []string{"#108", "#128"}, "DRAWB", 0, 2},
+		{"DRAWB ignores R2", []string{"        ADD R5, R2, #0\n", "LD R5, H_WHITE\n"}, "DRAWB", 5, 7},
+		{"9 quits", []string{"ADD R2, R0, #-8", "ADD R2, R0, #-9"}, "GETMOV", 9, 9},
+		{"the centre is one pixel off", []string{"xD1A3", "xD1A4"}, squares, 4, 4.9},
+		{"X keeps the turn", []string{"        LDR R5, R5, #3\n", ""}, alternate, 0, 0},
+		{"square 7 is never taken", []string{"        STR R5, R1, #0\n        LEA", "ADD R2, R0, #-7\nBRz LOST\nSTR R5, R1, #0\nLOST LEA"}, occupied, 4.44, 4.44},
+		{"the prompts are reworded", []string{`"X move: "`, `"Player X, your move: "`}, "", 0, 0},
+	} {
+		for _, mark := range grade(t, l, "", "tic.asm", edited(t, c.edits...)).Rubric {
+			inRange := mark.Points >= result.PointsOf(c.least) && mark.Points <= result.PointsOf(c.most)
+			if mark.Name == c.item && (!inRange || mark.Case == "") || mark.Name != c.item && !mark.Open() && mark.Points < mark.MaxPoints {
+				t.Errorf("%s: %+v", c.name, mark)
+			}
+		}
+	}
+}
+
+func TestAPrivateSeedDrawsNewGames(t *testing.T) {
+	r, err := job.Job{
+		Program: run.Program{Sources: []*source.File{source.New("tic.asm", edited(t))}},
+		Exam:    judge.Exam{Lab: openLab(t).WithSeed(5), Reveal: true},
+	}.Run(t.Context(), run.Instruments{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	games := map[string]string{}
+	for _, c := range r.Cases {
+		games[c.Name] = c.Transcript
+	}
+	if r.Status != machine.OK || games["private-squares-1"] == "" || games["private-squares-1"] == games["squares-1"] {
+		t.Errorf("%s, after the games %q and %q", r.Status, games["squares-1"], games["private-squares-1"])
 	}
 }

@@ -115,6 +115,9 @@ func (Guest) WriteObject(program *asm.Program) map[string][]byte { return assemb
 
 const wordBytes = 2
 
+// haltBanner is lc3tools' banner, which our system for the third edition prints too.
+const haltBanner = "\n\n--- Halting the LC-3 ---\n\n"
+
 // Boot makes a machine as the operating system hands it to a program, or at its reset if the system is not ours.
 func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, error) {
 	model, title, err := chooseModel(options)
@@ -137,6 +140,7 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	p.powerOn()
 	return &guest.System{
 		Machine: p.Machine, Convention: p.convention(), Model: title, Services: services, Display: &display,
+		Farewell: haltBanner,
 	}, nil
 }
 

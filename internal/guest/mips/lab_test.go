@@ -27,6 +27,7 @@ type solution struct {
 
 const (
 	readKey    = "say(ask)\n        li      $v0, 12\n        syscall"
+	readAgain  = "say(again)\n        li      $v0, 12\n        syscall\n        beq     $v0, 'y', game"
 	pickAgain  = "bnez    $t0, system"
 	pickRandom = "system: random(12)\n        move    $s2, $a0"
 	swapPlayer = "xori    $s1, $s1, 0x17"
@@ -54,6 +55,7 @@ var fullSolutions = []solution{
 	{name: "terse", file: "plain", edits: []string{"Player O, enter your move (0..b)", "Your move", "Player X draws line ", "X:", "Player O won!", "Winner: O", "Player X won!", "Winner: X"}},
 	{name: "players by number", file: "plain", left: "winner", edits: []string{"Player O won", "Player 1 won", "Player X won", "Player 2 won"}},
 	{name: "the loser is named", file: "plain", left: "winner", edits: []string{"Player O won", "X loses", "Player X won", "O loses"}},
+	{name: "a menu of numbers", file: "plain", edits: []string{"New game? (y/n)", "Again? (2 = no, 1 = yes)", readAgain, "say(again)|li $v0, 5|syscall|beq $v0, 1, game"}},
 	{name: "a score table", file: "plain", edits: []string{"say(again)", sayText(`\nX wins: 0\nO wins: 1`) + "say(again)"}},
 	{name: "an example board first", file: "plain", edits: []string{
 		"game:   li", sayText(`Like so:\n .-. .\n |X|\n .-. .\n\n . . .\n`) + "game: li",

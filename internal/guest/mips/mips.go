@@ -38,7 +38,8 @@ var info = guest.Info{
 	Starter:  starter,
 	Settings: settingList,
 
-	Revisions: map[string]int{timing.Pipeline: 1},
+	Revisions:      map[string]int{timing.Pipeline: 1},
+	TakesArguments: true,
 }
 
 // Info describes the guest.
@@ -94,7 +95,7 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	p.start(program.Entry)
 	return &guest.System{
 		Machine: m, Convention: p.convention(), Model: title, Display: display,
-		Services: services(), Seed: func(seed uint64) { p.seed = seed },
+		Services: services(), Seed: func(seed uint64) { p.seed = seed }, PassArguments: p.passArguments,
 	}, nil
 }
 

@@ -77,6 +77,7 @@ var (
 )
 
 func (p *processor) readInteger(_, _, _ uint32) error {
+	defer p.m.Console.ExpectNumber()()
 	line, err := p.readLine()
 	if err != nil {
 		return err
@@ -94,6 +95,7 @@ func (p *processor) readInteger(_, _, _ uint32) error {
 
 func readFloat(f format) service {
 	return func(p *processor, _, _, _ uint32) error {
+		defer p.m.Console.ExpectNumber()()
 		line, err := p.readLine()
 		if err != nil {
 			return err

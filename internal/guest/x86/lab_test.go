@@ -41,6 +41,13 @@ var fullSolutions = []submission{
 	}},
 	{name: "lower case shown but not taken", file: "plain", edits: []string{"(Y or N)", "(y/n)", "(X or O)", "(x/o)"}},
 	{name: "same question twice", file: "plain", edits: []string{"Continue?: (Y or N) ", "Y or N? ", "New game?: (Y or N) ", "Y or N? "}},
+	{name: "menus of numbers", file: "plain", edits: []string{
+		"Continue?: (Y or N) ", "Go on? 1 = yes, 2 = no: ", "New game?: (Y or N) ", "Enter 1 to play again or 0 to quit: ",
+		"Choose your piece (X or O): ", "Your piece: X (1) or O (2)? ",
+		"call Ask ;piece", "call WriteString\ncall ReadInt\ncmp eax,1\nmov al,'X'\nje @F\nmov al,'O'\n@@:",
+		"call Ask ;more\n    cmp  al,'Y'", "call WriteString\ncall ReadInt\ncmp eax,1",
+		"call Ask ;new\n    cmp  al,'Y'", "call WriteString\ncall ReadDec\ncmp eax,1",
+	}},
 	{name: "no echo", file: "plain", edits: []string{"call WriteChar\n    call Crlf", "nop"}},
 	{name: "misleading words", file: "plain", edits: []string{
 		"Choose your piece (X or O): ", "Before your first move, pick X or O and press Enter: ", "Enter the next move (1..9): ", "What is your next move? ",

@@ -27,13 +27,14 @@ type Guest struct{}
 var starter embed.FS
 
 var info = guest.Info{
-	Name:     "x86",
-	Title:    "x86 (32-bit MASM)",
-	Dialects: []string{"masm"},
-	Models:   []string{"80486", "80386"},
-	Sources:  []string{".asm"},
-	Headers:  []string{".inc"},
-	Starter:  starter,
+	Name:           "x86",
+	Title:          "x86 (32-bit MASM)",
+	Dialects:       []string{"masm"},
+	Models:         []string{"80486", "80386"},
+	Sources:        []string{".asm"},
+	Headers:        []string{".inc"},
+	TakesArguments: true,
+	Starter:        starter,
 }
 
 // Info describes the guest.
@@ -99,6 +100,7 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	m.ReturnTo(hostReturn)
 	m.Regs[reg.ESP] = initialESP + 4
 	s := &guest.System{Machine: m, Convention: convention(m), Model: options.Model, Seed: p.runtime.Seed}
+	s.PassArguments = p.runtime.PassArguments
 	if program.HasEntry && err == nil {
 		_, err = s.Convention.Call(program.Entry, nil)
 	}

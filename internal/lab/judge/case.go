@@ -25,11 +25,15 @@ type caseRun struct {
 	usedLibrary     bool // which may then have changed its own data
 	stop            *machine.Stop
 	wrongPicture    *lab.Canvas // the right one
+	diff            func() string
+	start           start
 }
 
 func (s *Session) runCase(ctx context.Context, c *lab.Case, outcome *result.Case) error {
 	s.run = caseRun{
-		terminal:   terminal{console: s.Console, script: s.lab.Begin(c), answers: c.HasDialogue(), checks: c.HasCheck(), spend: s.Spend},
+		terminal: terminal{
+			console: s.Console, state: s, script: s.lab.Begin(c), answers: c.HasDialogue(), checks: c.HasCheck(), spend: s.Spend,
+		},
 		subroutine: s.lab.Subroutine(c),
 		entry:      s.Config().Program.Entry,
 		setup:      s.run.setup[:0],
@@ -38,38 +42,48 @@ func (s *Session) runCase(ctx context.Context, c *lab.Case, outcome *result.Case
 	}
 	problem, err := s.attempt(ctx, c, outcome)
 	if missing, ok := errors.AsType[missingLabel](err); ok {
-		problem, err = missing.Error(), nil
+		problem, err = flaw{message: missing.Error(), kind: noLabel}, nil
 	}
 	if err != nil {
 		return err
 	}
 	if s.lab.Check {
-		if bug := s.TakeFinding(); bug != nil && problem == "" {
-			problem, outcome.Error = bug.Message, bug
+		if bug := s.TakeFinding(); bug != nil && problem.message == "" {
+			problem = flaw{message: bug.Message, kind: luckyBug}
+			outcome.Error = bug
 		}
 	}
-	if c.HasDialogue() || problem != "" {
+	if c.HasDialogue() || problem.message != "" {
 		const longest = 1 << 20 // each of many cases may print up to the limit
 		outcome.Transcript = string(s.run.transcript.Bytes()[:min(s.run.transcript.Len(), longest)])
 	}
-	outcome.Passed = problem == ""
+	outcome.Passed = problem.message == ""
 	if outcome.Passed {
 		outcome.Status = machine.OK
 		return nil
 	}
-	outcome.Message, outcome.Unsure = problem, false
+	outcome.Message = problem.message
+	outcome.Kind = problem.kind
+	outcome.Unsure = false
 	return s.explain(c, outcome)
 }
 
-// attempt runs a case, and returns what was wrong with it, or "".
-func (s *Session) attempt(ctx context.Context, c *lab.Case, outcome *result.Case) (problem string, err error) {
+// attempt runs a case, and returns what was wrong with it.
+func (s *Session) attempt(ctx context.Context, c *lab.Case, outcome *result.Case) (problem flaw, err error) {
 	if err := s.setUp(c); err != nil {
-		return "", c.Blame(err)
+		return problem, c.Blame(err)
+	}
+	expected, err := s.expectationOf(c)
+	if err == nil {
+		err = s.noteStart(expected)
+	}
+	if err != nil {
+		return problem, c.Blame(err)
 	}
 	if c.UntilFill != nil {
 		stopWatching, err := s.watchFill(*c.UntilFill)
 		if err != nil {
-			return "", c.Blame(err)
+			return problem, c.Blame(err)
 		}
 		defer stopWatching()
 	}
@@ -85,7 +99,7 @@ func (s *Session) attempt(ctx context.Context, c *lab.Case, outcome *result.Case
 	s.noteEnd(outcome)
 	outcome.StackBytes = s.StackDepth()
 	if err != nil || s.run.err != nil {
-		return "", cmp.Or(err, s.run.err)
+		return problem, cmp.Or(err, s.run.err)
 	}
 	totals := s.Totals()
 	work := totals.Since(s.totals)
@@ -96,17 +110,30 @@ func (s *Session) attempt(ctx context.Context, c *lab.Case, outcome *result.Case
 		s.misses = caches.Misses()
 	}
 	s.run.usedLibrary = work.Library.Instructions > 0
+	return s.assess(c, expected, outcome)
+}
 
+// assess judges a case that has run. If both the expectation and the script find fault, it earns the less of their credits.
+func (s *Session) assess(c *lab.Case, expected *lab.Expectation, outcome *result.Case) (problem flaw, err error) {
 	if !s.endedWell(c) {
-		problem, outcome.Status = s.run.stop.Message, s.run.stop.Status
-	} else if problem, err = s.firstUnmet(c); err != nil {
-		return "", c.Blame(err)
+		outcome.Status = s.run.stop.Status
+		problem = flaw{message: s.run.stop.Message, kind: statusKinds[outcome.Status]}
+	} else if problem, err = s.unmet(c, expected); err != nil {
+		return problem, c.Blame(err)
 	}
-	if c.HasCheck() {
-		verdict, err := s.askScript(outcome)
-		return cmp.Or(problem, verdict), err
+	if problem.message != "" {
+		outcome.Credit = creditFor(expected.NearMiss, problem.right)
 	}
-	return problem, nil
+	if !c.HasCheck() {
+		return problem, nil
+	}
+	verdict, credit, err := s.askScript(outcome)
+	if problem.message == "" {
+		outcome.Credit = credit
+	} else if verdict.message != "" {
+		outcome.Credit = min(outcome.Credit, credit)
+	}
+	return problem.and(verdict), err
 }
 
 func (s *Session) endedWell(c *lab.Case) bool {
@@ -116,7 +143,6 @@ func (s *Session) endedWell(c *lab.Case) bool {
 
 // explain says where a case went wrong and, for the first few, shows it.
 func (s *Session) explain(c *lab.Case, outcome *result.Case) error {
-	const mostShown = 24
 	if outcome.Status == "" || outcome.Status == machine.OK {
 		outcome.Status = machine.Failed
 		span, _ := s.Config().Program.SpanAt(s.run.entry)
@@ -124,15 +150,28 @@ func (s *Session) explain(c *lab.Case, outcome *result.Case) error {
 	} else {
 		outcome.Error = s.Explain(s.run.stop)
 	}
-	s.shown++
-	if s.shown > mostShown {
+	if !s.mayShow(c) {
 		outcome.Transcript = ""
 		return nil
 	}
 	if s.run.wrongPicture != nil {
 		outcome.Pictures = comparePictures(s.run.wrongPicture, s.Display, s.Pixels())
 	}
+	if s.run.diff != nil {
+		outcome.Diff = s.run.diff()
+	}
 	var err error
 	outcome.Shown, err = s.lab.Show(c)
 	return err
+}
+
+// mayShow bounds the memory that pictures and transcripts take, and leaves some for each item of a rubric.
+func (s *Session) mayShow(c *lab.Case) bool {
+	const mostShown, mostGroups = 24, 64
+	firstOfGroup := !s.shownGroups[c.Group] && len(s.shownGroups) < mostGroups
+	if firstOfGroup {
+		s.shownGroups[c.Group] = true
+	}
+	s.shown++
+	return firstOfGroup || s.shown <= mostShown
 }

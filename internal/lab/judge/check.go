@@ -1,16 +1,19 @@
 package judge
 
 import (
+	"cmp"
+
 	"perf/internal/lab"
 	"perf/internal/result"
 )
 
-// askScript calls a case's check, however the run ended, and returns what it found wrong.
-func (s *Session) askScript(outcome *result.Case) (problem string, err error) {
+// askScript calls a case's check, however the run ended, and returns what it found wrong, and what that still earns.
+func (s *Session) askScript(outcome *result.Case) (wrong flaw, credit result.Points, err error) {
 	verdict, err := s.run.script.Check(&lab.Run{
 		Stop:       s.run.stop,
 		Filled:     s.run.filled,
 		Output:     s.run.output.String(),
+		Printed:    s.printed(),
 		Transcript: s.run.transcript.String(),
 		Unread:     string(s.Console.Pending()),
 		Slept:      s.Console.Slept(),
@@ -19,21 +22,21 @@ func (s *Session) askScript(outcome *result.Case) (problem string, err error) {
 		State:      s,
 	})
 	if err != nil {
-		return "", err
+		return flaw{}, 0, err
 	}
 	s.evidence.Notes[outcome] = verdict.Notes
 	if !verdict.Failed {
 		outcome.Unsure = verdict.Unsure
 		outcome.Message = verdict.Message
-		return "", nil
+		return flaw{}, 0, nil
 	}
 	if verdict.Expected != nil {
 		if err := fits(verdict.Expected, s.Display); err != nil {
-			return "", s.lab.Blame(err)
+			return flaw{}, 0, s.lab.Blame(err)
 		}
 		s.run.wrongPicture = verdict.Expected
 	}
-	return verdict.Message, nil
+	return flaw{message: verdict.Message, kind: cmp.Or(verdict.Kind, failedCheck)}, verdict.Credit, nil
 }
 
 // ReadRegister is for [lab.State].

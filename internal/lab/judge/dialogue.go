@@ -12,6 +12,7 @@ import (
 // terminal is a case's keyboard and screen. It lets the script answer whenever the program wants input.
 type terminal struct {
 	console    *machine.Console
+	state      lab.State
 	script     lab.Dialogue
 	answers    bool // the case has a dialogue
 	checks     bool
@@ -34,7 +35,9 @@ func (t *terminal) More(want machine.Want) ([]byte, error) {
 	if !t.answers {
 		return nil, io.EOF
 	}
-	turn := lab.Turn{Output: t.output.Bytes()[t.answered:], Want: want, Slept: t.console.Slept()}
+	turn := lab.Turn{
+		Output: t.output.Bytes()[t.answered:], Want: want, Number: t.console.ExpectsNumber(), Slept: t.console.Slept(), State: t.state,
+	}
 	t.answered = t.output.Len()
 	before := t.script.Steps()
 	text, goesOn, err := t.script.Answer(turn)

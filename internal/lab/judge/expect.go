@@ -8,30 +8,46 @@ import (
 
 	"perf/internal/core/ir"
 	"perf/internal/lab"
+	"perf/internal/lab/match"
 	"perf/internal/sys/limits"
 )
 
-// firstUnmet returns what is wrong with the first expectation that a run does not meet, or "".
-func (s *Session) firstUnmet(c *lab.Case) (string, error) {
+// unmet returns the first expectation that a run does not meet. Where a near miss earns something, the worst sets its share.
+func (s *Session) unmet(c *lab.Case, expected *lab.Expectation) (worst flaw, err error) {
 	if s.run.subroutine != "" && c.Ends == nil && !s.run.stop.Returned && !s.run.filled {
-		return s.run.subroutine + " ended the program instead of returning", nil
+		return flaw{message: s.run.subroutine + " ended the program instead of returning", kind: brokenContract}, nil
 	}
 	if c.UntilFill != nil && !s.run.filled {
-		return "the run ended before every pixel had been written in the colour wanted", nil
+		return flaw{message: "the run ended before every pixel had been written in the colour wanted", kind: wrongPicture}, nil
 	}
-	expected, err := s.expectationOf(c)
-	if err != nil {
-		return "", err
-	}
-	for _, check := range [...]func(*Session, *lab.Expectation) (string, error){
-		(*Session).checkRegisters, (*Session).checkCalls, (*Session).checkMemory, (*Session).checkOutput,
-		(*Session).checkScreen, (*Session).checkStrayWrites, (*Session).checkConvention,
-	} {
-		if problem, err := check(s, expected); problem != "" || err != nil {
-			return problem, err
+	for _, check := range checks {
+		found, err := check(s, expected)
+		worst = worst.and(found)
+		if err != nil || worst.message != "" && expected.NearMiss == 0 {
+			return worst, err
 		}
 	}
-	return "", nil
+	return worst, nil
+}
+
+type check func(*Session, *lab.Expectation) (flaw, error)
+
+var checks = [...]check{
+	allOrNothing(wrongValue, (*Session).checkRegisters),
+	allOrNothing(wrongCalls, (*Session).checkCalls),
+	(*Session).checkMemory,
+	(*Session).checkOutput,
+	(*Session).checkFiles,
+	(*Session).checkScreen,
+	allOrNothing(strayWrites, (*Session).checkStrayWrites),
+	allOrNothing(brokenContract, (*Session).checkConvention),
+}
+
+func allOrNothing(kind string, find func(*Session, *lab.Expectation) (string, error)) check {
+	return func(s *Session, e *lab.Expectation) (flaw, error) {
+		message, err := find(s, e)
+		return flaw{message: message, kind: kind}, err
+	}
 }
 
 func (s *Session) checkRegisters(e *lab.Expectation) (string, error) {
@@ -101,56 +117,48 @@ func (s *Session) ReadData(where lab.Scalar, size uint8, count int) ([]uint32, e
 	return values, nil
 }
 
-func (s *Session) checkMemory(e *lab.Expectation) (string, error) {
+func (s *Session) checkMemory(e *lab.Expectation) (problem flaw, err error) {
+	var all, allWanted []uint32
 	for _, contents := range e.Memory {
 		want := contents.Value
 		got, err := s.ReadData(contents.Key, want.Size, len(want.Values))
 		if err != nil {
-			return "", err
+			return problem, err
 		}
-		if wrong := lab.Differing(got, want.Values); len(wrong) > 0 {
+		if wrong := lab.Differing(got, want.Values); len(wrong) > 0 && problem.message == "" {
 			i := wrong[0]
-			return fmt.Sprintf("%s[%d] is %s, expected %s (%d of its %d values are wrong)", contents.Key, i,
-				describeNumber(want.Size, got[i]), describeNumber(want.Size, want.Values[i]), len(wrong), len(got)), nil
+			problem.kind = wrongMemory
+			problem.message = fmt.Sprintf("%s[%d] is %s, expected %s (%d of its %d values are wrong)", contents.Key, i,
+				describeNumber(want.Size, got[i]), describeNumber(want.Size, want.Values[i]), len(wrong), len(got))
+		}
+		if e.NearMiss > 0 {
+			all = append(all, got...)
+			allWanted = append(allWanted, want.Values...)
+		} else if problem.message != "" {
+			break
 		}
 	}
-	return "", nil
+	problem.right = match.Progress(all, allWanted, slices.Concat(s.run.start.memory...))
+	return problem, nil
 }
 
-func (s *Session) checkOutput(e *lab.Expectation) (string, error) {
-	if len(e.Output) == 0 {
-		return "", nil
-	}
-	got := s.run.output.String()
-	if slices.Contains(e.Output, got) {
-		return "", nil
-	}
-	const context = 30
-	want, same := e.Output[0], 0
-	for same < min(len(got), len(want)) && got[same] == want[same] {
-		same++
-	}
-	from := max(0, same-context)
-	excerpt := func(text string) string { return text[from:min(len(text), same+context)] }
-	return fmt.Sprintf("line %d of the output has %q, expected %q", 1+strings.Count(got[:same], "\n"), excerpt(got), excerpt(want)), nil
-}
-
-func (s *Session) checkScreen(e *lab.Expectation) (string, error) {
+func (s *Session) checkScreen(e *lab.Expectation) (flaw, error) {
 	if e.Screen == nil {
-		return "", nil
+		return flaw{}, nil
 	}
 	if err := fits(e.Screen, s.Display); err != nil {
-		return "", err
+		return flaw{}, err
 	}
 	got := s.Pixels()
 	wrong := lab.Differing(got, e.Screen.Pixels)
 	if len(wrong) <= e.Tolerance {
-		return "", nil
+		return flaw{}, nil
 	}
 	s.run.wrongPicture = e.Screen
 	first := wrong[0]
-	return fmt.Sprintf("wrong pixels: %d; the first, at (%d, %d), is %#x, expected %#x",
-		len(wrong), first%e.Screen.Width, first/e.Screen.Width, got[first], e.Screen.Pixels[first]), nil
+	message := fmt.Sprintf("wrong pixels: %d; the first, at (%d, %d), is %#x, expected %#x",
+		len(wrong), first%e.Screen.Width, first/e.Screen.Width, got[first], e.Screen.Pixels[first])
+	return flaw{message, wrongPicture, match.Progress(got, e.Screen.Pixels, s.run.start.pixels)}, nil
 }
 
 func (s *Session) checkConvention(e *lab.Expectation) (string, error) {

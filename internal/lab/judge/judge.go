@@ -47,6 +47,7 @@ func under(l *lab.Lab, p run.Program) (run.Program, error) {
 	maps.Copy(settings, p.Options.Settings)
 	p.ISA = l.ISA
 	p.Library = l.Library
+	p.Kit = l.Kit
 	if p.MaxCycles == nil {
 		p.MaxInstructions = min(int(scaleOf(l.MaxCycles))*limits.LabInstructions, limits.ProgramInstructions)
 	}
@@ -101,7 +102,7 @@ func Run(ctx context.Context, a *run.Assembly, exam Exam, instruments run.Instru
 		}
 		tryOtherConventions(ctx, a, exam)
 	}
-	return conclude(r, exam, evidence)
+	return conclude(a, exam, evidence)
 }
 
 // Unreadable is the result of a submission that has nothing to assemble. The reason is its error.
@@ -151,9 +152,12 @@ func noteFirstFailure(r *result.Result) {
 	}
 }
 
-func conclude(r *result.Result, exam Exam, evidence *rubric.Evidence) error {
+func codeOf(a *run.Assembly) lab.Code { return lab.Code{Files: a.Asked.Sources, Program: a.Program} }
+
+func conclude(a *run.Assembly, exam Exam, evidence *rubric.Evidence) error {
+	r := a.Result
 	if exam.Case == "" && exam.Only == nil {
-		if err := rubric.Score(exam.Lab, r, evidence, exam.Reveal); err != nil {
+		if err := rubric.Score(exam.Lab, r, codeOf(a), evidence, exam.Reveal); err != nil {
 			return err
 		}
 	}

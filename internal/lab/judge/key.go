@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"perf/internal/core/ir"
 	"perf/internal/lab"
@@ -49,7 +48,7 @@ func makeKey(ctx context.Context, l *lab.Lab, reference *run.Assembly) (keyed *l
 	}
 	noteFirstFailure(r)
 	figures := rubric.Measures(l, r.Cases, &s.evidence)
-	if err := rubric.Score(l.WithKey(answers, figures), r, &s.evidence, true); err != nil {
+	if err := rubric.Score(l.WithKey(answers, figures), r, codeOf(reference), &s.evidence, true); err != nil {
 		return nil, err
 	}
 	for _, mark := range r.Rubric {
@@ -117,7 +116,14 @@ func (s *Session) readAnswer(like *lab.Likeness) (a lab.Answer, err error) {
 		a.Memory = append(a.Memory, values)
 	}
 	if like.Output {
-		a.Output = slices.Clone(s.run.output.Bytes())
+		a.Output = []byte(s.printed())
+	}
+	for _, name := range like.Files {
+		text, written := s.ReadFile(name)
+		if !written {
+			return a, fmt.Errorf("the reference writes no file %s", name)
+		}
+		a.Files = append(a.Files, []byte(text))
 	}
 	if like.Screen {
 		if s.Display == nil {

@@ -24,6 +24,7 @@ func CheckLibrary(l *lab.Lab) error {
 			return err
 		}
 		p.Library = nil
+		p.Kit = nil
 		p.Options.ABI = src.ABI
 		a, err := run.Assemble(p)
 		if err != nil {

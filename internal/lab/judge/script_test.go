@@ -88,12 +88,12 @@ lab(name = "a", isa = "m68k", call = "double",
 	}
 	session := open(t, l, engine.Interp, source.New("d.s", double))
 	r := &result.Result{Files: []string{"in/d.s"}, Cases: runAll(t, session, cases...)}
-	err = rubric.Score(l, r, &session.evidence, false)
+	err = rubric.Score(l, r, lab.Code{}, &session.evidence, false)
 	var marks [][]any
 	for _, m := range r.Rubric {
 		marks = append(marks, []any{m.Name, m.Points, m.MaxPoints, m.ForPerson, m.Message})
 	}
-	const want = "[[partial 3.33 10 false 1 of 3 cases pass] [whole 0 10 false 1 of 3 cases pass, and all must] [unclear 0 10 true d: why] " +
+	const want = "[[partial 3.33 10 false 1 of 3 cases pass; b: why] [whole 0 10 false 1 of 3 cases pass, and all must; b: why] [unclear 0 10 true d: why] " +
 		"[speed 0 10 true efficiency counts only where the program is right, and the lab could not judge every case] " +
 		"[style 0 5 true read it] [judged 5.5 20 false d.s]]"
 	if got := fmt.Sprint(marks); got != want || err != nil {

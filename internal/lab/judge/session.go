@@ -30,7 +30,9 @@ type Session struct {
 	misses    outcome.Misses
 	evidence  rubric.Evidence
 	counting  *rubric.ClassWork
-	shown     int // failures that have been given their pictures
+
+	shown       int // failures so far
+	shownGroups map[string]bool
 
 	allowance   allowance
 	outOfCycles *result.Case // the first that was
@@ -39,17 +41,17 @@ type Session struct {
 // bind prepares a machine that has not run yet.
 func bind(m *run.Machine, exam Exam, maxCycles *uint64) (*Session, error) {
 	s := &Session{
-		Machine:   m,
-		lab:       exam.Lab,
-		maxCycles: maxCycles,
-		reveal:    exam.reveals(),
-		labels:    map[label]uint32{},
-		evidence:  rubric.Evidence{Work: map[rubric.Batch]*rubric.ClassWork{}, Notes: map[*result.Case]lab.Notes{}},
+		Machine:     m,
+		lab:         exam.Lab,
+		maxCycles:   maxCycles,
+		reveal:      exam.reveals(),
+		shownGroups: map[string]bool{},
+		labels:      map[label]uint32{},
+		evidence:    rubric.Evidence{Work: map[rubric.Batch]*rubric.ClassWork{}, Notes: map[*result.Case]lab.Notes{}},
 	}
 	if err := s.linkStubs(); err != nil {
 		return nil, s.lab.Blame(err)
 	}
-	m.Files.Folder = s.lab.DataFiles()
 	m.PriceCode()
 	m.Snapshot()
 	return s, nil

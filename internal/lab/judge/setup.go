@@ -78,8 +78,11 @@ func (s *Session) setUp(c *lab.Case) error {
 	if s.Seed != nil {
 		s.Seed(c.Seed)
 	}
+	s.Files.Folder = s.folderOf(c)
 	if s.run.subroutine != "" {
 		s.scramble()
+	} else if err := s.passArguments(c); err != nil {
+		return err
 	}
 	if err := errors.Join(s.placeBuffers(c), s.setMemory(c)); err != nil {
 		return err
@@ -104,6 +107,20 @@ func (s *Session) setUp(c *lab.Case) error {
 	}
 	for _, reg := range s.Convention.Preserved {
 		s.run.preserved = append(s.run.preserved, s.Regs[reg])
+	}
+	return nil
+}
+
+// passArguments leaves it to a check of the lab to say that a guest takes none: such a lab has always run.
+func (s *Session) passArguments(c *lab.Case) error {
+	if c.Words == nil || s.PassArguments == nil {
+		return nil
+	}
+	if err := s.GiveArguments(c.Words); err != nil {
+		return err
+	}
+	for address := range s.Changes() {
+		s.run.setup = append(s.run.setup, written{address, slices.Clone(s.Peek(address, 1))})
 	}
 	return nil
 }

@@ -46,6 +46,7 @@ func (s *Session) tellSlowFromEndless(ctx context.Context, a *run.Assembly, case
 	slow := r.Cases[i]
 	slow.Message = fmt.Sprintf("too slow for the limit of %d cycles: it does end, after %d, %s", budget, again.AllCycles(), verdict)
 	slow.Error.Message = slow.Message
+	slow.Kind = tooSlow
 	slow.Slow = true
 	return nil
 }

@@ -31,6 +31,7 @@ func (s *Session) noteInstruction(address, size uint32) {
 func (s *Session) beginSurvey() {
 	s.evidence.Survey = rubric.Survey{Uses: map[rubric.Use]bool{}}
 	program, watchServices := s.Config().Program, s.lab.Demands(lab.ServiceKind)
+	listInstructions := s.lab.Demands(lab.InstructionKind)
 	if program.HasEntry {
 		s.note(lab.StartKind, fmt.Sprintf("%#x", program.Entry), program.Entry)
 	}
@@ -38,7 +39,9 @@ func (s *Session) beginSurvey() {
 		if !span.Code || !isOwn(span) {
 			continue
 		}
-		s.noteInstruction(span.Address, span.Size)
+		if listInstructions {
+			s.noteInstruction(span.Address, span.Size)
+		}
 		s.evidence.Survey.CodeBytes += uint64(span.Size * s.Config().Unit)
 		if !watchServices {
 			continue

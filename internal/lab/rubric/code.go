@@ -10,25 +10,54 @@ import (
 	"perf/internal/source"
 )
 
-func byCode(it *lab.Item, survey *Survey) result.Mark {
+// breaches says how a program falls short of an item's demands, or returns "".
+func (s scorer) breaches(it *lab.Item) string {
 	var breaches []string
 	for _, d := range it.Demands {
 		for _, wanted := range d.Features {
-			switch found, ok := survey.find(wanted); {
+			switch found, ok := s.find(wanted); {
 			case ok && !d.Required:
 				breaches = append(breaches, found.cite()+found.String()+" is not allowed")
-			case !ok && d.Required && wanted.Kind == lab.StartKind:
-				start, _ := survey.find(lab.Feature{Kind: lab.StartKind})
+			case ok || !d.Required:
+			case wanted.Kind == lab.StartKind:
+				start, _ := s.find(lab.Feature{Kind: lab.StartKind})
 				breaches = append(breaches, start.cite()+"the program must start at "+wanted.Name)
-			case !ok && d.Required:
+			case wanted.IsWritten():
+				breaches = append(breaches, "the program must have "+wanted.String())
+			default:
 				breaches = append(breaches, "the program must use "+wanted.String())
 			}
 		}
 	}
-	if len(breaches) > 0 {
-		return result.Mark{Message: strings.Join(breaches, "; ")}
+	return strings.Join(breaches, "; ")
+}
+
+func (s scorer) byCode(it *lab.Item) result.Mark {
+	if breaches := s.breaches(it); breaches != "" {
+		return result.Mark{Message: breaches}
 	}
 	return result.Mark{Points: it.Points}
+}
+
+// forPerson tells the person what the lab could see for itself.
+func (s scorer) forPerson(it *lab.Item) result.Mark {
+	mark := result.Mark{ForPerson: true, Message: it.ForPerson}
+	if s.evidence == nil {
+		return mark
+	}
+	if breaches := s.breaches(it); breaches != "" {
+		mark.Message = breaches + ". To judge: " + mark.Message
+	}
+	return mark
+}
+
+func (s scorer) find(wanted lab.Feature) (found Use, ok bool) {
+	if !wanted.IsWritten() {
+		return s.evidence.Survey.find(wanted)
+	}
+	found.Feature = wanted
+	found.At, found.Name, ok = s.code.Find(wanted)
+	return found, ok
 }
 
 // Survey is what a program is made of, as far as a rubric asks: from its text, its machine code and what it ran.

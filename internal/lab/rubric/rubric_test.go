@@ -37,7 +37,7 @@ func outcomes(text string) (cases []*result.Case) {
 func score(t *testing.T, l *lab.Lab, cases string, evidence *rubric.Evidence) []result.Mark {
 	t.Helper()
 	r := &result.Result{Status: outcome.OK, Files: []string{"in/win.s"}, Cases: outcomes(cases)}
-	if err := rubric.Score(l, r, evidence, false); err != nil {
+	if err := rubric.Score(l, r, lab.Code{}, evidence, false); err != nil {
 		t.Fatal(err)
 	}
 	return r.Rubric

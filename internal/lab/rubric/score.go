@@ -9,6 +9,7 @@ import (
 	"perf/internal/core/outcome"
 	"perf/internal/lab"
 	"perf/internal/result"
+	"perf/internal/source"
 )
 
 const notAssembled = "the program does not assemble"
@@ -17,20 +18,22 @@ const notAssembled = "the program does not assemble"
 type scorer struct {
 	lab      *lab.Lab
 	result   *result.Result
+	code     lab.Code
 	evidence *Evidence // nil if the program does not assemble
 	reveal   bool
 }
 
 // Score fills in the rubric of a result that has all of the lab's cases, or that did not assemble and has no evidence.
 // No message speaks of a hidden case unless reveal is set.
-func Score(l *lab.Lab, r *result.Result, evidence *Evidence, reveal bool) error {
-	s := scorer{l, r, evidence, reveal}
+func Score(l *lab.Lab, r *result.Result, code lab.Code, evidence *Evidence, reveal bool) error {
+	s := scorer{l, r, code, evidence, reveal}
 	for _, it := range l.Items {
 		mark, err := s.mark(it)
 		if err != nil {
 			return err
 		}
 		mark.Name, mark.MaxPoints = it.Name, it.Points
+		s.citeFailure(it, &mark)
 		r.Rubric = append(r.Rubric, mark)
 
 		// Some faults show only across cases, such as a coin that always falls the same way.
@@ -47,7 +50,7 @@ func (s scorer) mark(it *lab.Item) (result.Mark, error) {
 	assembled := s.evidence != nil
 	switch {
 	case it.ForPerson != "":
-		return result.Mark{ForPerson: true, Message: it.ForPerson}, nil
+		return s.forPerson(it), nil
 	case it.Named != nil:
 		return byName(it, s.result.Files), nil
 	case assembled && len(cases) == 0:
@@ -57,7 +60,7 @@ func (s scorer) mark(it *lab.Item) (result.Mark, error) {
 	case !assembled:
 		return result.Mark{Message: notAssembled}, nil
 	case it.Demands != nil:
-		return byCode(it, &s.evidence.Survey), nil
+		return s.byCode(it), nil
 	case it.Rule != nil:
 		return s.byRule(it, cases)
 	default:
@@ -66,8 +69,10 @@ func (s scorer) mark(it *lab.Item) (result.Mark, error) {
 }
 
 func byName(it *lab.Item, files []string) result.Mark {
-	if slices.ContainsFunc(files, func(file string) bool { return slices.Contains(it.Named, filepath.Base(file)) }) {
-		return result.Mark{Points: it.Points}
+	for _, file := range files {
+		if slices.ContainsFunc(it.Named, func(pattern string) bool { return source.MatchName(pattern, filepath.Base(file)) }) {
+			return result.Mark{Points: it.Points}
+		}
 	}
 	return result.Mark{Message: "the file must be named " + strings.Join(it.Named, " or ")}
 }
@@ -85,8 +90,15 @@ func byCases(it *lab.Item, cases []*result.Case, reveal bool) result.Mark {
 	case len(passed) == len(cases):
 		mark.Points = it.Points
 	case it.Partial:
+		var earned result.Points
+		for _, c := range cases {
+			earned += c.Earned()
+		}
 		// Rounding must not turn a failure into full marks.
-		mark.Points = max(0, min(it.Points.Share(int64(len(passed)), int64(len(cases))), it.Points-1))
+		mark.Points = max(0, min(it.Points.Share(int64(earned), int64(len(cases))*int64(result.Point)), it.Points-1))
+		if credit := earned - result.Points(len(passed))*result.Point; credit > 0 {
+			mark.Message += fmt.Sprintf(", and near misses count for %s more", credit)
+		}
 	case len(cases) > 1:
 		mark.Message += ", and all must"
 	}
@@ -95,7 +107,7 @@ func byCases(it *lab.Item, cases []*result.Case, reveal bool) result.Mark {
 
 // byJudge asks again without the hidden cases, for a message that cannot have come from one.
 func (s scorer) byJudge(it *lab.Item, cases []*result.Case) (result.Mark, error) {
-	submission := lab.Submission{Files: s.result.Files, Warnings: s.result.Warnings, Cases: cases}
+	submission := lab.Submission{Files: s.result.Files, Warnings: s.result.Warnings, Code: s.code, Cases: cases}
 	if s.evidence != nil {
 		submission.Assembled = true
 		submission.Notes = s.evidence.Notes

@@ -67,6 +67,9 @@ const (
 	SecondChanceCycles = 50_000_000 // beyond its budget, in which a case may show that it is slow and not endless
 	LabInstructions    = 16_000     // of a program that a lab runs: each is compiled, profiled and shown
 	LabCases           = 100_000
+	LabSourceLines     = 20_000 // of a program, that a judge is shown
+	ComparedItems      = 2000   // lines or numbers of an output that are aligned for partial credit
+	ArgumentBytes      = 64 << 10
 )
 
 // Grading.

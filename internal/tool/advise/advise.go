@@ -134,7 +134,7 @@ func (a *advisor) improve(ctx context.Context, advice *result.Advice) error {
 
 // propose returns the untried rewrites of the best program so far, those of the most expensive lines first.
 func (a *advisor) propose() (proposals []*rewrite.Proposal, err error) {
-	j, assembly, err := a.jobFor(a.text).Assemble()
+	_, assembly, err := a.jobFor(a.text).Assemble()
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +148,7 @@ func (a *advisor) propose() (proposals []*rewrite.Proposal, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, system.Close()) }()
-	for _, s := range flow.Analyse(assembly.Guest, system, &rules.Language, j.Sources[0], a.best.Profile).Statements {
+	for _, s := range flow.Analyse(assembly.Guest, system, &rules.Language, assembly.Sources[0], a.best.Profile).Statements {
 		if s.Cycles > a.negligible() {
 			proposals = append(proposals, rules.Propose(s)...)
 		}

@@ -1,11 +1,14 @@
 package author
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"perf/internal/core/machine"
+	"perf/internal/guest"
 	"perf/internal/lab"
 	"perf/internal/lab/judge"
 	"perf/internal/result"
@@ -21,6 +24,7 @@ type Outcome string
 const (
 	Passed Outcome = "ok"
 	Failed Outcome = "FAILED"
+	Warned Outcome = "warning"
 	Noted  Outcome = "note"
 )
 
@@ -52,6 +56,9 @@ func Check(ctx context.Context, l *lab.Lab, seeds int) ([]Finding, error) {
 	if err := judge.CheckLibrary(l); err != nil {
 		return c.findings, err
 	}
+	if err := c.checkFields(l); err != nil {
+		return c.findings, err
+	}
 	if c.Lab, err = judge.Prepare(ctx, c.Lab); err != nil {
 		return c.findings, err
 	}
@@ -79,6 +86,19 @@ func (c *checker) checkPoints() {
 	}
 }
 
+func (c *checker) checkFields(l *lab.Lab) error {
+	g, err := run.Guest(l.ISA)
+	if err != nil {
+		return l.Blame(err)
+	}
+	_, compiles := g.(guest.Compiler)
+	warnings, err := l.Unused(lab.Abilities{Title: g.Info().Title, Arguments: g.Info().TakesArguments, Compiles: compiles})
+	for _, warning := range warnings {
+		c.report(Warned, "%s", warning)
+	}
+	return err
+}
+
 // score runs sources as if they had been handed in under the name that the lab asks for.
 func score(ctx context.Context, l *lab.Lab, sources ...*source.File) (*result.Result, error) {
 	var renamed []*source.File
@@ -87,7 +107,7 @@ func score(ctx context.Context, l *lab.Lab, sources ...*source.File) (*result.Re
 		extension := src.Name[max(0, strings.LastIndex(src.Name, ".")):]
 		if i := slices.IndexFunc(names, func(name string) bool { return strings.HasSuffix(name, extension) }); i >= 0 && len(sources) == 1 {
 			src = new(*src)
-			src.Name = names[i]
+			src.Name = strings.NewReplacer("*", "x", "?", "x").Replace(names[i])
 		}
 		renamed = append(renamed, src)
 	}
@@ -136,6 +156,22 @@ func (c *checker) checkReference(ctx context.Context) error {
 	r, err := score(ctx, c.Lab, c.Solution...)
 	if err == nil {
 		c.wantFullMarks(c.Solution[0].Name, r)
+		err = c.checkBudgets(r)
+	}
+	return err
+}
+
+// checkBudgets warns of a budget that a right program could run past. Students' often take ten times the staff's cycles.
+func (c *checker) checkBudgets(reference *result.Result) error {
+	const leastRoom = 20
+	cases, err := c.Cases()
+	for i, outcome := range reference.Cases {
+		budget := cmp.Or(cases[i].MaxCycles, c.MaxCycles)
+		if outcome.Passed && budget != 0 && !slices.Contains(cases[i].Ends, machine.Limit) && outcome.AllCycles() > budget/leastRoom {
+			c.report(Warned, "in the case %s the reference takes %d of the %d cycles allowed, so a right but slow program may fail: raise max_cycles",
+				outcome.Name, outcome.AllCycles(), budget)
+			break
+		}
 	}
 	return err
 }

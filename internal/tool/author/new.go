@@ -71,15 +71,20 @@ func Starter(folder, isa, dialect string) (Files, error) {
 	for name, contents := range own {
 		files[path.Join("private", name)], s.Extension = contents, path.Ext(name)
 	}
-	templates := template.Must(template.ParseFS(starters, "starter/*.tmpl"))
+	return files, fillIn(files, "sum", s)
+}
+
+// fillIn adds a lab's two scripts, from the templates in a folder of starters.
+func fillIn(files Files, folder string, values any) error {
+	templates := template.Must(template.ParseFS(starters, path.Join("starter", folder, "*.tmpl")))
 	for _, name := range []string{"lab.star", "private/staff.star"} {
 		var text bytes.Buffer
-		if err := templates.ExecuteTemplate(&text, path.Base(name)+".tmpl", s); err != nil {
-			return nil, err
+		if err := templates.ExecuteTemplate(&text, path.Base(name)+".tmpl", values); err != nil {
+			return err
 		}
 		files[name] = text.Bytes()
 	}
-	return files, nil
+	return nil
 }
 
 // Copy returns a built-in lab, to be changed. It gets a name of its own, or feedback would tell students to run the original.

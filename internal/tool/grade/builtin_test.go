@@ -24,7 +24,7 @@ func TestAClassOfEveryBuiltinLab(t *testing.T) {
 		},
 		"lc3-tic": {
 			files{"ada/tic.asm": tic, "bo/tic.asm": strings.ReplaceAll(tic, "x7FFF", "x7FFE"), "cy/tic.asm": "AD R0"},
-			"ada unmarked 90 correct; bo unmarked 65 27 of 38 cases pass; cy final 10 it does not assemble; ",
+			"ada unmarked 90 correct; bo unmarked 80.8 34 of 45 cases pass; cy final 10 it does not assemble; ",
 		},
 		"mips-dots": {
 			files{"ada/My Lab (1).asm.txt": dots, "bo/dots.asm": asksForever, "cy/dots.asm": "main: j main"},

@@ -38,7 +38,7 @@ func (j Job) Assemble() (Job, *run.Assembly, error) {
 		return j, nil, err
 	}
 	j.ISA = g.Info().Name
-	if j.Call == "" {
+	if j.Call == "" && len(j.Args) == 0 {
 		l, a, err := fitBuiltinLab(j.Program)
 		if a != nil || err != nil {
 			j.Lab = l
@@ -60,6 +60,8 @@ func (j Job) Run(ctx context.Context, instruments run.Instruments) (*result.Resu
 		return nil, err
 	case j.Lab != nil && (j.Call != "" || len(j.Set) > 0):
 		return nil, errors.New("--call and --set do not go with a lab, whose cases make the calls")
+	case j.Lab != nil && len(j.Args) > 0:
+		return nil, errors.New("--arg does not go with a lab, whose cases have their own arguments")
 	case j.Lab != nil:
 		return a.Result, judge.Run(ctx, a, j.Exam, instruments)
 	case j.Case != "" && a.Program != nil:

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"perf/internal/asm"
@@ -76,31 +77,31 @@ func dependencies(rule string) (names []string, ok bool) {
 	return names, ok
 }
 
-// fetch copies in a header: the user's own if there is one, else ours. If there is neither, the compiler will say so.
+// fetch copies in a header: the user's own if there is one, else ours, else a lab's. If there is none, the compiler will say so.
 // The list does not tell who included it, so every file so far is tried.
 func (w *workspace) fetch(name string) error {
 	if w.find(name) != nil {
 		return nil
 	}
+	names := headerNames()
+	own := slices.IndexFunc(names, func(own string) bool { return strings.EqualFold(own, name) })
 	for _, includer := range w.files {
 		target := path.Join(path.Dir(includer.name), name)
 		if w.find(target) != nil || !inside(target) {
 			continue
 		}
-		if src, err := includer.source.Include(name); err == nil {
+		if src, err := includer.source.Include(name); err == nil && (!src.Supplied || own < 0) {
 			return w.add(&file{name: target, source: src})
 		}
 	}
-	for _, own := range headerNames() {
-		if strings.EqualFold(own, name) {
-			text, err := headers.ReadFile("include/" + own)
-			if err != nil {
-				return err
-			}
-			return w.add(&file{name: name, source: source.New("<"+own+">", string(text)), ours: true})
-		}
+	if own < 0 {
+		return nil
 	}
-	return nil
+	text, err := headers.ReadFile("include/" + names[own])
+	if err != nil {
+		return err
+	}
+	return w.add(&file{name: name, source: source.New("<"+names[own]+">", string(text)), ours: true})
 }
 
 func headerNames() []string {

@@ -27,7 +27,7 @@ func (a *assembler) emit(bytes []byte, code bool) {
 	}
 	last := &p.Sections[len(p.Sections)-1]
 	last.Bytes, last.Code = append(last.Bytes, bytes...), last.Code || code
-	p.Spans = append(p.Spans, asm.Span{Address: address, Size: uint32(len(bytes)), Pos: a.pos, Code: code})
+	p.Spans = append(p.Spans, asm.Span{Address: address, Size: uint32(len(bytes)), Pos: a.owner(), Code: code})
 }
 
 func (a *assembler) finish(first *source.File, library *asm.Program) *asm.Program {

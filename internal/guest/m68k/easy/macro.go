@@ -22,6 +22,17 @@ type expansion struct {
 	left               bool
 }
 
+// owner is the place that the statement's code belongs to. A course's driver that uses the user's macro does not take it over.
+func (a *assembler) owner() source.Pos {
+	pos := a.pos
+	for _, e := range a.expansions {
+		if pos.Source.Supplied {
+			pos = e.at
+		}
+	}
+	return pos
+}
+
 func (a *assembler) beginMacro(l line) {
 	a.defining = &macro{pos: a.pos}
 	name := strings.ToLower(a.named(l))

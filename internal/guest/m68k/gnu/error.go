@@ -49,6 +49,9 @@ func (u *unit) locate(s *statement) site {
 		return site{pos: u.lineOfC()}
 	case f.macro != "":
 		written.Column = 0
+		if f.use.Source.Supplied { // a course's driver that uses the user's macro does not take its code over
+			return site{pos: written, afterSemicolon: s.afterSemicolon}
+		}
 		return site{pos: f.use, inMacro: new(asm.InMacro(f.macro, written)), afterSemicolon: s.afterSemicolon}
 	case f.rewritten:
 		written.Column = 0

@@ -70,6 +70,7 @@ func (s *Simulator) readLine() error {
 
 // readNumber is C's atoi: it takes the digits that a line starts with, and gives 0 if there are none.
 func (s *Simulator) readNumber() error {
+	defer s.m.Console.ExpectNumber()()
 	line, err := s.m.Console.ReadLine()
 	if err != nil {
 		return err

@@ -18,11 +18,15 @@ type line struct {
 }
 
 // origin returns the place that the line's code belongs to: for a macro, its outermost use.
+// A course's driver that uses the user's macro does not take its code over.
 func (l *line) origin() source.Pos {
-	for l.call != nil {
-		l = l.call
+	pos := l.pos
+	for l = l.call; l != nil; l = l.call {
+		if !l.pos.Source.Supplied || pos.Source.Supplied {
+			pos = l.pos
+		}
 	}
-	return l.pos
+	return pos
 }
 
 func (l *line) at(t token) source.Pos {

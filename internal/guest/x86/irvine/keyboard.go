@@ -3,6 +3,7 @@ package irvine
 import (
 	"strings"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest/x86/reg"
 )
 
@@ -197,8 +198,22 @@ func (r *Runtime) readString() {
 	r.set(reg.EAX, uint32(length))
 }
 
-// getCommandTail finds none: programs are run without arguments.
+// PassArguments makes the command tail, as cmd.exe would have it typed.
+func (r *Runtime) PassArguments(_ string, arguments []string) error {
+	var words []string
+	for _, argument := range arguments {
+		if argument == "" || strings.ContainsAny(argument, blanks) {
+			argument = `"` + argument + `"`
+		}
+		words = append(words, argument)
+	}
+	r.commandTail = strings.Join(words, " ")
+	return nil
+}
+
+// getCommandTail fills a buffer of 129 bytes, and sets the carry if there is no tail.
 func (r *Runtime) getCommandTail() {
-	r.store(r.get(reg.EDX), 1, 0)
-	r.set(reg.CF, 1)
+	const longest = 128
+	r.storeBytes(r.get(reg.EDX), r.commandTail[:min(len(r.commandTail), longest)]+"\x00")
+	r.set(reg.CF, ir.Bit(r.commandTail == ""))
 }

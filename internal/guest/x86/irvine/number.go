@@ -35,7 +35,10 @@ func (r *Runtime) numberInMemory() string {
 	return ""
 }
 
-func (r *Runtime) typedNumber() string { return strings.TrimLeft(r.line(longestNumber), blanks) }
+func (r *Runtime) typedNumber() string {
+	defer r.m.Console.ExpectNumber()()
+	return strings.TrimLeft(r.line(longestNumber), blanks)
+}
 
 func (r *Runtime) readInt()        { r.returnSigned(r.typedNumber()) }
 func (r *Runtime) readDec()        { r.returnUnsigned(r.typedNumber()) }

@@ -34,6 +34,7 @@ type state struct {
 	files        machine.Handles
 	handles      uint32
 	lastError    uint32
+	commandTail  string
 	bytesTouched int
 }
 

@@ -78,7 +78,8 @@ func (a *assembler) place() source.Pos {
 // attributeHere makes this statement answer for what it expands to, until the result is called.
 func (a *assembler) attributeHere() (restore func()) {
 	outer := a.use
-	if outer.Source == nil && len(a.line.tokens) > 0 {
+	// A course's driver that uses the user's macro does not take its code over.
+	if outer.Source == nil && len(a.line.tokens) > 0 && !a.line.pos.Source.Supplied {
 		a.use = a.line.locate(a.line.tokens[0])
 	}
 	return func() { a.use = outer }

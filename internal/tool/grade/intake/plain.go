@@ -33,6 +33,7 @@ func (d *download) sortPlain() {
 	}
 }
 
+// isExpected passes over patterns: files named Proj6_ada.asm and Proj6_bo.asm are a class, not one student's folder.
 func (d *download) isExpected(name string) bool {
 	return slices.ContainsFunc(d.Expected, func(expected string) bool { return strings.EqualFold(path.Base(name), expected) })
 }

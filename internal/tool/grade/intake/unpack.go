@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"perf/internal/source"
 	"perf/internal/sys/limits"
 )
 
@@ -61,7 +62,10 @@ func (a *Attempt) ownName(name string, expected []string) string {
 		return slices.ContainsFunc(a.entries, func(e entry) bool { return e.name == name })
 	}
 	if i := slices.IndexFunc(expected, func(own string) bool { return path.Ext(own) == path.Ext(name) }); i >= 0 && a.unnamed && len(a.entries) == 1 {
-		return expected[i]
+		if source.MatchName(expected[i], name) {
+			return name
+		}
+		return strings.NewReplacer("*", stem(name), "?", "x").Replace(expected[i])
 	}
 	if original := canvasNumber.ReplaceAllString(name, "$1$2"); a.renamed && !slices.Contains(expected, name) && !has(original) {
 		return original
@@ -158,9 +162,9 @@ func (f *Files) Names() []string { return slices.Sorted(maps.Keys(f.Data)) }
 
 // Named finds the files that were meant to have a name, the likeliest first.
 func (f *Files) Named(wanted string) []string {
-	names := slices.DeleteFunc(f.Names(), func(name string) bool { return likeness(name) != likeness(wanted) })
+	names := slices.DeleteFunc(f.Names(), func(name string) bool { return !source.MatchName(likeness(wanted), likeness(name)) })
 	distance := func(name string) int {
-		if path.Base(name) == wanted {
+		if source.MatchName(wanted, path.Base(name)) {
 			return strings.Count(name, "/")
 		}
 		return limits.SubmissionFiles + strings.Count(name, "/")

@@ -26,7 +26,9 @@ func choose(l *lab.Lab, files *intake.Files) (chosen []string, doubt string, err
 	for _, names := range l.Submit {
 		var set, rest []string
 		for _, name := range names {
-			if found := files.Named(name); len(found) > 0 {
+			// Two patterns may fit one file.
+			found := slices.DeleteFunc(files.Named(name), func(name string) bool { return slices.Contains(set, name) })
+			if len(found) > 0 {
 				set, rest = append(set, found[0]), append(rest, found[1:]...)
 			}
 		}

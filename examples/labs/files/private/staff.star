@@ -1,0 +1,1 @@
+staff(reference = "upper.asm", wrong = {"misses-z.asm": ["copies"]})

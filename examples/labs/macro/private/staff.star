@@ -1,0 +1,1 @@
+staff(reference = "larger.asm", wrong = {"unsigned.asm": ["right answers", "efficiency"]})

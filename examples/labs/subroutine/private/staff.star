@@ -1,0 +1,1 @@
+staff(seed = 271828, reference = "reverse.s", wrong = {"stops-early.s": ["right answers", "efficiency"]})

@@ -28,6 +28,9 @@ type Book struct {
 	Marks     marks.Ledger     `json:"marks,omitempty"`
 	Moves     []marks.Move     `json:"moves,omitempty"`
 	People    []*people.Person `json:"people,omitempty"` // if a list of them gave submissions their owners
+
+	// SetAsideSeed is the seed of a copy of the lab that took the class over. Until the copy gets another, the class keeps its own.
+	SetAsideSeed uint64 `json:"set_aside_seed,omitempty,string"`
 }
 
 // write gives the bytes of result.WriteJSON, but encodes one student at a time:

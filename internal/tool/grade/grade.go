@@ -5,7 +5,6 @@
 package grade
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +16,6 @@ import (
 	"strings"
 
 	"perf/internal/lab"
-	"perf/internal/lab/judge"
 	"perf/internal/result"
 	"perf/internal/tool/grade/course"
 	"perf/internal/tool/grade/gradebook"
@@ -151,7 +149,7 @@ func (j *job) recall() error {
 		return nil
 	case err != nil:
 		return err
-	case earlier.Setup.Lab.Name != j.Lab.Name:
+	case !isSameAssignment(j.Lab, earlier):
 		return fmt.Errorf("%s holds the grades of the lab %s: name another folder with --out", j.Out, earlier.Setup.Lab.Name)
 	}
 	j.earlier = earlier
@@ -174,45 +172,4 @@ func (j *job) checkRequest() error {
 		return fmt.Errorf("--attempt is one of %s", strings.Join(course.Attempts, ", "))
 	}
 	return nil
-}
-
-// prepare hears of the lab's own mistakes before any student can be blamed for them.
-func (j *job) prepare(ctx context.Context) error {
-	seed := cmp.Or(j.Lab.PrivateSeed, j.earlier.Setup.Seed)
-	if j.Seed != nil {
-		seed = *j.Seed
-	}
-	if err := judge.CheckLibrary(j.Lab); err != nil {
-		return err
-	}
-	l, err := judge.Prepare(ctx, j.Lab.WithSeed(seed).WithRubric())
-	if err != nil {
-		return err
-	}
-	j.Lab = l
-	cases, err := l.Cases()
-	if err != nil {
-		return err
-	}
-	for _, c := range cases {
-		j.caseNames = append(j.caseNames, c.Name)
-	}
-	blank, err := judge.Unreadable(l, "")
-	if err != nil {
-		return err
-	}
-	files, err := l.Files()
-	j.rubric, j.Setup = l.Rubric(), result.Setup{
-		Lab: *blank.Lab, LabSHA256: lab.Hash(files), ISA: l.ISA, Model: blank.Model, ModelVersion: blank.ModelVersion, Seed: l.PrivateSeed,
-	}
-	if l.CycleTable != nil {
-		j.Setup.CycleTableSHA256 = l.CycleTable.SHA256
-	}
-	if changed := score.Differences(j.earlier.Setup, j.Setup); err == nil && j.Rerun && j.partial() && len(changed) > 0 {
-		err = fmt.Errorf("%s changed since the class was graded: put that back, or grade the whole class again", strings.Join(changed, " and "))
-	}
-	if l.Seeded() && l.PrivateSeed == 0 && !j.partial() {
-		j.note("Every case is public. To grade on cases that students have not seen too, add --seed with a number of your own.")
-	}
-	return err
 }

@@ -1,14 +1,12 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -51,7 +49,7 @@ Without a PATH it runs nothing, and only takes in marks, the course or a gradebo
 			if err := f.complete(arguments[0], arguments[1:]); err != nil {
 				return err
 			}
-			f.Committing = leaveSoonAfter(command.Context())
+			f.Committing = finishing.Lock
 			outcome, err := grade.Run(command.Context(), f.Request)
 			if clearProgress(); err != nil {
 				return err
@@ -78,18 +76,6 @@ Without a PATH it runs nothing, and only takes in marks, the course or a gradebo
 	set.StringVar(&f.Engine, "engine", engine.Auto, "the engine's `NAME`: "+strings.Join(engine.Names, ", ")+"; grades never depend on it")
 	set.IntVar(&f.Workers, "workers", 0, "grade `N` submissions at once (default: one on each core)")
 	return command
-}
-
-// leaveSoonAfter ends the process if an interrupted run does not end by itself, as in the middle of a long file.
-// That is safe until the results are moved into place, when the function that it returns must be called.
-func leaveSoonAfter(ctx context.Context) (stay func()) {
-	const grace = 500 * time.Millisecond
-	stop := context.AfterFunc(ctx, func() {
-		time.Sleep(grace)
-		fmt.Fprintf(os.Stderr, "\n%s: %v\n", ownName(), grade.ErrInterrupted)
-		os.Exit(2)
-	})
-	return func() { stop() }
 }
 
 func (f *gradeFlags) complete(labName string, paths []string) (err error) {

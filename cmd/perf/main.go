@@ -34,6 +34,7 @@ func execute() (status int) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	defer leaveSoonAfter(ctx)()
 	command, err := rootCommand().ExecuteContextC(ctx)
 	switch {
 	case err == nil:

@@ -63,6 +63,28 @@ func TestSlowIsToldFromEndless(t *testing.T) {
 	}
 }
 
+func TestAFloodCostsOnlyItsOwnCases(t *testing.T) {
+	folder := files{"lab.star": `lab(name = "two", isa = "mips", max_cycles = 20000000,
+	cases = [case("a", call = "flood"), case("b", call = "flood"), case("c", call = "greet", expect = expect(output = "7"))])`}.folder(t)
+	program := ".data\nb: .byte 65:1000000\n.text\nflood: li $a0,2\nla $a1,b\nli $a2,1000000\nli $v0,15\nsyscall\nj flood\n" +
+		"greet: li $a0,7\nli $v0,1\nsyscall\njr $ra\n"
+	s := run(t, folder, grade.Request{Paths: []string{files{"ada.asm": program}.folder(t)}}).byID["ada"]
+	if work := s.Submission; work.Passed != 1 || !strings.Contains(work.Error.Message, "the limit on the work") || len(s.Flags) != 1 {
+		t.Errorf("%d cases pass; %s; %q", work.Passed, work.Error.Message, s.Flags)
+	}
+}
+
+func TestASubmissionsSizeIsBounded(t *testing.T) {
+	c := run(t, doubling(t, ""), grade.Request{Paths: []string{files{
+		"long.s": doubler(16_000), "lines.s": strings.Repeat("\n", 150_001) + doubler(0), "expands.s": doubler(0) + ".rept 150001\nx = 1\n.endr\n",
+	}.folder(t)}})
+	for id, want := range map[string]string{"long": "16000 instructions", "lines": "150000 lines", "expands": "150000 lines"} {
+		if problem := c.byID[id].Submission.Error; problem == nil || !strings.Contains(problem.Message, want) {
+			t.Errorf("%s: %+v", id, problem)
+		}
+	}
+}
+
 func TestAMarkDependsOnNoClassmate(t *testing.T) {
 	folder := files{"lab.star": `
 def check(run):

@@ -42,6 +42,14 @@ func macros(depth int, begin, end, body string) (text string) {
 	return text
 }
 
+func numbered(format string, count int) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, format, i)
+	}
+	return text.String()
+}
+
 // costly makes the worst submissions that we know of, by lab.
 func costly() map[string]map[string]files {
 	const megabyte = "b: .byte 65:1000000\n.byte 0"
@@ -55,21 +63,24 @@ func costly() map[string]map[string]files {
 	}
 	return map[string]map[string]files{
 		"mips-dots": {
-			"stderr":   mips(megabyte, "li $a0,2; la $a1,b; li $a2,1000000; li $v0,15; syscall; j main"),
-			"longname": mips(megabyte, "la $a0,b; li $a1,0; li $v0,13; syscall; j main"),
-			"flood":    mips(megabyte, "la $a0,b; li $v0,4; syscall; j main"),
-			"doubles":  mips("", "li $t0,3; mtc1 $t0,$f0; cvt.d.w $f2,$f0; sqrt.d $f12,$f2; l: li $v0,3; syscall; j l"),
-			"floats":   mips("", "add.d $f2,$f2,$f4; j main"),
-			"random":   mips("", "addiu $a0,$a0,1; andi $a0,$a0,32767; li $v0,40; syscall; j main"),
-			"dialogue": mips(`b: .byte 43:19000`+"\n.byte 10,0\nc: .space 8", "la $a0,b; li $v0,4; syscall; la $a0,c; li $a1,8; li $v0,8; syscall; j main"),
-			"returns":  mips("", "la $ra,main; jr $ra"),
-			"calls":    mips("", "jal main"),
-			"spin":     mips("", "j main"),
-			"branches": mips("", strings.Repeat("bnez $t0,main\n", 15_900)+"j main"),
-			"macros":   mips("", macros(9, ".macro m%d", ".end_macro", "addi $t0,$t0,1\n")+"m9"),
-			"long":     mips("", strings.Repeat("addi $t0,$t0,1\n", 15_900)+"j main"),
-			"lines":    mips("", strings.Repeat("add $2,$2,$2\n", 149_000)),
-			"data":     mips(".word "+strings.Repeat("1,", 1_000_000)+"1", "nop"),
+			"stderr":    mips(megabyte, "li $a0,2; la $a1,b; li $a2,1000000; li $v0,15; syscall; j main"),
+			"longname":  mips(megabyte, "la $a0,b; li $a1,0; li $v0,13; syscall; j main"),
+			"flood":     mips(megabyte, "la $a0,b; li $v0,4; syscall; j main"),
+			"doubles":   mips("", "li $t0,3; mtc1 $t0,$f0; cvt.d.w $f2,$f0; sqrt.d $f12,$f2; l: li $v0,3; syscall; j l"),
+			"floats":    mips("", "add.d $f2,$f2,$f4; j main"),
+			"random":    mips("", "addiu $a0,$a0,1; andi $a0,$a0,32767; li $v0,40; syscall; j main"),
+			"dialogue":  mips(`b: .byte 43:19000`+"\n.byte 10,0\nc: .space 8", "la $a0,b; li $v0,4; syscall; la $a0,c; li $a1,8; li $v0,8; syscall; j main"),
+			"returns":   mips("", "la $ra,main; jr $ra"),
+			"calls":     mips("", "jal main"),
+			"spin":      mips("", "j main"),
+			"branches":  mips("", strings.Repeat("bnez $t0,main\n", 15_900)+"j main"),
+			"middling":  mips("", strings.Repeat("bnez $t0,main\n", 3900)+"j main"),
+			"chain":     mips("", numbered("j l%[1]d; l%[1]d:; ", 15_900)+"j main"),
+			"functions": mips("", numbered("jal f%d; ", 7900)+"j main; "+numbered("f%d: jr $ra; ", 7900)),
+			"macros":    mips("", macros(9, ".macro m%d", ".end_macro", "addi $t0,$t0,1\n")+"m9"),
+			"long":      mips("", strings.Repeat("addi $t0,$t0,1\n", 15_900)+"j main"),
+			"lines":     mips("", strings.Repeat("add $2,$2,$2\n", 149_000)),
+			"data":      mips(".word "+strings.Repeat("1,", 1_000_000)+"1", "nop"),
 		},
 		"masm-tictactoe": {
 			"rept":     masm("", "REPT 290000; inc eax; ENDM"),
@@ -105,7 +116,8 @@ func costly() map[string]map[string]files {
 			"calls":     m68k("move.w #13000,%d0; 9: bsr 8f; 8: addq.l #4,%sp; dbra %d0,9b"),
 			"highlight": m68k("move.w #2000,%d3; 9: clr.l -(%sp); jsr highlight; addq.l #4,%sp; dbra %d3,9b"),
 			"nops":      m68k(".fill 100000,2,0x4e71"),
-			"long":      m68k(".rept 15900; addq.l #1,%d0; .endr"),
+			"long":      m68k(".rept 15800; addq.l #1,%d0; .endr"),
+			"jumps":     m68k(".rept 15800; bra.w 9f; 9:; .endr"),
 			"rept":      m68k(".rept 140000; nop; .endr"),
 			"macros":    {"win.s": macros(12, ".macro m%d", ".endm", "x = 1\n") + "win: m12"},
 			"errors":    {"win.s": strings.Repeat("mve %d0\n", 149_000)},

@@ -87,6 +87,7 @@ func TestEachMarkReachesItsOwner(t *testing.T) {
 		"moodle teams in finnish": {download: moodleTeams, book: strings.NewReplacer(
 			"Identifier,Full name,Status,Group,Grade,Maximum Grade", "Tunniste,Koko nimi,Tila,Ryhmä,Arvosana,Enimmäisarvosana",
 			"Participant ", "Osallistuja").Replace(teamWorksheet)},
+		"moodle with a row of totals": {download: moodleTeams, book: teamWorksheet + "Total,,,,,400.00\n"},
 		"moodle's old teams": {
 			download: files{"Team A-Ada L_12_assignsubmission_file/double.s": right},
 			book:     "Identifier,Full name,Group,Grade\nParticipant 12,Ada L,Team A,{100}\n",

@@ -87,7 +87,7 @@ func (b *Book) worth() result.Points {
 		}
 	}
 	for _, row := range b.Rows {
-		if maximum := row.Cell(b.maximum); maximum != "" {
+		if maximum := row.Cell(b.maximum); maximum != "" && text == "" {
 			text = maximum
 		} else if sheet.Same(row.Cell(0), "Points Possible") {
 			text = row.Cell(b.column)

@@ -25,15 +25,27 @@ func splitParticipant(key string) (word, number string) {
 	return "", ""
 }
 
-// participantWord returns the word that stands before a number in every row's first cell, or "".
-func participantWord(table *sheet.Table) (word string) {
-	for i, row := range table.Rows {
-		each, _ := splitParticipant(row.Cell(0))
-		if i > 0 && !sheet.Same(each, word) {
-			return ""
+// participantColumn is the first, unless someone has moved it.
+func participantColumn(table *sheet.Table) int { return max(table.Header.Find("Identifier"), 0) }
+
+// participants returns the word that stands before a number in most rows, and those rows. Others are someone's notes or totals.
+func participants(table *sheet.Table) (word string, rows []*sheet.Row) {
+	byWord, column := map[string][]*sheet.Row{}, participantColumn(table)
+	for _, row := range table.Rows {
+		each, _ := splitParticipant(row.Cell(column))
+		byWord[each] = append(byWord[each], row)
+		if each != "" && 2*len(byWord[each]) > len(table.Rows) {
+			word = each
 		}
-		word = each
 	}
+	if word == "" {
+		return "", nil
+	}
+	return word, byWord[word]
+}
+
+func participantWord(table *sheet.Table) string {
+	word, _ := participants(table)
 	return word
 }
 
@@ -48,12 +60,13 @@ func isWorksheet(table *sheet.Table) bool {
 
 // maximumColumn finds the one decimal that every row has. The grade, just before it, may be the same for all too.
 func maximumColumn(table *sheet.Table) int {
-	if titled := table.Header.Find("Maximum Grade"); titled >= 0 || len(table.Rows) == 0 {
+	_, rows := participants(table)
+	if titled := table.Header.Find("Maximum Grade"); titled >= 0 || len(rows) == 0 {
 		return titled
 	}
 	for column := table.Header.Len() - 1; column > 1; column-- {
-		text := table.Rows[0].Cell(column)
-		if moodleMaximum.MatchString(text) && !slices.ContainsFunc(table.Rows, func(row *sheet.Row) bool { return row.Cell(column) != text }) {
+		text := rows[0].Cell(column)
+		if moodleMaximum.MatchString(text) && !slices.ContainsFunc(rows, func(row *sheet.Row) bool { return row.Cell(column) != text }) {
 			return column
 		}
 	}
@@ -63,11 +76,12 @@ func maximumColumn(table *sheet.Table) int {
 // translatedNames is the second column, unless marking is blind: the status is then there, and repeats.
 func (r *roll) translatedNames() int {
 	const second = 1
+	_, rows := participants(r.Table)
 	distinct := map[string]bool{}
-	for _, row := range r.Rows {
+	for _, row := range rows {
 		distinct[row.Cell(second)] = true
 	}
-	if 2*len(distinct) <= len(r.Rows) || maximumColumn(r.Table) <= second+2 {
+	if 2*len(distinct) <= len(rows) || maximumColumn(r.Table) <= second+2 {
 		return -1
 	}
 	return second

@@ -38,7 +38,7 @@ func openRoll(path string, claims []people.Claim) (*roll, error) {
 		}
 	}
 	// Usernames such as "s123" look like participants too, so they are read so only if that finds more students.
-	if worksheet := (&roll{Table: table, moodle: true}); isWorksheet(table) {
+	if worksheet := (&roll{Table: table, key: participantColumn(table), moodle: true}); isWorksheet(table) {
 		candidates = slices.Insert(candidates, 0, worksheet)
 	} else if participantWord(table) != "" {
 		candidates = append(candidates, worksheet)
@@ -96,7 +96,7 @@ func (r *roll) read(claims []people.Claim) {
 		id := func(column int) string { return strings.TrimPrefix(cell(column), "#") } // as Brightspace exports one
 		p := &people.Person{ID: id(r.key), Name: cmp.Or(cell(name), strings.TrimSpace(cell(first)+" "+cell(last))), Group: cell(group)}
 		if r.moodle {
-			_, p.ID = splitParticipant(row.Cell(0))
+			_, p.ID = splitParticipant(row.Cell(r.key))
 		}
 		for _, column := range aliases {
 			if id(column) != "" {

@@ -126,7 +126,7 @@ func (r *Reader) readRow(cell cells) (Row, error) {
 	if key[0] != "" && key[0] != keyPrefix {
 		return Row{}, fmt.Errorf("the key %q is not one that this perf wrote: leave that column as it was, or empty", cell("key"))
 	}
-	s := cmp.Or(r.byID[cell("id")], r.fold[sheet.Fold(cell("id"))])
+	s := cmp.Or(r.byID[cell("id")], r.fold[sheet.Fold(cell("id"))], r.byID[strings.TrimSuffix(cell("id"), ".0")])
 	if keyed := r.byKey[key[1]]; s == nil && (cell("id") == "" || strings.Trim(cell("id"), "0123456789.,E+ ") == "" || keyed != nil && !isASCII(keyed.ID)) {
 		s = keyed // the spreadsheet has rewritten the id
 	}

@@ -2,6 +2,7 @@
 package submission
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -16,6 +17,7 @@ import (
 	"perf/internal/lab/judge"
 	"perf/internal/result"
 	"perf/internal/run"
+	"perf/internal/run/engine"
 	"perf/internal/source"
 	"perf/internal/sys/limits"
 	"perf/internal/tool/advise"
@@ -149,6 +151,8 @@ func (g *Grader) run(ctx context.Context, within folder, chosen []string, files 
 	}
 	if a.Program != nil && len(a.Program.Spans) > limits.LargeProgram {
 		large.take(ctx)
+		// Interpreting so much code until it is hot misses the host's caches, and takes longer than compiling it all.
+		a.Asked.Engine = engine.Reported(cmp.Or(g.Engine, engine.Auto))
 	}
 	r := a.Result
 	err = judge.Run(ctx, a, j.Exam, run.Instruments{})

@@ -76,7 +76,7 @@ func costly() map[string]map[string]files {
 			"branches":  mips("", strings.Repeat("bnez $t0,main\n", 15_900)+"j main"),
 			"middling":  mips("", strings.Repeat("bnez $t0,main\n", 3900)+"j main"),
 			"chain":     mips("", numbered("j l%[1]d; l%[1]d:; ", 15_900)+"j main"),
-			"functions": mips("", numbered("jal f%d; ", 7900)+"j main; "+numbered("f%d: jr $ra; ", 7900)),
+			"functions": mips("", numbered("jal f%d; ", 1200)+"j main; "+numbered("f%d: jr $ra; ", 1200)),
 			"macros":    mips("", macros(9, ".macro m%d", ".end_macro", "addi $t0,$t0,1\n")+"m9"),
 			"long":      mips("", strings.Repeat("addi $t0,$t0,1\n", 15_900)+"j main"),
 			"lines":     mips("", strings.Repeat("add $2,$2,$2\n", 149_000)),

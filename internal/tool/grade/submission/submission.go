@@ -2,7 +2,6 @@
 package submission
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -17,7 +16,6 @@ import (
 	"perf/internal/lab/judge"
 	"perf/internal/result"
 	"perf/internal/run"
-	"perf/internal/run/engine"
 	"perf/internal/source"
 	"perf/internal/sys/limits"
 	"perf/internal/tool/advise"
@@ -151,8 +149,6 @@ func (g *Grader) run(ctx context.Context, within folder, chosen []string, files 
 	}
 	if a.Program != nil && len(a.Program.Spans) > limits.LargeProgram {
 		large.take(ctx)
-		// Interpreting so much code until it is hot misses the host's caches, and takes longer than compiling it all.
-		a.Asked.Engine = engine.Reported(cmp.Or(g.Engine, engine.Auto))
 	}
 	r := a.Result
 	err = judge.Run(ctx, a, j.Exam, run.Instruments{})

@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -15,7 +16,7 @@ import (
 
 // tellSlowFromEndless gives the first visible case that ran out of cycles many more, on a machine of its own.
 // If it then ends, the verdict stays, but the message no longer speaks of an endless loop.
-func (s *Session) tellSlowFromEndless(ctx context.Context, a *run.Assembly, cases []*lab.Case) error {
+func (s *Session) tellSlowFromEndless(ctx context.Context, a *run.Assembly, cases []*lab.Case) (err error) {
 	r := a.Result
 	i := slices.Index(r.Cases, s.outOfCycles)
 	if i < 0 || s.maxCycles != nil || cases[i].Hidden && !s.reveal || r.Cases[i].Passed {
@@ -28,7 +29,7 @@ func (s *Session) tellSlowFromEndless(ctx context.Context, a *run.Assembly, case
 	if err != nil {
 		return err
 	}
-	defer m.Close()
+	defer func() { err = errors.Join(err, m.Close()) }()
 	budget := cmp.Or(cases[i].MaxCycles, s.lab.MaxCycles)
 	longer, err := bind(m, Exam{Lab: s.lab}, new(budget+limits.SecondChanceCycles))
 	if err != nil {

@@ -22,7 +22,7 @@ func TestACaseThatEveryoneFailsIsFlagged(t *testing.T) {
 func TestTheMedianOfTwoLiesBetweenThem(t *testing.T) {
 	c := run(t, doubling(t, ""), grade.Request{Paths: []string{files{"a.s": doubler(0), "b.s": wrongDoubler}.folder(t)}})
 	if page := read(c.out, "index.html"); !strings.Contains(page, "<dd>50") {
-		t.Errorf("%.3000s", page[strings.Index(page, "<dl"):])
+		t.Error(page)
 	}
 }
 

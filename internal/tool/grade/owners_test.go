@@ -164,7 +164,7 @@ func TestBrightspaceTakesFeedbackBack(t *testing.T) {
 	download := files{"5001-777 - Ada King-Lovelace - Sep 20, 2027 905 PM/double.s": wrongDoubler, latest + "/double.s": doubler(0)}
 	c := run(t, doubling(t, ""), grade.Request{Paths: []string{download.download(t)}})
 	archive := must(zip.OpenReader(filepath.Join(c.out, "feedback-brightspace.zip")))
-	defer archive.Close()
+	defer func() { must(0, archive.Close()) }()
 	if work := c.byID["5001"].Submission; work.Attempts != 2 || work.Time != "2027-09-20T22:35:00" || archive.File[0].Name != latest+"/feedback.html" {
 		t.Errorf("%+v\n%s", work, archive.File[0].Name)
 	}

@@ -27,7 +27,7 @@ func typeMark(out, id string, points int, comment string) bool {
 		return false
 	}
 	row := regexp.MustCompile(`(?m)^` + id + `,,style,[^,]*,10,[^,]*,`)
-	must(0, os.WriteFile(path, row.ReplaceAll(sheet, fmt.Appendf(nil, "%s,,style,%d,10,%s,", id, points, comment)), 0o600))
+	must(0, os.WriteFile(path, row.ReplaceAll(sheet, fmt.Appendf(nil, "%s,,style,%d,10,%s,", id, points, comment)), 0o600)) //nolint:gosec // the test's own folder
 	return true
 }
 

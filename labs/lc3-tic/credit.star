@@ -16,12 +16,17 @@ def feature(name, group, subroutines = [], reconsider = None):
     if STRICT or not reconsider:
         return item(name, 5, groups = [group], partial = not STRICT)
 
+    def share_of(game, calls):
+        if game.status != "failed" or game.notes == None:  # it passed, or crashed, which nothing excuses
+            return game.credit
+        return max(game.credit, reconsider(game, calls))
+
     def judge(submission):
         if not submission.assembled:
             return mark(0, "the program does not assemble")
         games = [outcome for outcome in submission.cases if outcome.group == group]
         calls = [outcome for outcome in submission.cases if outcome.group != group and outcome.notes != None and not outcome.passed]
-        shares = [1 if game.passed else max(game.credit, reconsider(game, calls)) if game.notes != None else 0 for game in games]
+        shares = [share_of(game, calls) for game in games]
         message = "%d of %d cases pass" % (len([game for game in games if game.passed]), len(games))
         if [game for game, share in zip(games, shares) if share > game.credit]:
             message += ", and a mistake in %s costs points only there" % " or ".join(subroutines)

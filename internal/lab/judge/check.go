@@ -15,7 +15,7 @@ func (s *Session) askScript(outcome *result.Case) (wrong flaw, credit result.Poi
 		Output:     s.run.output.String(),
 		Printed:    s.printed(),
 		Transcript: s.run.transcript.String(),
-		Unread:     string(s.Console.Pending()),
+		Unread:     s.Console.Pending(),
 		Slept:      s.Console.Slept(),
 		Cycles:     outcome.AllCycles(),
 		WordBytes:  s.Convention.WordBytes,

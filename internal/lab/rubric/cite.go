@@ -28,12 +28,20 @@ func (s scorer) citeFailure(it *lab.Item, mark *result.Mark) {
 		}
 		return
 	}
-	// A judge that blames one case knows best.
+	// A judge that blames one case knows best. Otherwise the item's first group is what it is about.
+	slices.SortStableFunc(shown, func(x, y *result.Case) int { return rankOf(x, it) - rankOf(y, it) })
 	words := strings.FieldsFunc(mark.Message, func(r rune) bool { return strings.ContainsRune(" ,:;()", r) })
 	cited := shown[max(0, slices.IndexFunc(shown, func(c *result.Case) bool { return slices.Contains(words, c.Name) }))]
 	mark.Case = cited.Name
 	mark.Kind = cited.Kind
-	if byCount {
+	if byCount || mark.Message == decidedUnseen {
 		mark.Message += "; " + cited.Name + ": " + cited.Message
 	}
+}
+
+func rankOf(c *result.Case, it *lab.Item) int {
+	if len(it.Groups) > 0 && c.Group == it.Groups[0] {
+		return 0
+	}
+	return 1
 }

@@ -12,7 +12,10 @@ import (
 	"perf/internal/source"
 )
 
-const notAssembled = "the program does not assemble"
+const (
+	notAssembled  = "the program does not assemble"
+	decidedUnseen = "hidden cases decided this"
+)
 
 // scorer marks one result.
 type scorer struct {
@@ -117,7 +120,7 @@ func (s scorer) byJudge(it *lab.Item, cases []*result.Case) (result.Mark, error)
 	if err != nil || s.reveal || len(submission.Cases) == len(cases) {
 		return mark, err
 	}
-	mark.Message = "hidden cases decided this"
+	mark.Message = decidedUnseen
 	public, err := it.Judge(submission)
 	if err == nil && public.Points == mark.Points && public.ForPerson == mark.ForPerson {
 		mark.Message = public.Message

@@ -130,6 +130,15 @@ def reconsider_squares(game, blocks):
         return 0
     return mean([1 if is_placed(move) else move["share"] for move in game.notes])
 
+def asks_again(before, after):
+    if not after.strip() or CONSOLE != "player" and not same_text(after, before):
+        return False
+    if player_of(before):
+        return player_of(after) == player_of(before)
+
+    # The players have other names, such as 1 and 2, so the prompt itself must come back.
+    return after.strip().endswith(before.strip().split("\n")[-1].strip())
+
 def refusal_game(name, group, legal, refused):
     """Some legal moves, and then a line that must change nothing."""
     lines = legal + [refused]
@@ -138,7 +147,7 @@ def refusal_game(name, group, legal, refused):
         if halted_early(lines, said):
             return near_miss(halted_early(lines, said) + ", instead of asking again", "halts early", 0, refused)
         before, after = said[-2:]
-        if player_of(after) != player_of(before) or not after.strip() or CONSOLE != "player" and not same_text(after, before):
+        if not asks_again(before, after):
             message = "%s the program should just ask again with %r, but it printed %r" % (typing(lines), before[-60:], after[-60:])
             return near_miss(message, "the turn passes", 0, refused)
         if wrong_in_squares(screens[-1], screens[-2]):

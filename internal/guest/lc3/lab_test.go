@@ -286,6 +286,9 @@ func TestOneMistakeCostsOnce(t *testing.T) {
 		{"the centre is one pixel off", []string{"xD1A3", "xD1A4"}, squares, 4, 4.9},
 		{"X keeps the turn", []string{"        LDR R5, R5, #3\n", ""}, alternate, 0, 0},
 		{"square 7 is never taken", []string{"        STR R5, R1, #0\n        LEA", "ADD R2, R0, #-7\nBRz LOST\nSTR R5, R1, #0\nLOST LEA"}, occupied, 4.44, 4.44},
+		{"players 1 and 2 may take a square twice", []string{
+			`"X move: "`, `"Player 1: "`, `"O move: "`, `"Player 2: "`, "        STR R5, R1, #0\n        LEA", "LEA",
+		}, occupied, 0, 0},
 		{"the prompts are reworded", []string{`"X move: "`, `"Player X, your move: "`}, "", 0, 0},
 	} {
 		for _, mark := range grade(t, l, "", "tic.asm", edited(t, c.edits...)).Rubric {

@@ -23,6 +23,9 @@ type System struct {
 	// Display is nil if there is none.
 	Display *Display
 
+	// Unowned is memory just past the program's data, where a store works but spoils what belongs to its library.
+	Unowned Extent
+
 	// Seed sets what the guest's random numbers and time of day follow, for the next run. It may be nil.
 	Seed func(seed uint64)
 
@@ -32,6 +35,9 @@ type System struct {
 	// Farewell is what the system itself prints as a program halts.
 	Farewell string
 }
+
+// Extent is a range of memory, in bytes.
+type Extent struct{ Address, Size uint32 }
 
 // Convention is how a guest's subroutines are called.
 type Convention struct {

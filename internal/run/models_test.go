@@ -20,9 +20,10 @@ var fingerprints = map[string]string{
 	"lc3 patt-patel v1":    "4b479e531d7d",
 	"lc3 pennsim v1":       "84a18098103b",
 	"mips pipeline v2":     "606ae4115acb",
+	"lc3 patt-patel-3 v1":  "60436565d6da",
 	"mips multicycle v1":   "3cc1cce54247",
 	"mips single-cycle v1": "989a5c185e8b",
-	"x86 80486 v1":         "599f88f7a3e7",
+	"x86 80486 v2":         "599f88f7a3e7",
 	"x86 80386 v1":         "a73ae7e5abf4",
 }
 

@@ -24,6 +24,7 @@ const (
 	lostReturn    = "lost-return-address"
 	ranIntoData   = "ran-into-data"
 	storeIntoCode = "store-into-code"
+	storePastData = "store-past-data"
 )
 
 // Checker watches one machine, for any number of runs.
@@ -111,6 +112,9 @@ func (c *Checker) checkStores() {
 	for _, store := range c.step.Stores {
 		if span, ok := c.program.SpanAt(store.Address / unit); ok && span.Code && !c.step.Library {
 			c.report(storeIntoCode, c.here, 0, "this stores into the instruction %s: is the address wrong, or does an array overflow?", c.cite(span.Address))
+		}
+		if spare := c.system.Unowned; store.Address+uint32(store.Size)-1-spare.Address < spare.Size {
+			c.report(storePastData, c.here, 0, "this stores past the program's last variable, where the library keeps its own data: does an array overflow?")
 		}
 	}
 }

@@ -67,7 +67,7 @@ func (t *Tracer) Ran(step *machine.Step) bool {
 	}
 	t.cycles, t.stored = t.cycles+uint64(step.Cycles), t.stored+len(step.Stores)
 	t.stores = append(t.stores, step.Stores[:min(len(step.Stores), shownStores-len(t.stores))]...)
-	if step.Library {
+	if step.Library || step.Next == step.Address && !step.Taken { // the second is a device's turn
 		return true
 	}
 	unit := t.system.Config().Unit
@@ -81,7 +81,11 @@ func (t *Tracer) Ran(step *machine.Step) bool {
 		}
 	}
 	code := t.system.Peek(t.system.OnBus(step.Address*unit), (step.Next-step.Address)*unit)
-	t.flush(place, fmt.Sprintf("%x", step.Address), t.disassemble(code, step.Address), t.system.Regs)
+	instruction := "(interrupt)"
+	if step.Next != step.Address {
+		instruction = t.disassemble(code, step.Address)
+	}
+	t.flush(place, fmt.Sprintf("%x", step.Address), instruction, t.system.Regs)
 	return t.err == nil
 }
 

@@ -153,6 +153,18 @@ func (b *Builder) ChargeValue(cause Cause, cycles Value, most uint32) {
 	b.emit(Op{Code: Charge, Imm: uint32(len(b.in.Costs) - 1), Args: [3]Value{cycles}})
 }
 
+// Uncount makes the instruction count as none, though it keeps its costs: it stands for the entry to an interrupt.
+func (b *Builder) Uncount() { b.in.Counts = [2]uint8{} }
+
+// Pause makes the instruction a call of a helper that takes no time and counts as nothing.
+// The real one at the address then follows, in a mode. It lets a device act between instructions that may be retried.
+func (b *Builder) Pause(helper *Helper, address, mode uint32) {
+	b.Describe(address, System)
+	b.Invoke(helper)
+	b.Uncount()
+	b.SetModes(mode, mode)
+}
+
 // Waive makes the instruction, once lifted, cost nothing and count as nothing.
 func (b *Builder) Waive() {
 	b.in.Costs, b.in.Counts = nil, [2]uint8{}

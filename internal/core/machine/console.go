@@ -183,6 +183,11 @@ func (c *Console) Flush() error {
 // Sleep advances the virtual clock, and takes real time only if a person is watching.
 func (c *Console) Sleep(duration time.Duration) {
 	c.slept += duration
+	c.Pace(duration)
+}
+
+// Pace takes real time if a person is watching, so that cycles which stand for time do not fly by.
+func (c *Console) Pace(duration time.Duration) {
 	if c.Interactive {
 		time.Sleep(duration)
 	}

@@ -1,12 +1,12 @@
 package lc3
 
 import (
-	"errors"
 	"image/color"
 	"time"
 
 	"perf/internal/core/machine"
 	"perf/internal/guest"
+	"perf/internal/guest/lc3/assembler"
 	"perf/internal/guest/lc3/isa"
 )
 
@@ -34,14 +34,13 @@ const (
 	manualTick      = '.'
 )
 
-var errNoInterrupts = errors.New("the program turns on keyboard interrupts, which perf does not have: poll KBSR, or use GETC")
-
 type deviceState struct {
-	words    [isa.MemoryWords - isa.DeviceBase]uint16 // between the registers, this page is ordinary memory
-	key      uint16                                   // in KBDR
-	keyIsNew bool
-	lastTick uint64
-	pacedTo  uint64
+	words     [isa.MemoryWords - isa.DeviceBase]uint16 // between the registers, this page is ordinary memory
+	key       uint16                                   // in KBDR
+	keyIsNew  bool
+	announced bool // that key has had its interrupt
+	lastTick  uint64
+	pacedTo   uint64
 }
 
 func (s *deviceState) get(address uint32) uint32 { return uint32(s.words[address-isa.DeviceBase]) }
@@ -54,6 +53,9 @@ type devices struct{ *processor }
 func (d devices) Load(byteAddress uint32, _ uint8) (uint32, error) {
 	pennSim := d.edition == isa.Second
 	switch address := byteAddress / wordBytes; {
+	case address == kbsr && !pennSim:
+		status, err := d.readiness(d.keyReady())
+		return status | d.io.get(kbsr)&interruptEnable, err
 	case address == kbsr:
 		return d.readiness(d.keyReady())
 	case address == kbdr:
@@ -65,7 +67,7 @@ func (d devices) Load(byteAddress uint32, _ uint8) (uint32, error) {
 	case address == mprAddress && pennSim:
 		return d.Regs[mpr], nil
 	case address == psr && !pennSim:
-		return (1-d.Regs[privileged])<<modeBit | d.Regs[priority] | d.Regs[flagN]<<2 | d.Regs[flagZ]<<1 | d.Regs[flagP], nil
+		return d.status(), nil
 	default:
 		return d.io.get(address), nil
 	}
@@ -77,7 +79,7 @@ func (d devices) Store(byteAddress uint32, _ uint8, value uint32) error {
 	switch {
 	case address == ddr && pennSim:
 		return d.Console.Print(string(rune(value)))
-	case address == ddr && byte(value) == '\r': // as lc3tools shows it
+	case address == ddr && byte(value) == '\r' && d.program.Dialect == assembler.LC3Tools.Name: // as lc3tools shows it
 		return d.Console.Print("\n")
 	case address == ddr:
 		return d.Console.Print(string([]byte{byte(value)}))
@@ -92,23 +94,38 @@ func (d devices) Store(byteAddress uint32, _ uint8, value uint32) error {
 		d.Regs[privileged], d.Regs[priority] = 1-value>>modeBit, value&priorityBits
 		d.Regs[flagN], d.Regs[flagZ], d.Regs[flagP] = value>>2&1, value>>1&1, value&1
 		return errRightsChanged
-	case address == kbsr && !pennSim && value&interruptEnable != 0:
-		return errNoInterrupts
+	case address == kbsr:
+		d.Regs[request] = 0
+		d.lookAgainLater()
+		return errRightsChanged
 	}
 	return nil
 }
 
-// readiness is the value of a status register. While a person watches, a wait takes about the time that it would.
+// readiness is the value of a status register.
 func (d devices) readiness(isReady bool, err error) (uint32, error) {
-	const shortest, longest = time.Millisecond, 20 * time.Millisecond
 	if isReady {
 		return ready, err
 	}
-	if owed := time.Duration(d.Cycles()-d.io.pacedTo) * cycleTime; owed >= shortest {
+	d.pace()
+	return 0, err
+}
+
+// pace makes a wait take about the time that it would, while a person watches.
+func (d devices) pace() {
+	const shortest, longest = time.Millisecond, 20 * time.Millisecond
+	if owed := d.since(d.io.pacedTo); owed >= shortest {
 		d.io.pacedTo = d.Cycles()
 		d.Console.Sleep(min(owed, longest))
 	}
-	return 0, err
+}
+
+// since returns the time that has passed since a cycle. One from before a reset, which starts the clock again, counts as 0.
+func (d devices) since(cycle uint64) time.Duration {
+	if cycle > d.Cycles() {
+		cycle = 0
+	}
+	return time.Duration(d.Cycles()-cycle) * cycleTime
 }
 
 func (d devices) ticked() (bool, error) {
@@ -122,7 +139,7 @@ func (d devices) ticked() (bool, error) {
 		d.io.keyIsNew = false
 		return true, nil
 	default:
-		if time.Duration(d.Cycles()-d.io.lastTick)*cycleTime < interval*time.Millisecond {
+		if d.since(d.io.lastTick) < interval*time.Millisecond {
 			return false, nil
 		}
 		d.io.lastTick = d.Cycles()

@@ -8,7 +8,7 @@ import (
 	"perf/internal/core/machine"
 )
 
-var errUserRTI = errors.New("RTI works only in privileged mode: a subroutine ends with RET")
+var errUserRTI = &exception{privilegeVector, errors.New("RTI works only in privileged mode: a subroutine ends with RET")}
 
 func notAnInstruction(word uint32, span asm.Span) error {
 	if span.Code {
@@ -30,7 +30,8 @@ func forbiddenByMPR(address, pages, _ uint32) (uint32, error) {
 }
 
 func forbiddenToUser(address, _, _ uint32) (uint32, error) {
-	return 0, fmt.Errorf("access violation: user mode may touch only x3000 to xFDFF, and this is x%04X", address)
+	return 0, &exception{accessVector, fmt.Errorf("access violation: user mode may touch only x3000 to xFDFF, and this is x%04X; "+
+		"if your course turns on lc3tools's setting to ignore privilege, use --%s", address, privilegeSetting)}
 }
 
 // explain rewords the only fault that memory has: all 16-bit addresses exist, but PennSim's sums do not wrap.

@@ -17,6 +17,7 @@ func (d devices) keyReady() (bool, error) {
 func (d devices) takeKey() (uint32, error) {
 	err := d.latchKey(false)
 	d.io.keyIsNew = d.holdsTick()
+	d.Regs[request] = 0
 	return uint32(d.io.key), err
 }
 
@@ -40,6 +41,7 @@ func (d devices) latchKey(wait bool) error {
 		return err
 	}
 	d.io.key, d.io.keyIsNew = uint16(first), true
+	d.io.announced = false
 	text := []byte{first}
 	for d.edition == isa.Second && !utf8.FullRune(text) {
 		next, err := d.Console.ReadKey()

@@ -1,4 +1,4 @@
-// Package lc3 is the LC-3 guest: PennSim's machine, and the third edition's as lc3tools has it.
+// Package lc3 is the LC-3 guest: PennSim's machine, the second edition's, and the third's as lc3tools and complx have it.
 //
 // The instruction set is one table in package isa, and the operating system is LC-3 code in the folder os.
 package lc3
@@ -11,6 +11,7 @@ import (
 
 	"perf/internal/analysis/rewrite"
 	"perf/internal/asm"
+	"perf/internal/core/ir"
 	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/guest/lc3/assembler"
@@ -23,8 +24,9 @@ import (
 type Guest struct{}
 
 const (
-	osSetting      = "os"
-	latencySetting = "memory-latency"
+	osSetting        = "os"
+	latencySetting   = "memory-latency"
+	privilegeSetting = "ignore-privilege"
 )
 
 //go:embed starter
@@ -33,12 +35,13 @@ var starter embed.FS
 var info = guest.Info{
 	Name:     "lc3",
 	Title:    "LC-3",
-	Dialects: []string{assembler.PennSim.Name, assembler.LC3Tools.Name},
-	Models:   []string{textbookModel, pennSimModel},
+	Dialects: []string{assembler.PennSim.Name, assembler.LC3Tools.Name, assembler.Textbook.Name, assembler.Complx.Name},
+	Models:   []string{textbookModel, pennSimModel, thirdEditionModel},
 	Sources:  []string{".asm"},
 	Starter:  starter,
 	Settings: []guest.Setting{
-		{Name: latencySetting, Usage: "the `cycles` that each access to memory takes in the model " + textbookModel + " (default 1)"},
+		{Name: latencySetting, Usage: "the `cycles` that each access to memory takes in the " + textbookModel + " models (default 1)"},
+		{Name: privilegeSetting, Switch: true, Usage: "let user mode touch all of memory, as lc3tools's setting of that name does"},
 		{Name: osSetting, Usage: "a course's operating system, as an .obj or .asm `FILE`, to boot in place of ours"},
 	},
 	ObjectFiles: []string{assembler.ObjectFile, assembler.SymbolFile},
@@ -82,11 +85,11 @@ func (Guest) Assemble(sources []*source.File, options guest.Options, log *source
 	units := slices.Concat(library, own)
 	boots := slices.ContainsFunc(units, isSystem)
 	if !boots {
-		units = slices.Insert(units, 0, ownSystems[dialect.Edition]())
+		units = slices.Insert(units, 0, ownSystems[dialect]())
 	}
 	program := assembler.Link(units)
 	program.Dialect = dialect.Name
-	program.Entry, program.HasEntry = entryOf(program, dialect.Edition)
+	program.Entry, program.HasEntry = entryOf(program, dialect)
 	if boots {
 		program.Entry, program.HasEntry = isa.ResetAddress, true
 	}
@@ -95,12 +98,12 @@ func (Guest) Assemble(sources []*source.File, options guest.Options, log *source
 
 // entryOf finds where the user's code starts. PennSim's systems go to x3000 whatever was loaded;
 // a program that lies elsewhere is started by hand there, and at its first word here.
-func entryOf(program *asm.Program, edition isa.Edition) (entry uint32, found bool) {
+func entryOf(program *asm.Program, dialect *assembler.Dialect) (entry uint32, found bool) {
 	for _, section := range program.Sections {
 		if section.Library {
 			continue
 		}
-		if edition == isa.Second && isa.UserBase-section.Address < uint32(len(section.Bytes)/wordBytes) {
+		if dialect != assembler.LC3Tools && isa.UserBase-section.Address < uint32(len(section.Bytes)/wordBytes) {
 			return isa.UserBase, true
 		}
 		if section.Code && !found {
@@ -124,7 +127,14 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	if err != nil {
 		return nil, err
 	}
-	p := &processor{program: program, edition: assembler.Named(program.Dialect).Edition, model: model}
+	settings := guest.SettingReader{Values: options.Settings}
+	dialect := assembler.Named(program.Dialect)
+	p := &processor{program: program, edition: dialect.Edition, model: model}
+	p.unprotected = settings.IsOn(privilegeSetting) || dialect == assembler.Textbook || dialect == assembler.Complx
+	if settings.Err != nil {
+		return nil, settings.Err
+	}
+	p.look = &ir.Helper{Name: "keyboard", Run: p.lookAtKeyboard, Writes: ir.Set(request, nextLook)}
 	p.Machine, err = machine.New(machine.Config{
 		Registers: registers, BigEndian: true, Unit: wordBytes, Program: program,
 		Segments: []machine.Segment{

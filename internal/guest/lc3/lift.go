@@ -8,9 +8,13 @@ import (
 // lifter writes one instruction's IR.
 type lifter struct {
 	*ir.Builder
-	in      isa.Instruction
-	edition isa.Edition
-	mode    uint32
+	p         *processor
+	in        isa.Instruction
+	mode      uint32
+	listening uint32 // that bit of the key's mode
+
+	// fromUser is 1 if the instruction enters privileged mode from user mode.
+	fromUser ir.Value
 }
 
 var meanings = [isa.Ops]struct {
@@ -37,12 +41,20 @@ var meanings = [isa.Ops]struct {
 
 const wordMask = 0xffff
 
-func (l *lifter) run(model model) {
+func (l *lifter) run() {
+	if l.mode == interrupted {
+		l.enterInterrupt()
+		l.p.model(l)
+		return
+	}
+	if l.listening != 0 {
+		l.checkKeyboard()
+	}
 	if l.mode == undecided {
-		l.RetryIf(l.restricted(), guarded)
+		l.RetryIf(l.restricted(), guarded|l.listening)
 		l.mode = unguarded
 	}
-	l.SetModes(l.mode, l.mode)
+	l.goOnIn(l.mode)
 	l.guard(l.Const(l.in.Address))
 
 	meaning := meanings[l.in.Op]
@@ -51,8 +63,11 @@ func (l *lifter) run(model model) {
 	}
 	l.Describe(l.in.Address+1, meaning.class)
 	meaning.lift(l)
-	model(l)
+	l.p.model(l)
 }
+
+// goOnIn sets the mode of the next instruction.
+func (l *lifter) goOnIn(mode uint32) { l.SetModes(mode|l.listening, mode|l.listening) }
 
 func (l *lifter) read(reg uint8) ir.Value { return l.GetPart(ir.Reg(reg), 0, wordBytes) }
 
@@ -80,14 +95,14 @@ func operate(operation func(b *ir.Builder, x, y ir.Value) ir.Value) func(*lifter
 }
 
 func (l *lifter) loadAddress() {
-	if l.edition == isa.Second {
+	if l.p.edition != isa.Third {
 		l.result(l.address())
 	} else {
 		l.write(ir.Reg(l.in.D()), l.address())
 	}
 }
 
-// address is relative to the PC or to a base register. Only the third edition wraps it.
+// address is relative to the PC or to a base register. Only PennSim does not wrap it.
 func (l *lifter) address() ir.Value {
 	var address ir.Value
 	if target, ok := l.in.Target(); ok {
@@ -96,7 +111,7 @@ func (l *lifter) address() ir.Value {
 		offset, _ := l.in.Immediate()
 		address = l.AddConst(l.read(l.in.S()), int32(offset))
 	}
-	if l.edition == isa.Third {
+	if l.p.edition != isa.Second {
 		return l.ZeroExtend(wordBytes, address)
 	}
 	return address

@@ -20,8 +20,11 @@ var (
 
 // restricted is whether some memory is out of bounds.
 func (l *lifter) restricted() ir.Value {
+	if l.p.unprotected {
+		return l.Const(0)
+	}
 	user := l.CompareConst(ir.Equal, 4, l.Get(privileged), 0)
-	if l.edition == isa.Third {
+	if l.p.edition == isa.Third {
 		return user
 	}
 	return l.And(user, l.CompareConst(ir.NotEqual, wordBytes, l.Get(mpr), everyPage))
@@ -30,7 +33,7 @@ func (l *lifter) restricted() ir.Value {
 func (l *lifter) guard(address ir.Value) {
 	switch {
 	case l.mode != guarded:
-	case l.edition == isa.Third:
+	case l.p.edition == isa.Third:
 		outside := l.CompareConst(ir.AboveOrEqual, 4, l.AddConst(address, -isa.UserBase), isa.DeviceBase-isa.UserBase)
 		l.InvokeIf(outside, refuseToUser, address)
 	default:
@@ -43,31 +46,41 @@ func (l *lifter) guard(address ir.Value) {
 func (l *lifter) jumpToUser() {
 	l.jump()
 	l.Put(privileged, l.Const(0))
-	l.SetModes(undecided, undecided)
+	l.goOnIn(undecided)
 }
 
 func (l *lifter) trap() {
 	l.mode = unguarded
-	l.SetModes(unguarded, unguarded)
+	l.goOnIn(unguarded)
 	l.Call(l.load(l.Const(uint32(l.in.Vector()))))
 	next := l.Const(l.in.Address + 1)
-	if l.edition == isa.Second {
+	switch l.p.edition {
+	case isa.Third:
+		l.enterSupervisor(next)
+	case isa.Second:
 		l.Put(r7, next)
-	} else {
-		status := l.status()
-		l.swapStacksUnless(l.Get(privileged))
-		l.push(status)
-		l.push(next)
+		l.Put(privileged, l.Const(1))
+	default:
+		l.Put(r7, next)
 	}
+}
+
+// enterSupervisor pushes the PSR and the address to resume at, on the supervisor's stack.
+func (l *lifter) enterSupervisor(resume ir.Value) {
+	status, wasPrivileged := l.status(), l.Get(privileged)
+	l.fromUser = l.Not(wasPrivileged)
+	l.swapStacksUnless(wasPrivileged)
+	l.push(status)
+	l.push(resume)
 	l.Put(privileged, l.Const(1))
 }
 
 func (l *lifter) returnFromInterrupt() {
 	l.FailIf(l.CompareConst(ir.Equal, 4, l.Get(privileged), 0), errUserRTI)
-	l.SetModes(undecided, undecided)
+	l.goOnIn(undecided)
 	target := l.pop()
 	l.Return(target)
-	if l.edition == isa.Second {
+	if l.p.edition == isa.Second {
 		// PennSim takes the PC and the PSR from the same word.
 		l.setStatus(target, l.Bit(target, modeBit))
 		return

@@ -19,12 +19,20 @@ var (
 	secondSystem string
 	//go:embed os/third.asm
 	thirdSystem string
+	//go:embed os/book.asm
+	bookSystem string
 )
 
-// ownSystems holds our operating system for each edition.
-var ownSystems = map[isa.Edition]func() *assembler.Unit{
-	isa.Second: ownSystem(assembler.PennSim, secondSystem, "HALT", map[uint32]string{0x30: "PRINTN"}),
-	isa.Third:  ownSystem(assembler.LC3Tools, thirdSystem, "UNDEFINED", nil),
+// complxWording is how complx's traps differ from lc3tools's: HALT is silent, and IN has another prompt and no newline.
+var complxWording = strings.NewReplacer(`"\n\n--- Halting the LC-3 ---\n\n"`, `""`,
+	`"\nInput a character> "`, `"Input character: "`, "LD R0, NEWLINE", "RTI")
+
+// ownSystems holds our operating system for each dialect.
+var ownSystems = map[*assembler.Dialect]func() *assembler.Unit{
+	assembler.PennSim:  ownSystem(assembler.PennSim, secondSystem, "HALT", map[uint32]string{0x30: "PRINTN"}),
+	assembler.LC3Tools: ownSystem(assembler.LC3Tools, thirdSystem, "UNDEFINED", nil),
+	assembler.Textbook: ownSystem(assembler.Textbook, bookSystem, "UNDEFINED", nil),
+	assembler.Complx:   ownSystem(assembler.Complx, thirdSystem, "UNDEFINED", nil),
 }
 
 // ownSystem puts the table of 256 trap vectors, which no one would want to read, in front of the routines.
@@ -39,6 +47,9 @@ func ownSystem(dialect *assembler.Dialect, routines, otherwise string, extra map
 		}
 		fmt.Fprintf(&table, "        .BLKW x%X", isa.ResetAddress-vectors)
 
+		if dialect == assembler.Complx {
+			routines = complxWording.Replace(routines)
+		}
 		var log source.Log
 		unit := dialect.Assemble(source.NewLibrary("lc3-os.asm", strings.Replace(routines, ".ORIG x0200", table.String(), 1)), &log)
 		if unit == nil {

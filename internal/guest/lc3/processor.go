@@ -12,9 +12,16 @@ import (
 
 // The modes of a key. Nearly all programs may touch all of memory, and pay nothing for protection.
 const (
-	unguarded = iota
-	guarded   // in user mode with some memory out of bounds: every access is checked
-	undecided // the privilege or the MPR may have changed, so this instruction looks at them
+	unguarded   = iota
+	guarded     // in user mode with some memory out of bounds: every access is checked
+	undecided   // the privilege or the MPR may have changed, so this instruction looks at them
+	interrupted // the instruction does not run, and the keyboard's handler is entered
+
+	// listening is added to any of those while the keyboard may interrupt. Only then does an instruction check.
+	listening = 4
+
+	// looking is added when the keyboard is due to be looked at, before the instruction.
+	looking = 8
 )
 
 const (
@@ -28,15 +35,18 @@ type processor struct {
 	edition isa.Edition
 	model   model
 	io      deviceState
+
+	unprotected bool // user mode may touch anything
+	look        *ir.Helper
 }
 
 func (p *processor) powerOn() {
 	regs, entry := p.Regs, p.program.Entry
 	p.io.set(mcr, ready)
 	switch {
-	case p.edition == isa.Third && entry < isa.UserBase:
+	case p.edition != isa.Second && entry < isa.UserBase:
 		regs[flagZ], regs[privileged], regs[r6] = 1, 1, isa.UserBase
-	case p.edition == isa.Third:
+	case p.edition != isa.Second:
 		regs[flagZ], regs[otherStack] = 1, isa.UserBase
 	case entry == isa.ResetAddress:
 		regs[flagZ], regs[privileged] = 1, 1
@@ -51,14 +61,18 @@ func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
 	if at.PC >= isa.DeviceBase {
 		return fmt.Errorf("the program went to x%04X, among the device registers", at.PC)
 	}
+	if at.Mode&looking != 0 {
+		b.Pause(p.look, at.PC, at.Mode&^looking)
+		return nil
+	}
 	word, err := p.Fetch(at.PC*wordBytes, wordBytes)
 	if err != nil {
 		return err
 	}
 	in, legal := isa.Decode(uint16(word), at.PC, p.edition)
 	if legal && (word != 0 || p.loadsAnythingFrom(at.PC)) {
-		l := lifter{Builder: b, in: in, edition: p.edition, mode: at.Mode}
-		l.run(p.model)
+		l := lifter{Builder: b, p: p, in: in, mode: at.Mode &^ listening, listening: at.Mode & listening}
+		l.run()
 		return nil
 	}
 	span, known := p.program.SpanAt(at.PC)
@@ -66,7 +80,7 @@ func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
 		return strayedTo(at.PC, word)
 	}
 	b.Describe(at.PC+1, ir.Other)
-	b.Fail(notAnInstruction(word, span))
+	b.Fail(&exception{illegalVector, notAnInstruction(word, span)})
 	return nil
 }
 
@@ -81,19 +95,21 @@ func (p *processor) loadsAnythingFrom(address uint32) bool {
 	return false
 }
 
-// errRightsChanged is how a device register sends the next instruction to look at the privilege and the MPR again.
+// errRightsChanged is how a device register sends the next instruction to look at the privilege, the MPR and KBSR again.
 // Being a fault, it costs no other store anything.
 var errRightsChanged = errors.New("the rights to memory have changed")
 
 func (p *processor) Recover(at ir.Key, fault error) (ir.Key, error) {
 	if errors.Is(fault, errRightsChanged) {
-		return ir.Key{PC: at.PC + 1, Mode: undecided}, nil
+		return p.keyAt(at.PC + 1), nil
+	}
+	if e, ok := errors.AsType[*exception](fault); ok && p.handlerOf(e.vector) != 0 && p.edition != isa.Second {
+		return p.enterException(at.PC, e)
 	}
 	return ir.Key{}, explain(fault)
 }
 
 func (p *processor) Snapshot() (restore func()) {
 	saved := p.io
-	saved.lastTick, saved.pacedTo = 0, 0 // a reset starts the clock again
 	return func() { p.io = saved }
 }

@@ -98,6 +98,7 @@ func runEach(t *testing.T, program *asm.Program, count int, options guest.Option
 		}
 		e := ending{Status: stop.Status, Message: stop.Message, At: stop.At, PC: m.PC().PC, Cycles: m.Cycles()}
 		copy(e.Regs[:], m.Regs[:])
+		e.Regs[nextLook] = 0 // a moment long past has no one value
 		for address := range m.Changes() {
 			e.Memory += fmt.Sprintf("%x=%x ", address, m.Peek(address, 1))
 		}

@@ -22,6 +22,8 @@ const (
 	mpr        // PennSim's: a bit for each 4,096 words that user mode may touch
 	priority   // the third edition's, in its place in the PSR
 	otherStack // the third edition's R6 of the mode that is not running
+	request    // the priority of the interrupt that waits, in its place in the PSR, or 0
+	nextLook   // when the keyboard may next interrupt
 	predictor  // the first of predictorEntries
 )
 
@@ -33,9 +35,10 @@ var registers = func() []ir.Register {
 	for _, name := range []string{"P", "Z", "N"} {
 		all = append(all, ir.Register{Name: name, Kind: ir.Flag})
 	}
-	for _, name := range []string{"privileged", "MPR", "priority", "other R6"} {
+	for _, name := range []string{"privileged", "MPR", "priority", "other R6", "request"} {
 		all = append(all, ir.Register{Name: name, Kind: ir.Hidden})
 	}
+	all = append(all, ir.Register{Name: "next look", Kind: ir.Time})
 	for entry := range predictorEntries {
 		all = append(all, ir.Register{Name: fmt.Sprint("predictor ", entry), Kind: ir.Hidden})
 	}

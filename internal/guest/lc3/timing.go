@@ -13,8 +13,9 @@ import (
 type model func(*lifter)
 
 const (
-	textbookModel = "patt-patel"
-	pennSimModel  = "pennsim"
+	textbookModel     = "patt-patel"
+	pennSimModel      = "pennsim"
+	thirdEditionModel = "patt-patel-3"
 )
 
 func chooseModel(options guest.Options) (m model, title string, err error) {
@@ -27,10 +28,13 @@ func chooseModel(options guest.Options) (m model, title string, err error) {
 		return nil, "", fmt.Errorf("--%s belongs to the model %s: PennSim's counter has no such thing", latencySetting, textbookModel)
 	case options.Model == pennSimModel:
 		return pennSimCounter, pennSimModel, nil
-	case latency == 1:
-		return stateMachine(1), textbookModel, nil
 	default:
-		return stateMachine(uint32(latency)), fmt.Sprintf("%s, %s=%d", textbookModel, latencySetting, latency), nil
+		title = cmp.Or(options.Model, textbookModel)
+		m = stateMachine(uint32(latency), title == thirdEditionModel)
+		if latency != 1 {
+			title += fmt.Sprintf(", %s=%d", latencySetting, latency)
+		}
+		return m, title, nil
 	}
 }
 
@@ -60,10 +64,40 @@ var executeStates = [isa.Ops]states{
 	isa.ReturnFromInterrupt: {6, 2}, // 8, 36*, 38, 39, 40*, 42, 34, 51 or 59
 }
 
-func stateMachine(latency uint32) model {
+// The third edition checks each access in a state of its own, and its TRAP goes the way of an interrupt.
+var (
+	thirdFetchStates   = states{4, 1} // 18, 33, 28*, 30, 32
+	thirdExecuteStates = map[isa.Op]states{
+		isa.Load:          {3, 1},
+		isa.LoadIndirect:  {5, 2},
+		isa.StoreIndirect: {4, 2},
+		isa.Trap:          entryStates,
+	}
+)
+
+// entryStates lead into a handler: 18 and 49 for an interrupt, or 15 and 47 for the third edition's TRAP,
+// and then 37, 41*, 43, 46, 52*, 54, 53*, 55. From user mode there is also 45, which changes stacks.
+var entryStates = states{7, 3}
+
+func (l *lifter) chargeChangeOfStack() {
+	if l.fromUser != ir.None {
+		l.ChargeValue(ir.Work.Cause("change of stack"), l.fromUser, 1)
+	}
+}
+
+func stateMachine(latency uint32, third bool) model {
 	return func(l *lifter) {
-		execute := executeStates[l.in.Op]
-		l.Charge(ir.Work.Cause("fetch and decode"), fetchStates.plain+fetchStates.waiting*latency)
+		if l.mode == interrupted {
+			l.Charge(ir.Work.Cause("interrupt"), entryStates.plain+entryStates.waiting*latency)
+			l.chargeChangeOfStack()
+			return
+		}
+		fetch, execute := fetchStates, executeStates[l.in.Op]
+		if third {
+			fetch, execute = thirdFetchStates, cmp.Or(thirdExecuteStates[l.in.Op], execute)
+			l.chargeChangeOfStack()
+		}
+		l.Charge(ir.Work.Cause("fetch and decode"), fetch.plain+fetch.waiting*latency)
 		l.Charge(ir.Work.Cause("execute"), execute.plain)
 		l.Charge(ir.Work.Cause("memory access"), execute.waiting*latency)
 		if l.in.Op == isa.Branch && l.Instruction().Transfer != ir.FallThrough {

@@ -23,7 +23,7 @@ const (
 )
 
 func isEasy(sources []*source.File, dialect string) bool {
-	return dialect == easy.Dialect ||
+	return dialect == easy.Dialect || dialect == easy.Motorola ||
 		dialect == "" && slices.ContainsFunc(sources, func(s *source.File) bool { return !s.Library && easy.Recognize(s) > 0 })
 }
 
@@ -39,7 +39,7 @@ func assembleEasy(sources []*source.File, options guest.Options, log *source.Log
 			return nil
 		}
 	}
-	program := easy.Assemble(own, library, log)
+	program := easy.AssembleAs(cmp.Or(options.Dialect, easy.Dialect), own, library, log)
 	if program != nil {
 		program.ABI = abi
 	}
@@ -52,7 +52,7 @@ type easyProcessor struct {
 	simulator *tasks.Simulator
 }
 
-func (p easyProcessor) Snapshot() (restore func()) { return p.simulator.Reset }
+func (p easyProcessor) Snapshot() (restore func()) { return p.simulator.Snapshot() }
 
 func bootEasy(program *asm.Program, options guest.Options) (*guest.System, error) {
 	segments := []machine.Segment{{Size: addressBus + 1, Fill: 0xff}}
@@ -68,7 +68,9 @@ func bootEasy(program *asm.Program, options guest.Options) (*guest.System, error
 		return nil, err
 	}
 	simulator := tasks.New(m)
-	m.Processor = easyProcessor{processor{m, environment{vectored: true, tasks: simulator.Helper()}}, simulator}
+	around := environment{vectored: true, tasks: simulator.Helper(), interrupts: newInterruptHelpers(simulator)}
+	around.endsAtIllegal = program.Dialect == easy.Motorola && !loads(program, 4*vectorIllegal)
+	m.Processor = easyProcessor{processor{m, around}, simulator}
 	m.ReturnTo(hostReturn)
 	m.Regs[sp], m.Regs[otherStack], m.Regs[system] = easySupervisorStack, easyUserStack, supervisor
 	if program.HasEntry {
@@ -76,8 +78,20 @@ func bootEasy(program *asm.Program, options guest.Options) (*guest.System, error
 	}
 	c := convention(m, program.ABI)
 	c.Fixed = nil
+	if !loads(program, tasks.SwitchesAddress) {
+		err = m.Poke(tasks.SwitchesAddress, []byte{0})
+	}
+	if program.Dialect == easy.Motorola && err == nil {
+		err = startMotorola(m, c)
+	}
 	return &guest.System{
 		Machine: m, Convention: c, Model: options.Model,
 		Services: tasks.Services(), Display: simulator.Display(), Seed: simulator.Seed,
-	}, nil
+	}, err
+}
+
+// loads reports whether a program has put anything at an address.
+func loads(program *asm.Program, address uint32) bool {
+	_, found := program.SpanAt(address)
+	return found
 }

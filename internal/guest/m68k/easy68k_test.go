@@ -102,8 +102,8 @@ func TestEasyCycles(t *testing.T) {
 
 func TestEasyFaults(t *testing.T) {
 	for statements, want := range map[string]string{
-		"task 70": "task 70 (sound)", "task 100": "task 100 (the network)", "task 32": "task 32 (the hardware window)", "task 200": "no task 200",
-		"trap #3": "no handler at $8C", "divu d0,d0": "divide by zero", "move $2001,d0": "address error", "task 15": "base from 2 to 36",
+		"task 100": "task 100 (the network)", "task 200": "no task 200",
+		"trap #3": "no handler at $8C", "divu d0,d0": "divide by zero", "move $2001,d0": "address error",
 	} {
 		if got := runEasy(t, statements, ""); got.Status != machine.Fault || !strings.Contains(got.Message, want) {
 			t.Errorf("%s: got %s: %s", statements, got.Status, got.Message)
@@ -114,13 +114,13 @@ func TestEasyFaults(t *testing.T) {
 func TestEasyDrawing(t *testing.T) {
 	// The top left corner, row by row. The pen is white (#), and the fill red (r).
 	for statements, want := range map[string]string{
-		"corners 0,0,3,0; task 84; at 3,3; task 85":                              "####. ...#. ...#. .....",
-		"corners 4,3,0,0; task 87":                                               "####. #rr#. ####. .....",
-		"corners 0,0,4,3; task 90; at 4,0; task 89":                              "####r #..#r ####r rrrrr",
-		"corners 0,0,4,4; task 88":                                               ".##.. #rr#. #rr#. .##..",
-		"corners 0,0,4,4; task 91":                                               ".##.. #..#. #..#. .##..",
-		"moveq #3,d1; task 93; corners 0,1,2,1; task 84":                         "##... ##... ##... .....",
-		"moveq #14,d1; task 92; corners 0,0,4,0; task 84; at 1,0; task 82":       "#.##. ..... ..... .....",
+		"corners 0,0,3,0; task 84; at 3,3; task 85":                              "####. ...#. ...#. ...#.",
+		"corners 4,3,0,0; task 87":                                               "##### #rrr# #rrr# #####",
+		"corners 0,0,3,2; task 90; at 4,0; task 89":                              "####r #..#r ####r rrrrr",
+		"corners 0,0,3,3; task 88":                                               ".##.. #rr#. #rr#. .##..",
+		"corners 0,0,3,3; task 91":                                               ".##.. #..#. #..#. .##..",
+		"moveq #3,d1; task 93; corners 0,1,2,1; task 84":                         "###.. ###.. ###.. .....",
+		"moveq #14,d1; task 92; corners 0,0,4,0; task 84; at 1,0; task 82":       "#.### ..... ..... .....",
 		"moveq #17,d1; task 92; at 0,0; task 82; task 94; at 1,0; task 82":       "#.... ..... ..... .....",
 		"at 0,0; task 82; move #$ff00,d1; task 11; at 1,0; task 82":              ".#... ..... ..... .....",
 		"move.l #$ff,d1; task 21; at 1,1; lea text,a1; task 95; at 0,0; task 82": "#.... .rrrr .rrrr .rrrr",

@@ -35,12 +35,18 @@ var (
 )
 
 // explain rewords a fault of memory as a 68000 programmer knows it.
-func explain(fault error) error {
+func explain(fault error, isEasy bool) error {
 	access, ok := errors.AsType[*machine.AccessError](fault)
 	if !ok {
 		return fault
 	}
 	switch {
+	case isEasy && access.Access == machine.Execute && access.Address&addressBus == addressBus:
+		return &exception{vectorAddressError, "address error: jump to $FFFFFFFF, which is what unset memory holds; " +
+			"nothing has called the main program, so RTS cannot end it: use SIMHALT"}
+	case isEasy && access.Problem == machine.Misaligned && access.Access != machine.Execute:
+		return &exception{vectorAddressError, fmt.Sprintf(
+			"address error: a word or long at the odd address $%X (is a .B missing, or a DS.W 0 before the data?)", access.Address)}
 	case access.Problem == machine.Misaligned && access.Access == machine.Execute:
 		return &exception{vectorAddressError, fmt.Sprintf("address error: jump to the odd address %#x", access.Address)}
 	case access.Problem == machine.Misaligned:

@@ -7,8 +7,9 @@ type lifter struct {
 	*ir.Builder
 	instruction
 	environment
-	variant uint32 // the key's mode
-	fetch   fetcher
+	variant   uint32 // the key's mode, without listening
+	listening uint32 // that bit of it
+	fetch     fetcher
 }
 
 // The variants in which an instruction is retried, when its operands call for one.
@@ -16,7 +17,20 @@ const (
 	divideOverflows = 1 + iota
 	divideByLarge
 	raising
+	interrupted // it does not run, and an interrupt's handler is entered
+	stopped     // a STOP has run, and waits
+	woken       // and is interrupted
+
+	// listening is added to the mode once a program has turned interrupts on. Only then does an instruction check.
+	listening = 8
+
+	// looking is added when the timers are due to be looked at, before the instruction.
+	looking = 16
 )
+
+func (l *lifter) retryIf(condition ir.Value, variant uint32) {
+	l.RetryIf(condition, variant|l.listening)
+}
 
 func (l *lifter) run() {
 	class := l.class
@@ -24,9 +38,22 @@ func (l *lifter) run() {
 		class = ir.Memory
 	}
 	l.Describe(l.next, class)
-	if l.variant == raising {
+	l.SetModes(l.listening, l.listening)
+	switch l.variant {
+	case raising:
 		l.raiseOwn()
 		return
+	case interrupted:
+		l.enterInterrupt(l.address)
+		return
+	case woken:
+		l.enterInterrupt(l.next)
+		return
+	case stopped:
+		l.wait()
+		return
+	case 0:
+		l.checkInterrupts(interrupted)
 	}
 	l.time(l)
 	l.lift(l)

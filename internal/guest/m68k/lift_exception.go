@@ -14,9 +14,13 @@ func (l *lifter) raise(e *exception, resume uint32) {
 		l.Fail(e)
 		return
 	}
-	const frameSize = 6
 	handler := l.load(4, l.Const(4*e.vector))
 	l.FailIf(l.AndConst(handler, 1), e)
+	l.enterHandler(handler, resume)
+}
+
+func (l *lifter) enterHandler(handler ir.Value, resume uint32) {
+	const frameSize = 6
 	inSupervisor, own, other := l.AndConst(l.Get(system), supervisor), l.Get(sp), l.Get(otherStack)
 	top := l.AddConst(l.Select(inSupervisor, own, other), -frameSize)
 	l.store(2, top, l.Or(l.Get(system), l.packFlags()))
@@ -30,7 +34,7 @@ func (l *lifter) raise(e *exception, resume uint32) {
 // raiseIf leaves the exception to a variant of the instruction, so that the usual one stays plain.
 func (l *lifter) raiseIf(condition ir.Value, e *exception) {
 	if l.vectored {
-		l.RetryIf(condition, raising)
+		l.retryIf(condition, raising)
 	} else {
 		l.FailIf(condition, e)
 	}
@@ -67,10 +71,15 @@ func privileged(lift func(*lifter)) func(*lifter) {
 	}
 }
 
-// stop waits for an interrupt, and there are none.
+// stop waits for an interrupt. If none can come, it ends the program.
 func (l *lifter) stop() {
 	l.writeStatus(statusRegister, l.readSource())
-	l.Fail(machine.Halt(0))
+	if l.listening == 0 {
+		l.Fail(machine.Halt(0))
+		return
+	}
+	l.Invoke(l.interrupts.stop)
+	l.stayStopped()
 }
 
 func (l *lifter) checkBounds() {
@@ -106,8 +115,15 @@ func (l *lifter) trap() {
 // simhalt is each word of EASy68K's SIMHALT, and also of its untouched memory.
 const simhalt = 0xffff
 
+const illegalWord = 0x4afc
+
 func (l *lifter) illegal() {
 	if l.tasks != nil && l.word == simhalt {
+		l.Fail(machine.Halt(0))
+		l.Waive()
+		return
+	}
+	if l.endsAtIllegal && l.word == illegalWord {
 		l.Fail(machine.Halt(0))
 		l.Waive()
 		return

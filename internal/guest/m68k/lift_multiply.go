@@ -25,7 +25,7 @@ func (l *lifter) divideOperands() (dividend, divisor ir.Value) {
 
 // retryOnOverflow is the chip's first step: it gives up at once if the quotient cannot fit 16 bits.
 func (l *lifter) retryOnOverflow(dividend, divisor ir.Value) {
-	l.RetryIf(l.Compare(ir.AboveOrEqual, 4, l.Shr(dividend, l.Const(16)), divisor), divideOverflows)
+	l.retryIf(l.Compare(ir.AboveOrEqual, 4, l.Shr(dividend, l.Const(16)), divisor), divideOverflows)
 }
 
 // divideResult leaves the register alone if the quotient overflowed.
@@ -55,7 +55,7 @@ func (l *lifter) divideUnsigned() {
 	steps := l.AddConst(l.zerosInQuotient(quotient), 15)
 	isLarge := l.CompareConst(ir.Above, 4, divisor, 0x8000)
 	if large, _ := l.Known(isLarge); large == 0 && l.variant != divideByLarge {
-		l.RetryIf(isLarge, divideByLarge)
+		l.retryIf(isLarge, divideByLarge)
 	} else {
 		aligned := l.Shl(divisor, l.Const(16))
 		for round := range uint32(15) {

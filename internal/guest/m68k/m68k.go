@@ -29,7 +29,7 @@ var starter embed.FS
 var info = guest.Info{
 	Name:     "m68k",
 	Title:    "Motorola 68000",
-	Dialects: []string{"gnu", "palm", easy.Dialect},
+	Dialects: []string{"gnu", "palm", easy.Dialect, easy.Motorola},
 	Models:   []string{"68000"},
 	Sources:  []string{".s", ".asm", ".x68", ".c"},
 	Headers:  []string{".h", ".inc"},
@@ -46,7 +46,7 @@ func (Guest) Info() *guest.Info { return &info }
 
 // Rules returns the rewrites that advice may propose.
 func (Guest) Rules(dialect string) *rewrite.Rules {
-	if dialect == easy.Dialect {
+	if dialect == easy.Dialect || dialect == easy.Motorola {
 		return rules.EASy68K
 	}
 	return rules.GNU
@@ -97,7 +97,7 @@ const (
 
 // Boot starts in supervisor mode, as a Palm's programs run.
 func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, error) {
-	if program.Dialect == easy.Dialect {
+	if program.Dialect == easy.Dialect || program.Dialect == easy.Motorola {
 		return bootEasy(program, options)
 	}
 	m, err := newMachine(program,

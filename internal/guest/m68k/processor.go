@@ -1,11 +1,13 @@
 package m68k
 
 import (
+	"errors"
 	"slices"
 
 	"perf/internal/asm"
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
+	"perf/internal/guest/m68k/tasks"
 )
 
 type processor struct {
@@ -17,11 +19,18 @@ type processor struct {
 type environment struct {
 	vectored bool       // memory starts with a table of exception handlers
 	tasks    *ir.Helper // EASy68K's trap #15, if this is its machine
+
+	interrupts    interruptHelpers
+	endsAtIllegal bool // courses that use Motorola's syntax write ILLEGAL for a breakpoint
 }
 
 func (p processor) Lift(b *ir.Builder, at ir.Key) error {
 	if at.PC%2 != 0 {
 		return &machine.AccessError{Access: machine.Execute, Address: at.PC, Problem: machine.Misaligned}
+	}
+	if at.Mode&looking != 0 {
+		b.Pause(p.interrupts.look, at.PC, at.Mode&^looking)
+		return nil
 	}
 	fetch := func(address uint32) (uint32, error) { return p.Fetch(address, 2) }
 	in, err := decode(fetch, at.PC)
@@ -35,7 +44,8 @@ func (p processor) Lift(b *ir.Builder, at ir.Key) error {
 			Reason: "the program ran into empty memory: a wild jump, or a missing rts",
 		}
 	}
-	l := lifter{Builder: b, instruction: in, environment: p.environment, variant: at.Mode, fetch: fetch}
+	l := lifter{Builder: b, instruction: in, environment: p.environment, fetch: fetch}
+	l.variant, l.listening = at.Mode&^listening, at.Mode&listening
 	l.run()
 	return nil
 }
@@ -47,4 +57,10 @@ func (p processor) holdsCode(address uint32) bool {
 	})
 }
 
-func (processor) Recover(_ ir.Key, fault error) (ir.Key, error) { return ir.Key{}, explain(fault) }
+func (p processor) Recover(at ir.Key, fault error) (ir.Key, error) {
+	const trapSize = 2
+	if errors.Is(fault, tasks.ErrListen) {
+		return ir.Key{PC: at.PC + trapSize, Mode: listening}, nil
+	}
+	return ir.Key{}, explain(fault, p.tasks != nil)
+}

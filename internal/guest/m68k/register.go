@@ -1,6 +1,9 @@
 package m68k
 
-import "perf/internal/core/ir"
+import (
+	"perf/internal/core/ir"
+	"perf/internal/guest/m68k/tasks"
+)
 
 // The registers, in the order of their numbers in an instruction.
 const (
@@ -18,6 +21,8 @@ const (
 	flagX
 	system     // the status register's upper byte, in place
 	otherStack // the stack pointer of the mode that the processor is not in
+
+	request, nextLook = tasks.Request, tasks.NextLook
 )
 
 // The upper byte of the status register.
@@ -39,4 +44,6 @@ var registers = []ir.Register{
 	flagX:      {Name: "x", Kind: ir.Flag},
 	system:     {Name: "system", Kind: ir.Hidden},
 	otherStack: {Name: "other_sp", Kind: ir.Hidden},
+	request:    {Name: "request", Kind: ir.Hidden},
+	nextLook:   {Name: "next_look", Kind: ir.Time},
 }

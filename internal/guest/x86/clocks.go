@@ -49,6 +49,10 @@ var integerClocks = []clockRow{
 	{"xchg", "r,r", clocks{3, 3}},
 	{"xchg", "r,m m,r", clocks{5, 5}},
 	{"bswap", "r", clocks{none, 1}},
+	{"xadd", "r,r", clocks{none, 3}},
+	{"xadd", "m,r", clocks{none, 4}},
+	{"cmpxchg", "r,r", clocks{none, 6}},
+	{"cmpxchg", "m,r", clocks{none, 7}}, // 7 to 10
 	{"xlat", "-", clocks{5, 4}},
 
 	{"push", "r i", clocks{2, 1}},
@@ -185,6 +189,18 @@ var floatClocks = []clockRow{
 	{"frndint", "-", clocks{none, 29}},
 	{"fprem", "-", clocks{none, 84}},
 	{"fsin fcos", "-", clocks{none, 313}},
+
+	// Only the ranges of these are known, from the emulator 86Box. Each is its range's middle, rounded up.
+	{"fbld", "any", clocks{none, 87}},
+	{"fbstp", "any", clocks{none, 174}},
+	{"fxam", "-", clocks{none, 8}},
+	{"fscale", "-", clocks{none, 31}},
+	{"f2xm1", "-", clocks{none, 205}},
+	{"fptan", "-", clocks{none, 237}},
+	{"fpatan", "-", clocks{none, 261}},
+	{"fyl2x", "-", clocks{none, 263}},
+	{"fsincos", "-", clocks{none, 329}},
+
 	{"fcom fcomp fucom fucomp ftst", "any", clocks{none, 4}},
 	{"fcompp fucompp", "-", clocks{none, 5}},
 	{"ficom ficomp", "m16", clocks{none, 18}},
@@ -198,9 +214,13 @@ var floatClocks = []clockRow{
 
 // standIns give an instruction for which we have no figure the cost of the one most like it.
 var standIns = map[string]string{
-	"cmovcc": "movzx", "xadd": "add", "cmpxchg": "xchg",
-	"fcomi": "fcom", "fcomip": "fcom", "fucomi": "fcom", "fucomip": "fcom", "fxam": "fcom", "fnop": "ffree",
-	"fbld": "fdiv", "fbstp": "fdiv", "fscale": "frndint",
+	"cmovcc": "movzx",
+	"fcomi":  "fcom", "fcomip": "fcom", "fucomi": "fcom", "fucomip": "fcom", "fnop": "ffree",
+}
+
+// standInsFor386 are those of instructions for which only the 80486 has figures of its own.
+var standInsFor386 = map[string]string{
+	"xadd": "add", "cmpxchg": "xchg", "fxam": "fcom", "fbld": "fdiv", "fbstp": "fdiv", "fscale": "frndint",
 	"fsincos": "fsin", "fptan": "fsin", "fpatan": "fsin", "f2xm1": "fsin", "fyl2x": "fsin",
 }
 
@@ -221,6 +241,9 @@ var clocksByForm = func() map[[2]string]clocks {
 // baseClocks looks an instruction up, and reports whether the figure is published for this processor.
 func (m model) baseClocks(inst isa.Instruction) (cycles uint32, published bool) {
 	op, borrowed := standIns[inst.Op]
+	if !borrowed && m == i386 {
+		op, borrowed = standInsFor386[inst.Op]
+	}
 	if !borrowed {
 		op = inst.Op
 	}

@@ -8,6 +8,7 @@ import (
 	"perf/internal/core/machine"
 	"perf/internal/guest/x86/irvine"
 	"perf/internal/guest/x86/isa"
+	"perf/internal/guest/x86/masm"
 	"perf/internal/guest/x86/x87"
 )
 
@@ -48,6 +49,9 @@ func (p *processor) codeAt(address uint32) (uint32, error) {
 		if offset, size := address-section.Address, uint32(len(section.Bytes)); section.Code && offset < size {
 			return size - offset, nil
 		}
+	}
+	if missing, _ := p.program.Private.(masm.Missing); missing[address] != "" {
+		return 0, fmt.Errorf("no file defines %s, and it is not a supported library or Windows call: if another file defines it, name that file too", missing[address])
 	}
 	if address == p.codeEnd() {
 		return 0, errPastTheEnd

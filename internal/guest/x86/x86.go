@@ -35,6 +35,15 @@ var info = guest.Info{
 	Headers:        []string{".inc"},
 	TakesArguments: true,
 	Starter:        starter,
+	Name:           "x86",
+	Title:          "x86 (32-bit MASM)",
+	Dialects:       []string{"masm"},
+	Models:         []string{"80486", "80386"},
+	Sources:        []string{".asm"},
+	Headers:        []string{".inc"},
+	Starter:        starter,
+
+	Revisions: map[string]int{"80486": 1},
 }
 
 // Info describes the guest.
@@ -76,7 +85,7 @@ const (
 // Boot starts the program as Windows does, but with every register 0.
 func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, error) {
 	p := &processor{program: program, model: models[options.Model], fpu: x87.New()}
-	data, end := dataExtent(program)
+	data, lastVariable, end := dataExtent(program)
 	segments := []machine.Segment{
 		{Base: imageBase, Size: end - imageBase},
 		{Base: stackBase, Size: stackTop - stackBase},
@@ -101,14 +110,15 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	m.Regs[reg.ESP] = initialESP + 4
 	s := &guest.System{Machine: m, Convention: convention(m), Model: options.Model, Seed: p.runtime.Seed}
 	s.PassArguments = p.runtime.PassArguments
+	s.Unowned = guest.Extent{Address: lastVariable, Size: end - lastVariable}
 	if program.HasEntry && err == nil {
 		_, err = s.Convention.Call(program.Entry, nil)
 	}
 	return s, err
 }
 
-// dataExtent returns the part of a program's image that may be written.
-func dataExtent(program *asm.Program) (start, end uint32) {
+// dataExtent returns the part of a program's image that may be written, and where its own variables end.
+func dataExtent(program *asm.Program) (start, used, end uint32) {
 	roundUp := func(address uint32) uint32 { return (address + pageSize - 1) &^ (pageSize - 1) }
 	start = firstData
 	for _, section := range program.Sections {
@@ -119,7 +129,8 @@ func dataExtent(program *asm.Program) (start, end uint32) {
 		case section.Name == masm.ConstSection:
 			start = max(start, roundUp(last))
 		}
-		end = max(end, last)
+		used = max(used, last)
 	}
-	return start, roundUp(max(start, end) + libraryData)
+	used = max(start, used)
+	return start, used, roundUp(used + libraryData)
 }

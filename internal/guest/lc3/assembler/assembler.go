@@ -1,4 +1,4 @@
-// Package assembler turns LC-3 sources into words as PennSim or lc3tools does, and reads and writes object files.
+// Package assembler turns LC-3 sources into words as PennSim, lc3tools, the textbook's tools or complx do, and reads and writes object files.
 //
 // A dialect splits a line into tokens. From there the steps are shared, and run in PennSim's order so that the first
 // error is the one that PennSim reports: parse every line, give out addresses, encode.
@@ -15,10 +15,16 @@ func (d *Dialect) Assemble(src *source.File, log *source.Log) *Unit {
 	}
 	first := len(log.Errors)
 	unit := d.assemble(src, log)
-	if unit == nil && first < len(log.Errors) && d.other().assemble(src, &source.Log{}) != nil {
-		log.Errors[first].WithNote(source.Pos{}, "%s accepts this file: if that is your course's tool, use --dialect %s", d.other().tool, d.other().Name)
+	if unit != nil || first == len(log.Errors) {
+		return unit
 	}
-	return unit
+	for _, other := range Dialects {
+		if other != d && other.assemble(src, &source.Log{}) != nil {
+			log.Errors[first].WithNote(source.Pos{}, "%s accepts this file: if that is your course's tool, use --dialect %s", other.Tool, other.Name)
+			break
+		}
+	}
+	return nil
 }
 
 // assembly is the state of one file.

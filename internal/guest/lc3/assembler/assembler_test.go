@@ -44,7 +44,7 @@ func TestWords(t *testing.T) {
 				got = strings.Trim(fmt.Sprintf("%04X", unit.image()[1:]), "[]")
 			}
 			if got != want {
-				t.Errorf("%s in %s: got %q, want %q\n%s", c.lines, dialect.tool, got, want, &log)
+				t.Errorf("%s in %s: got %q, want %q\n%s", c.lines, dialect.Tool, got, want, &log)
 			}
 		}
 	}

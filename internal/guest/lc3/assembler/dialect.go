@@ -10,8 +10,8 @@ import (
 type Dialect struct {
 	Name    string
 	Edition isa.Edition
+	Tool    string // as a sentence names it
 
-	tool    string // as a sentence names it
 	scan    func(line string) []token
 	isLabel func(name string) bool
 	forms   map[string][]*isa.Form // by name, in upper case
@@ -19,14 +19,21 @@ type Dialect struct {
 
 // The dialects.
 var (
-	PennSim  = newDialect(Dialect{Name: "pennsim", Edition: isa.Second, tool: "PennSim", scan: scanPennSim, isLabel: isWord})
-	LC3Tools = newDialect(Dialect{Name: "lc3tools", Edition: isa.Third, tool: "lc3tools", scan: scanLC3Tools, isLabel: startsWithNoDigit})
+	PennSim  = newDialect(Dialect{Name: "pennsim", Edition: isa.Second, Tool: "PennSim", scan: scanPennSim, isLabel: isWord})
+	LC3Tools = newDialect(Dialect{Name: "lc3tools", Edition: isa.Third, Tool: "lc3tools", scan: scanLC3Tools, isLabel: startsWithNoDigit})
+	Textbook = newDialect(Dialect{Name: "textbook", Edition: isa.Book, Tool: "the textbook's simulator", scan: textbook.scan, isLabel: isWord})
+	Complx   = newDialect(Dialect{Name: "complx", Edition: isa.Third, Tool: "complx", scan: complx.scan, isLabel: isWord})
 )
+
+// Dialects lists them all, the default first.
+var Dialects = []*Dialect{PennSim, LC3Tools, Textbook, Complx}
 
 // Named returns the dialect of that name, and PennSim for any other.
 func Named(name string) *Dialect {
-	if name == LC3Tools.Name {
-		return LC3Tools
+	for _, d := range Dialects {
+		if d.Name == name {
+			return d
+		}
 	}
 	return PennSim
 }
@@ -41,20 +48,16 @@ func newDialect(d Dialect) *Dialect {
 	return &d
 }
 
-// withoutComment returns the code of a line. PennSim takes even a semicolon in a string for a comment.
+// withoutComment returns the code of a line. PennSim and complx take even a semicolon in a string for a comment.
 func (d *Dialect) withoutComment(line string) string {
-	if d == LC3Tools {
+	switch d {
+	case LC3Tools:
 		return withoutComment(line)
+	case Textbook:
+		return line[:commentStart(line)]
 	}
 	code, _, _ := strings.Cut(line, ";")
 	return code
-}
-
-func (d *Dialect) other() *Dialect {
-	if d == PennSim {
-		return LC3Tools
-	}
-	return PennSim
 }
 
 // The directives.

@@ -3,6 +3,7 @@ package assembler
 import (
 	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"perf/internal/asm"
@@ -28,8 +29,7 @@ func (a *assembly) encode() {
 		case s.is(fill):
 			a.emit(s, a.filling(s))
 		case s.is(blkw):
-			a.checkStrictly(s, 1, math.MaxUint16)
-			a.emit(s, make([]uint16, max(s.size(), 0))...)
+			a.emit(s, a.block(s)...)
 		case s.is(stringz):
 			a.emit(s, append(s.operands[0].words, 0)...)
 		}
@@ -64,11 +64,36 @@ func (a *assembly) emit(s *statement, words ...uint16) {
 	}
 }
 
-// checkStrictly holds a directive's number to a range in lc3tools. PennSim keeps the low 16 bits of anything.
+// checkStrictly holds a directive's number to a range. PennSim keeps the low 16 bits of anything.
 func (a *assembly) checkStrictly(s *statement, least, greatest int) {
-	if operand := s.operands[0]; a.Dialect == LC3Tools && (operand.value < least || operand.value > greatest) {
+	if operand := s.operands[0]; a.Dialect != PennSim && (operand.value < least || operand.value > greatest) {
 		a.errorf(s, operand, "%s is out of range: %s takes %d to %d", operand.shown(), s.mnemonic.name, least, greatest)
 	}
+}
+
+func (a *assembly) block(s *statement) []uint16 {
+	least := 0
+	if a.Dialect == LC3Tools {
+		least = 1
+	}
+	a.checkStrictly(s, least, math.MaxUint16)
+	filling := uint16(0)
+	if len(s.operands) == 2 {
+		filling = uint16(s.operands[1].value)
+	}
+	return slices.Repeat([]uint16{filling}, max(s.size(), 0))
+}
+
+// asBits reads a hex or binary number as lc3as does: x1F and xFFFF are both -1 in a field of five bits.
+func asBits(operand token, field isa.Field) int {
+	value := int(int16(operand.value))
+	switch {
+	case field.Kind == isa.Unsigned || !strings.ContainsAny(operand.name, "XB") || operand.value > math.MaxUint16:
+		return operand.value
+	case value>>(field.Width-1) == 1:
+		return value - 1<<field.Width
+	}
+	return value
 }
 
 func (a *assembly) filling(s *statement) uint16 {
@@ -85,6 +110,9 @@ func (a *assembly) instruction(s *statement) uint16 {
 	for i, field := range s.form.Fields {
 		operand := s.operands[i]
 		value := operand.value
+		if operand.kind == number && a.Dialect == Textbook {
+			value = asBits(operand, field)
+		}
 		if operand.kind == word {
 			address, ok := a.resolve(s, operand)
 			if !ok {

@@ -83,7 +83,7 @@ func (a *assembly) explainToken(s *statement, tokens []token, i int) {
 // afterEnd is a hint for a line that PennSim reads although the program has ended.
 func (a *assembly) afterEnd() string {
 	if slices.ContainsFunc(a.statements, func(s *statement) bool { return s.is(end) }) {
-		return a.tool + " reads on after .END: start this line with ; to make it a comment"
+		return a.Tool + " reads on after .END: start this line with ; to make it a comment"
 	}
 	return ""
 }
@@ -129,7 +129,7 @@ func (a *assembly) reading(t token) string {
 	case t.kind == quoted:
 		return "is a string"
 	case a.isMnemonic(t):
-		return "is an instruction in " + a.tool
+		return "is an instruction in " + a.Tool
 	default:
 		return "starts with a digit"
 	}

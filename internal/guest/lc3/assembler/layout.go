@@ -58,7 +58,7 @@ func (a *assembly) layOut() bool {
 		}
 		address += size
 	}
-	if a.Dialect == LC3Tools && !a.failed {
+	if a.Dialect != PennSim && !a.failed {
 		a.checkBlocks()
 	}
 	return true
@@ -86,13 +86,14 @@ func (a *assembly) define(s *statement) {
 	}
 }
 
-// checkBlocks holds a file to lc3tools's rule that every word lies between an .ORIG and an .END.
+// checkBlocks holds a file to the rule that every word lies between an .ORIG and an .END.
+// In the textbook's dialect the next .ORIG, or the file's end, ends a block too.
 func (a *assembly) checkBlocks() {
 	var open *statement
 	begun := false
 	for _, s := range a.statements {
 		switch {
-		case s.is(orig) && open != nil:
+		case s.is(orig) && open != nil && a.Dialect != Textbook:
 			a.errorf(s, s.mnemonic, "the block that starts on line %d has no .END", open.line).WithHint("put .END before this .ORIG")
 		case s.is(orig):
 			open, begun = s, true
@@ -111,7 +112,7 @@ func (a *assembly) checkBlocks() {
 	}
 	if !begun {
 		a.errorf(&statement{}, token{}, "the file has no .ORIG").WithHint("start it with .ORIG x3000")
-	} else if open != nil {
+	} else if open != nil && a.Dialect != Textbook {
 		a.errorf(open, open.mnemonic, "this block has no .END").WithHint("end the file with .END")
 	}
 }

@@ -26,18 +26,25 @@ func (a *assembly) listing() *asm.Listing {
 func (d *Dialect) divide(src *source.File, lines int) (statements []asm.Statement, comments []asm.Field) {
 	a := &assembly{Dialect: d, unit: &Unit{Source: src}, log: &source.Log{}, doubtful: map[string]bool{}}
 	a.parse()
-	hasCode := map[int]bool{}
+	hasCode, inString := map[int]bool{}, map[int]bool{}
 	for _, s := range a.statements {
 		if s.line > lines {
 			break
 		}
 		statements = append(statements, s.fields(src))
 		hasCode[s.line] = true
+		for line := s.line + 1; line <= s.lastLine; line++ {
+			inString[line] = true
+		}
 	}
 	for i, text := range src.Lines()[:lines] {
 		start := len(text) - len(strings.TrimLeft(text, " \t")) // PennSim ignores a string that is alone
 		if hasCode[i+1] {
 			start = len(d.withoutComment(text))
+		}
+		if inString[i+1] {
+			rest := `"` + text
+			start = commentStart(rest) - 1
 		}
 		comments = append(comments, asm.FieldAt(src, i+1, start, len(text)))
 	}

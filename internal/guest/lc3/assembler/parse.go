@@ -9,6 +9,7 @@ import (
 // statement is a line that holds a label, a mnemonic or both.
 type statement struct {
 	line     int
+	lastLine int // later only if its string runs over several
 	label    token
 	mnemonic token
 	operands []token
@@ -21,12 +22,18 @@ type statement struct {
 func (s *statement) is(directive string) bool { return s.mnemonic.name == directive }
 
 func (a *assembly) parse() {
-	warned := false
-	for i, line := range a.unit.Source.Lines() {
-		if a.log.Stopped() {
-			return
+	warned, ended := false, false
+	lines := a.unit.Source.Lines()
+	for next := 0; next < len(lines) && !a.log.Stopped(); {
+		line, count := lines[next], 1
+		if a.Dialect == Textbook && !ended {
+			line, count = withRestOfString(lines[next:])
 		}
-		s, tokens := &statement{line: i + 1}, a.scan(line)
+		s, tokens := &statement{line: next + 1, lastLine: next + count}, a.scan(line)
+		next += count
+		if ended && (len(tokens) == 0 || tokens[0].name != orig) {
+			continue
+		}
 		if !warned {
 			warned = a.warnOfNoBreakSpace(s, line)
 		}
@@ -40,6 +47,7 @@ func (a *assembly) parse() {
 				a.doubtful[tokens[0].name] = true
 			}
 			a.statements = append(a.statements, s)
+			ended = a.Dialect == Textbook && s.is(end) // it reads nothing more, until another .ORIG
 		}
 	}
 }
@@ -74,7 +82,7 @@ func (a *assembly) parseStatement(s *statement, tokens []token) bool {
 
 // isNonsense reports a token that could stand nowhere. lc3tools takes nearly anything for a label.
 func (a *assembly) isNonsense(t token) bool {
-	return t.kind == tooLarge || t.kind == word && !a.isMnemonic(t) && (a.Dialect == PennSim && !isWord(t.name) || t.name[0] == '.')
+	return t.kind == tooLarge || t.kind == word && !a.isMnemonic(t) && (a.Dialect != LC3Tools && !isWord(t.name) || t.name[0] == '.')
 }
 
 // takesPlaceOfLabel reports a line such as "SUB ADD R0, R0, R1".
@@ -90,6 +98,9 @@ func (a *assembly) match(s *statement) bool {
 			s.form = form
 			return true
 		}
+	}
+	if s.is(blkw) && len(s.operands) == 2 && a.Dialect == Textbook { // a count, and what to fill with
+		return s.operands[0].kind == number && s.operands[1].kind == number
 	}
 	if s.is(end) || len(s.operands) != 1 {
 		return s.is(end) && len(s.operands) == 0
@@ -115,7 +126,7 @@ func (a *assembly) fits(field isa.Field, operand token) bool {
 	case isa.Register:
 		return operand.kind == register
 	case isa.Relative:
-		return a.isReference(operand) || operand.kind == number && a.Dialect == LC3Tools
+		return a.isReference(operand) || operand.kind == number && a.Dialect != PennSim
 	default:
 		return operand.kind == number
 	}

@@ -65,7 +65,7 @@ func (a *assembly) warnOfNoBreakSpace(s *statement, line string) bool {
 	code := line[:strings.IndexAny(line+";", `;"`)]
 	column := strings.IndexRune(source.Printable(code), source.NoBreakSpace) + 1
 	if column > 0 {
-		a.warnf(s, token{column: column}, "this is a no-break space, which %s would refuse", a.tool).
+		a.warnf(s, token{column: column}, "this is a no-break space, which %s would refuse", a.Tool).
 			WithHint("pasted text often has them: type the line again")
 	}
 	return column > 0

@@ -10,8 +10,9 @@ type Edition uint8
 const (
 	Second Edition = 1 << iota // with PennSim's additions
 	Third                      // as lc3tools has it
+	Book                       // the second, without PennSim's additions
 
-	both = Second | Third
+	all = Second | Third | Book
 )
 
 // Op is what an instruction does.
@@ -53,50 +54,50 @@ const (
 //
 // In a pattern d, s and t are registers, i is a signed number, u an unsigned one, and p an offset from the PC.
 var Forms = []*Form{
-	form("ADD", "0001 ddd sss 000 ttt", Add, both),
-	form("ADD", "0001 ddd sss 1 iiiii", Add, both),
+	form("ADD", "0001 ddd sss 000 ttt", Add, all),
+	form("ADD", "0001 ddd sss 1 iiiii", Add, all),
 	form("SUB", "0001 ddd sss 010 ttt", Subtract, Second),
 	form("MUL", "1101 ddd sss 000 ttt", Multiply, Second),
 	form("MUL", "1101 ddd sss 1 iiiii", Multiply, Second),
-	form("AND", "0101 ddd sss 000 ttt", And, both),
-	form("AND", "0101 ddd sss 1 iiiii", And, both),
-	form("NOT", "1001 ddd sss 111111", Not, both),
+	form("AND", "0101 ddd sss 000 ttt", And, all),
+	form("AND", "0101 ddd sss 1 iiiii", And, all),
+	form("NOT", "1001 ddd sss 111111", Not, all),
 
-	form("LEA", "1110 ddd ppppppppp", LoadAddress, both),
-	form("LD", "0010 ddd ppppppppp", Load, both),
-	form("LDR", "0110 ddd sss iiiiii", Load, both),
-	form("LDI", "1010 ddd ppppppppp", LoadIndirect, both),
-	form("ST", "0011 ddd ppppppppp", Store, both),
-	form("STR", "0111 ddd sss iiiiii", Store, both),
-	form("STI", "1011 ddd ppppppppp", StoreIndirect, both),
+	form("LEA", "1110 ddd ppppppppp", LoadAddress, all),
+	form("LD", "0010 ddd ppppppppp", Load, all),
+	form("LDR", "0110 ddd sss iiiiii", Load, all),
+	form("LDI", "1010 ddd ppppppppp", LoadIndirect, all),
+	form("ST", "0011 ddd ppppppppp", Store, all),
+	form("STR", "0111 ddd sss iiiiii", Store, all),
+	form("STI", "1011 ddd ppppppppp", StoreIndirect, all),
 
-	form("NOP", "0000 000 000000000", Branch, Third),
-	form("NOP", "0000 000 ppppppppp", Branch, Third),
-	form("BRp", "0000 001 ppppppppp", Branch, both),
-	form("BRz", "0000 010 ppppppppp", Branch, both),
-	form("BRzp", "0000 011 ppppppppp", Branch, both),
-	form("BRn", "0000 100 ppppppppp", Branch, both),
-	form("BRnp", "0000 101 ppppppppp", Branch, both),
-	form("BRnz", "0000 110 ppppppppp", Branch, both),
-	form("BR", "0000 111 ppppppppp", Branch, both),
-	form("BRnzp", "0000 111 ppppppppp", Branch, both),
+	form("NOP", "0000 000 000000000", Branch, Third|Book),
+	form("NOP", "0000 000 ppppppppp", Branch, Third|Book),
+	form("BRp", "0000 001 ppppppppp", Branch, all),
+	form("BRz", "0000 010 ppppppppp", Branch, all),
+	form("BRzp", "0000 011 ppppppppp", Branch, all),
+	form("BRn", "0000 100 ppppppppp", Branch, all),
+	form("BRnp", "0000 101 ppppppppp", Branch, all),
+	form("BRnz", "0000 110 ppppppppp", Branch, all),
+	form("BR", "0000 111 ppppppppp", Branch, all),
+	form("BRnzp", "0000 111 ppppppppp", Branch, all),
 
-	form("RET", "1100 000 111 000000", Jump, both),
-	form("JMP", "1100 000 sss 000000", Jump, both),
+	form("RET", "1100 000 111 000000", Jump, all),
+	form("JMP", "1100 000 sss 000000", Jump, all),
 	form("RTT", "1100 000 111 000001", JumpToUser, Second),
 	form("JMPT", "1100 000 sss 000001", JumpToUser, Second),
-	form("JSR", "0100 1 ppppppppppp", Call, both),
-	form("JSRR", "0100 000 sss 000000", Call, both),
-	form("RTI", "1000 000000000000", ReturnFromInterrupt, both),
+	form("JSR", "0100 1 ppppppppppp", Call, all),
+	form("JSRR", "0100 000 sss 000000", Call, all),
+	form("RTI", "1000 000000000000", ReturnFromInterrupt, all),
 
-	form("GETC", "1111 0000 00100000", Trap, both),
-	form("OUT", "1111 0000 00100001", Trap, both),
+	form("GETC", "1111 0000 00100000", Trap, all),
+	form("OUT", "1111 0000 00100001", Trap, all),
 	form("PUTC", "1111 0000 00100001", Trap, Third),
-	form("PUTS", "1111 0000 00100010", Trap, both),
-	form("IN", "1111 0000 00100011", Trap, both),
-	form("PUTSP", "1111 0000 00100100", Trap, both),
-	form("HALT", "1111 0000 00100101", Trap, both),
-	form("TRAP", "1111 0000 uuuuuuuu", Trap, both),
+	form("PUTS", "1111 0000 00100010", Trap, all),
+	form("IN", "1111 0000 00100011", Trap, all),
+	form("PUTSP", "1111 0000 00100100", Trap, all),
+	form("HALT", "1111 0000 00100101", Trap, all),
+	form("TRAP", "1111 0000 uuuuuuuu", Trap, all),
 }
 
 // Form is a row of the table.

@@ -31,6 +31,7 @@ func Build(sources []*source.File, options Options, log *source.Log) (*asm.Progr
 	var assembly []*source.File
 	var listings []*asm.Listing
 	var marks, compiler string
+	longSizes := false
 	for _, src := range sources {
 		if IsC(src) {
 			output, err := Compile(src, options, log)
@@ -42,6 +43,7 @@ func Build(sources []*source.File, options Options, log *source.Log) (*asm.Progr
 			}
 			src, assembling.FromC[output.Assembly] = output.Assembly, output.Lines
 			listings = append(listings, listingsOf(output.Lines)...)
+			longSizes = output.LongSizes
 			compiler = output.Version + " -O" + cmp.Or(options.Optimize, defaultOptimize)
 		}
 		if !src.Library && marks == "" {
@@ -52,9 +54,9 @@ func Build(sources []*source.File, options Options, log *source.Log) (*asm.Progr
 	if log.Failed() {
 		return nil, nil
 	}
-	helpers, abi := linuxHelpers, cmp.Or(options.ABI, marks, options.UsualABI)
-	if marks == "palm" {
-		helpers = palmHelpers
+	helpers, abi := shortHelpers, cmp.Or(options.ABI, marks, options.UsualABI)
+	if marks == "palm" || longSizes {
+		helpers = longHelpers
 	}
 	assembly = slices.DeleteFunc(assembly, func(s *source.File) bool { return !s.LinksUnder(abi) })
 	program := gnu.Assemble(append(assembly, helpers), assembling, log)
@@ -69,8 +71,8 @@ func Build(sources []*source.File, options Options, log *source.Log) (*asm.Progr
 var helpersText string
 
 // The helpers are the routines that gcc calls: 32-bit multiplication and division, and memcpy and its kin.
-// A size_t has 16 bits, or 32 for the Palm compiler.
+// A size_t has 16 bits, or 32 for m68k-elf's compiler and the Palm's.
 var (
-	linuxHelpers = source.NewLibrary("<compiler helpers>", helpersText)
-	palmHelpers  = source.NewLibrary("<compiler helpers>", ".set LONG_SIZES,1; "+helpersText)
+	shortHelpers = source.NewLibrary("<compiler helpers>", helpersText)
+	longHelpers  = source.NewLibrary("<compiler helpers>", ".set LONG_SIZES,1; "+helpersText)
 )

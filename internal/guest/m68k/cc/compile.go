@@ -18,6 +18,8 @@ type Output struct {
 	Assembly *source.File
 	Lines    gnu.LineMap // for gnu.Options.FromC
 	Version  string      // of the compiler
+
+	LongSizes bool // size_t has 32 bits
 }
 
 var errTooSlow = fmt.Errorf("the compiler did not finish within the limit of %v", limits.CompilerTime)
@@ -74,5 +76,5 @@ func Compile(src *source.File, options Options, log *source.Log) (*Output, error
 	}
 	assembly := source.New(src.Name, strings.ReplaceAll(text, "\r\n", "\n"))
 	assembly.Library = src.Library
-	return &Output{assembly, w.lineMap(), c.version}, nil
+	return &Output{assembly, w.lineMap(), c.version, c.longSizes}, nil
 }

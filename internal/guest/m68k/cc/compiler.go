@@ -33,6 +33,8 @@ type compiler struct {
 	path    string
 	version string // the first line of --version
 	major   int
+
+	longSizes bool // its size_t has 32 bits even with -mshort, as m68k-elf's has
 }
 
 var identified sync.Map // of *compiler, by path
@@ -81,8 +83,13 @@ func (c *compiler) identify() error {
 		return fmt.Errorf("%s does not tell its version", filepath.Base(c.path))
 	}
 	c.major, err = strconv.Atoi(numbers[len(numbers)-1][1])
+	if macros, _, err := c.run(ctx, "", "-mshort", "-dM", "-E", "-x", "c", "-"); err == nil {
+		c.longSizes = longSizeType.MatchString(macros)
+	}
 	return err
 }
+
+var longSizeType = regexp.MustCompile(`(?m)^#define __SIZE_TYPE__ .*long`)
 
 // optionalFlags lists flags with the first version of gcc that has them.
 var optionalFlags = []struct {
@@ -96,6 +103,8 @@ var optionalFlags = []struct {
 	{4, "-fno-stack-protector"},
 	{5, "-fno-diagnostics-show-caret"}, // it would quote any file that a #line names
 	{5, "-fmax-errors=100"},
+	{8, "-std=gnu17"},    // from 15 the default is C23, in which a student's own bool is an error
+	{14, "-fpermissive"}, // and from 14 so is a call of an undeclared function
 	{11, "-fdiagnostics-column-unit=byte"},
 }
 

@@ -19,6 +19,7 @@ func (a *assembler) conditional(l line) bool {
 	open := len(a.conditions)
 	on := open == 0 || a.conditions[open-1]
 	switch {
+	case a.motorola && a.motorolaConditional(l, on):
 	case l.operation == "endc" && open == 0:
 		a.errorf("this ENDC closes nothing")
 	case l.operation == "endc":

@@ -9,13 +9,15 @@ import (
 
 // beginData aligns and labels a data directive, and returns the bytes in each of its items.
 func (a *assembler) beginData(l line) (width int) {
-	width = 1 << (cmp.Or(a.size(l), encode.Word) - encode.Byte)
+	width = a.width(l)
 	if width > 1 {
 		a.align()
 	}
 	a.defineLabel(l.label)
 	return width
 }
+
+func (a *assembler) width(l line) int { return 1 << (cmp.Or(a.size(l), encode.Word) - encode.Byte) }
 
 func (a *assembler) item(text string, width int) []byte {
 	field := []*encode.Field{1: encode.ByteValue, 2: encode.WordValue, 4: encode.LongValue}[width]
@@ -62,10 +64,15 @@ func (a *assembler) repeated(l line) {
 	a.emit(bytes.Repeat(a.item(operands[1], width), a.count(operands[0], width)), false)
 }
 
-// storage leaves its memory as it is at the start: all $FF.
+// storage leaves its memory as it is at the start, all $FF. The other assemblers fill it with zeros.
 func (a *assembler) storage(l line) {
 	width := a.beginData(l)
-	a.location += uint32(width * a.count(a.operands(l, 1)[0], width))
+	size := width * a.count(a.operands(l, 1)[0], width)
+	if a.motorola {
+		a.emit(make([]byte, size), false)
+	} else {
+		a.location += uint32(size)
+	}
 }
 
 func (a *assembler) halt(l line) {

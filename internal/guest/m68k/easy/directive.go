@@ -17,7 +17,7 @@ func init() {
 		"macro": (*assembler).beginMacro, "mexit": (*assembler).exitMacro, "endm": (*assembler).exitMacro,
 	}
 	for _, name := range strings.Fields("opt list nolist page memory") {
-		directives[name] = func(a *assembler, l line) { a.defineLabel(l.label) }
+		directives[name] = directiveThatOnlyLabels
 	}
 	for opener, closer := range closers {
 		directives[strings.ToLower(opener)], directives[strings.ToLower(closer)] = (*assembler).open, (*assembler).close
@@ -89,11 +89,12 @@ func (a *assembler) named(l line) string {
 }
 
 func (a *assembler) equate(l line) {
-	k := constant
-	if l.operation == "set" {
-		k = variable
+	if l.operation != "set" {
+		a.define(a.named(l), constant, a.knownOperand(l))
+		return
 	}
-	a.define(a.named(l), k, a.knownOperand(l))
+	v, _ := a.evaluate(a.operands(l, 1)[0]) // unlike EQU, it may use what is defined below
+	a.define(a.named(l), variable, v.number)
 }
 
 func (a *assembler) nameRegisters(l line) {

@@ -1,4 +1,4 @@
-// Package easy assembles EASy68K's dialect.
+// Package easy assembles Motorola's syntax: as EASy68K takes it, or with what vasm and Devpac add, in motorola.go.
 //
 // Like the original it reads the program twice, and picks a short or quick form only for a value that is defined
 // above its use. The first pass therefore finds every address, and the second emits the bytes and the errors.
@@ -9,15 +9,19 @@ import (
 	"perf/internal/source"
 )
 
-// Dialect is the name that --dialect takes.
-const Dialect = "easy68k"
+// The names that --dialect takes.
+const (
+	Dialect  = "easy68k"
+	Motorola = "motorola"
+)
 
 const memorySize = 1 << 24
 
 type assembler struct {
-	log     *source.Log
-	final   bool
-	symbols map[string]*symbol
+	log      *source.Log
+	final    bool
+	motorola bool
+	symbols  map[string]*symbol
 	pass
 }
 
@@ -39,15 +43,25 @@ type pass struct {
 	serial        int // makes generated labels unique
 	reader        asm.Reader
 	warnedOfSpace bool
+	repeating     *repetition
+	recordSize    int32 // the counter of RS
 
 	program asm.Program
 }
 
 // Assemble joins the user's sources, each up to its END. They may use the library's global symbols, if there is one.
 func Assemble(sources []*source.File, library *asm.Program, log *source.Log) *asm.Program {
-	a := &assembler{log: &source.Log{}, symbols: map[string]*symbol{}}
+	return AssembleAs(Dialect, sources, library, log)
+}
+
+// AssembleAs is Assemble for either dialect.
+func AssembleAs(dialect string, sources []*source.File, library *asm.Program, log *source.Log) *asm.Program {
+	a := &assembler{log: &source.Log{}, symbols: map[string]*symbol{}, motorola: dialect == Motorola}
 	sources = withoutIncluded(sources)
 	a.read(sources)
+	if a.motorola {
+		a.settle(sources)
+	}
 	a.borrow(library)
 	a.log, a.final = log, true
 	a.read(sources)
@@ -59,6 +73,9 @@ func Assemble(sources []*source.File, library *asm.Program, log *source.Log) *as
 
 func (a *assembler) read(sources []*source.File) {
 	a.pass = pass{macros: map[string]*macro{}}
+	if a.motorola {
+		a.location = motorolaOrigin
+	}
 	for _, s := range a.symbols {
 		s.above = false
 	}
@@ -71,7 +88,7 @@ func (a *assembler) read(sources []*source.File) {
 
 func (a *assembler) readSource(src *source.File) {
 	a.program.Sources = append(a.program.Sources, src)
-	listing := a.reader.List(src, grammar(a.macros).divide)
+	listing := a.reader.List(src, a.grammar())
 	a.log.WarnOfRepair(src)
 	for i, line := range src.Lines() {
 		if a.ended {
@@ -94,6 +111,8 @@ func (a *assembler) checkClosed() {
 	switch {
 	case a.defining != nil:
 		a.log.Errorf(a.defining.pos, "this macro has no ENDM")
+	case a.repeating != nil:
+		a.log.Errorf(a.repeating.pos, "this REPT has no ENDR")
 	case len(a.conditions) > 0:
 		a.errorf("a conditional has no ENDC")
 	}
@@ -101,6 +120,7 @@ func (a *assembler) checkClosed() {
 		a.log.Errorf(b.pos, "this %s has no %s", b.opener, closers[b.opener])
 	}
 	a.defining = nil
+	a.repeating = nil
 	a.conditions = nil
 	a.blocks = nil
 }

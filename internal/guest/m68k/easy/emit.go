@@ -34,6 +34,10 @@ func (a *assembler) finish(first *source.File, library *asm.Program) *asm.Progra
 	p := a.program
 	a.reader.AddTo(&p)
 	p.Dialect, p.FoldCase = Dialect, true
+	if a.motorola {
+		p.Dialect = Motorola
+		findEntry(&p, library != nil)
+	}
 	if start := slices.IndexFunc(p.Spans, func(s asm.Span) bool { return s.Code }); !p.HasEntry && start >= 0 && library == nil {
 		p.Entry, p.HasEntry = p.Spans[start].Address, true
 		a.log.Warnf(source.Pos{Source: first}, "no END names the start, so the program starts at its first instruction")

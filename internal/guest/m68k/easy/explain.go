@@ -22,6 +22,9 @@ func (a *assembler) errorAt(operand, format string, args ...any) *source.Diagnos
 
 // place reports an error that has no place yet, as errorAt does.
 func (a *assembler) place(operand string, d *source.Diagnostic) *source.Diagnostic {
+	if !a.final && !d.Fatal {
+		return d // it may come of a value that is not known yet, and a hundred of those would end the pass
+	}
 	text := withPlainSpaces(a.pos.Text())
 	l := parseLine(text)
 	d.Pos = a.pos

@@ -1,6 +1,7 @@
 package easy
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -43,7 +44,7 @@ func (a *assembler) evaluate(text string) (v value, ok bool) {
 // known evaluates what decides an address, and so cannot wait for the second pass.
 func (a *assembler) known(text string) int32 {
 	v, ok := a.evaluate(text)
-	if ok && !v.above {
+	if ok && !v.above && !a.motorola {
 		a.errorf("the symbols in %s must be defined above this line", text)
 	}
 	return v.number
@@ -85,6 +86,10 @@ func (e *expression) accept(tokens ...string) string {
 }
 
 func (e *expression) binary(level int) int32 {
+	precedence := precedence
+	if e.motorola {
+		precedence = motorolaPrecedence
+	}
 	if level == len(precedence) {
 		return e.unary()
 	}
@@ -96,6 +101,9 @@ func (e *expression) binary(level int) int32 {
 }
 
 func (e *expression) apply(operator string, x, y int32) int32 {
+	if holds := relations[operator]; holds != nil {
+		return truth(holds(int32(cmp.Compare(x, y))))
+	}
 	switch operator {
 	case "+":
 		return x + y
@@ -184,7 +192,7 @@ func (e *expression) characters() (packed int32) {
 		e.fail("", "this string has no closing quote")
 	case len(text) > 4:
 		e.fail("put the text in a DC.B, and use its address", "a number holds at most four characters")
-	case len(text) == 3:
+	case len(text) == 3 && !e.motorola:
 		text += "\x00"
 	}
 	for _, c := range []byte(text) {

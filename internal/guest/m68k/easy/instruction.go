@@ -49,6 +49,9 @@ func (a *assembler) instruction(l line) {
 	for _, o := range operands {
 		in.Operands = append(in.Operands, o.Operand)
 	}
+	if a.motorola && len(operands) > 0 {
+		operands[0].long = true // Devpac makes nothing quick unless it is told to
+	}
 	in = choose(in, operands)
 	code, err := in.Encode()
 	if err != nil {
@@ -88,7 +91,7 @@ func (a *assembler) aim(in *encode.Instruction, target *operand) {
 	}
 	distance := value{target.number - int32(a.location) - 2, target.above}
 	near := distance.within(math.MinInt8, math.MaxInt8) && distance.number != 0 && !strings.HasPrefix(in.Mnemonic, "db")
-	if in.Size == encode.Byte || in.Size == encode.Unsized && near {
+	if in.Size == encode.Byte || in.Size == encode.Unsized && near && !a.motorola {
 		in.Size = encode.Byte
 	} else {
 		in.Size = encode.Word

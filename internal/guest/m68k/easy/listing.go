@@ -8,10 +8,13 @@ import (
 	"perf/internal/source"
 )
 
-// grammar divides the program's files. It holds the macros, by their names in lower case.
+// grammar divides the program's files.
 //
 // A comment needs no marker here: it is whatever follows the operands, so each operation must say where those end.
-type grammar map[string]*macro
+type grammar struct {
+	macros   map[string]*macro // by name, in lower case
+	motorola bool
+}
 
 // stretch is a range of bytes in the text after an operation.
 type stretch struct{ from, to int }
@@ -22,7 +25,11 @@ var bareDirectives = strings.Fields("simhalt macro endm mexit endc list nolist p
 func (g grammar) divide(src *source.File, lines int) (statements []asm.Statement, comments []asm.Field) {
 	for i, written := range src.Lines()[:lines] {
 		field := func(from, to int) asm.Field { return asm.FieldAt(src, i+1, from, to) }
-		text := withParametersAsNames(withPlainSpaces(written))
+		text := withPlainSpaces(written)
+		if g.motorola {
+			text = respell(text, "_") // so every character keeps its column
+		}
+		text = withParametersAsNames(text)
 		l := parseLine(text)
 		var s asm.Statement
 		end := 0 // of the code
@@ -64,9 +71,11 @@ func (g grammar) kindOf(operation string) asm.Kind {
 	switch {
 	case directives[operation] != nil || operation == "endc" || opensConditional(operation):
 		return asm.Directive
+	case g.motorola && motorolaDirectives[operation] != nil:
+		return asm.Directive
 	case mnemonics[operation] != "":
 		return asm.Instruction
-	case g[operation] != nil:
+	case g.macros[operation] != nil:
 		return asm.MacroUse
 	}
 	return asm.Unknown
@@ -76,7 +85,7 @@ func (g grammar) operands(l line, kind asm.Kind) []stretch {
 	switch op := l.operation; {
 	case l.rest == "" || slices.Contains(withoutOperands, op) || slices.Contains(bareDirectives, op):
 		return nil
-	case kind == asm.MacroUse && !g[op].takesArguments():
+	case kind == asm.MacroUse && !g.macros[op].takesArguments():
 		return nil
 	case kind == asm.MacroUse || op == "ifc" || op == "ifnc":
 		return argumentStretches(l.rest)

@@ -20,6 +20,7 @@ type expansion struct {
 	arguments          []string
 	at                 source.Pos // in the macro's body
 	left               bool
+	digitsOnly         bool // a backslash before a letter starts a local label
 }
 
 // owner is the place that the statement's code belongs to. A course's driver that uses the user's macro does not take it over.
@@ -70,7 +71,7 @@ func (a *assembler) readBody(l line) {
 	a.serial++
 	e := &expansion{
 		name: strings.ToUpper(l.operation), size: cmp.Or(l.suffix, "w"), unique: "_" + strconv.Itoa(a.serial),
-		arguments: macroArguments(l.rest), at: m.pos,
+		arguments: macroArguments(l.rest), at: m.pos, digitsOnly: a.motorola,
 	}
 	a.expansions = append(a.expansions, e)
 	for _, text := range m.body {
@@ -130,7 +131,7 @@ func (e *expansion) substitute(text string) string {
 		switch n, err := strconv.ParseUint(after[:1], 36, 8); {
 		case after[0] == '@':
 			result.WriteString(e.unique)
-		case err != nil:
+		case err != nil, e.digitsOnly && n > 9:
 			result.WriteString(`\` + after[:1])
 		case n == 0:
 			result.WriteString(e.size)

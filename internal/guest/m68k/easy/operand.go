@@ -90,7 +90,7 @@ func (a *assembler) operand(text string) operand {
 		return o
 	}
 	o := a.valued(encode.AbsoluteLong, text)
-	if size == encode.Word || size == encode.Unsized && o.within(math.MinInt16, math.MaxInt16) {
+	if size == encode.Word || size == encode.Unsized && !a.motorola && o.within(math.MinInt16, math.MaxInt16) {
 		o.Mode = encode.AbsoluteWord
 	}
 	return o

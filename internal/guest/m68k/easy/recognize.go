@@ -17,7 +17,7 @@ var (
 // One habit, such as a SIMHALT in a file whose registers have %, does not make it so.
 func Recognize(src *source.File) int {
 	code, own, foreign := 0, 0, 0
-	if strings.EqualFold(path.Ext(src.Name), ".x68") {
+	if HasExtension(src) {
 		code, own = 1, decisive
 	}
 	for _, text := range src.Lines() {
@@ -42,6 +42,9 @@ func Recognize(src *source.File) int {
 	}
 	return code
 }
+
+// HasExtension reports whether a source is named as EASy68K names its own.
+func HasExtension(src *source.File) bool { return strings.EqualFold(path.Ext(src.Name), ".x68") }
 
 // decisive is the weight of habits that makes a source EASy68K's.
 const decisive = 2

@@ -46,7 +46,7 @@ func (a *assembler) define(name string, k kind, value int32) {
 	switch old := a.lookup(name); {
 	case old != nil && old.above && (k != variable || old.kind != variable) && old.value != value:
 		a.errorf("%s is already defined", name).WithNote(old.pos, "here")
-	case old != nil && k == label && old.value != value && !a.log.Failed():
+	case old != nil && k == label && old.value != value && a.final && !a.log.Failed():
 		a.errorf("%s moved between the passes: what lies above it must not depend on a symbol that is defined below", name).
 			AsFatal()
 	default:

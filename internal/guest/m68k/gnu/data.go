@@ -1,6 +1,7 @@
 package gnu
 
 import (
+	"encoding/base64"
 	"encoding/binary"
 	"math"
 	"math/bits"
@@ -24,6 +25,7 @@ func dataDirectives() map[string]directive {
 		".double .dc.d":                        floats(64),
 		".ascii":                               characters(""),
 		".asciz .string":                       characters("\x00"),
+		".base64":                              (*unit).base64,
 		".space .skip .zero .ds.b .dcb.b":      block(1),
 		".ds .ds.w .dcb .dcb.w":                block(2),
 		".ds.l .dcb.l":                         block(4),
@@ -123,6 +125,24 @@ func characters(terminator string) directive {
 		}
 		return nil
 	}
+}
+
+// base64 is how gcc 15 and later write a table of bytes.
+func (u *unit) base64(arguments phrase) *source.Diagnostic {
+	for item := range arguments.items {
+		text, _, err := item.cutString()
+		if err != nil {
+			return err
+		}
+		data, malformed := base64.StdEncoding.DecodeString(string(text))
+		if malformed != nil {
+			return errorf("this is not base64: that has letters, digits, + and /, and is padded with = to a multiple of four")
+		}
+		if err := u.emitData(data); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // block reserves a count of items, with an optional value for them.

@@ -12,7 +12,7 @@ const white = 0xffffff
 
 var smallest = image.Pt(640, 480)
 
-// canvas draws by Windows' rules: a line omits its last pixel, and a shape its right and bottom edge.
+// canvas draws as EASy68K 5.16 does: a line has both its ends, and a shape both its corners.
 type canvas struct {
 	size          image.Point
 	pixels, shown []uint32 // nil while black; shown is what the window has while drawing is buffered
@@ -93,8 +93,8 @@ func (c *canvas) line(from, to image.Point) {
 	if max(d.X, -d.X) < steps {
 		across = image.Pt(1, 0)
 	}
-	for i := range steps {
-		along := func(length int) int { return int(math.Round(float64(length) * float64(i) / float64(steps))) }
+	for i := range steps + 1 {
+		along := func(length int) int { return int(math.Round(float64(length) * float64(i) / float64(max(steps, 1)))) }
 		for offset := range c.width {
 			c.paint(from.Add(image.Pt(along(d.X), along(d.Y))).Add(across.Mul(offset-c.width/2)), c.pen)
 		}
@@ -111,7 +111,9 @@ func ellipse(r image.Rectangle, p image.Point) bool {
 // shape draws the outline with the pen, centred on the shape's edge.
 func shape(holds func(image.Rectangle, image.Point) bool, filled bool) func(*canvas, image.Point, image.Point) {
 	return func(c *canvas, corner, opposite image.Point) {
-		outer := image.Rectangle{Min: corner, Max: opposite}.Canon().Inset(-(c.width / 2))
+		outer := image.Rectangle{Min: corner, Max: opposite}.Canon()
+		outer.Max = outer.Max.Add(image.Pt(1, 1))
+		outer = outer.Inset(-(c.width / 2))
 		inner := outer.Inset(c.width)
 		c.each(outer, func(p image.Point) {
 			switch {

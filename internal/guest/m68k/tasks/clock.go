@@ -18,6 +18,7 @@ func (s *Simulator) timeOfDay() error {
 
 func (s *Simulator) delay() error {
 	s.m.Console.Sleep(time.Duration(s.m.Regs[d1]) * tick)
+	s.lookIn(0)
 	return nil
 }
 

@@ -11,11 +11,7 @@ import (
 )
 
 func (s *Simulator) print(text string) error {
-	s.cursor.Y += strings.Count(text, "\n")
-	if start := strings.LastIndexAny(text, "\r\n"); start >= 0 {
-		s.cursor.X = -start - 1
-	}
-	s.cursor.X += len(text)
+	s.place(text)
 	return s.m.Console.Print(text)
 }
 
@@ -49,13 +45,13 @@ func (s *Simulator) printInColumns() error {
 func (s *Simulator) printInBase() error {
 	base := int(uint8(s.m.Regs[d2]))
 	if base < 2 || base > 36 {
-		return fmt.Errorf("trap #15 task 15 needs a base from 2 to 36 in D2.B, which holds %d", base)
+		return nil // EASy68K prints nothing, and goes on
 	}
 	return s.print(strings.ToUpper(strconv.FormatUint(uint64(s.m.Regs[d1]), base)))
 }
 
 func (s *Simulator) readLine() error {
-	const most = 80
+	const most = 79
 	text, err := s.m.Console.ReadLine()
 	if err != nil {
 		return err
@@ -122,7 +118,7 @@ func (s *Simulator) moveCursor() error {
 		s.set(d1, 2, uint32(uint8(s.cursor.X))<<8|uint32(uint8(s.cursor.Y)))
 		return nil
 	case erase:
-		s.cursor, s.pixels = image.Point{}, nil
+		s.textScreen, s.pixels = textScreen{}, nil
 		return s.m.Console.Control("\x1b[2J\x1b[H")
 	default:
 		s.cursor = image.Pt(int(place>>8), int(uint8(place)))

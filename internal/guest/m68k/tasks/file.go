@@ -3,6 +3,7 @@ package tasks
 import (
 	"errors"
 	"io/fs"
+	"math"
 	"strings"
 
 	"perf/internal/core/machine"
@@ -68,6 +69,7 @@ func opening(mode machine.OpenMode) func(*Simulator) (outcome, error) {
 	return func(s *Simulator) (outcome, error) {
 		const mostFiles = 8
 		id, free := s.files.Free(0, mostFiles)
+		s.m.Regs[d1] = math.MaxUint32
 		if !free {
 			return failed, nil
 		}
@@ -83,6 +85,21 @@ func opening(mode machine.OpenMode) func(*Simulator) (outcome, error) {
 func (s *Simulator) exists() (outcome, error) {
 	_, _, err := s.open(machine.ForReading)
 	return refusal(err)
+}
+
+// askForName stands in for the file dialog. It reads a line into (A3), and an empty one is Cancel.
+func (s *Simulator) askForName() (outcome, error) {
+	const longest = 255
+	name, err := s.m.Console.ReadLine()
+	if err != nil {
+		return failed, err
+	}
+	if len(name) == 0 {
+		s.m.Regs[d1] = 0
+		return succeeded, nil
+	}
+	s.m.Regs[d1] = 1
+	return succeeded, s.m.StoreBytes(s.m.Regs[a3], []byte(string(name[:min(len(name), longest)])+"\x00"))
 }
 
 // remove hides a file for the rest of the run. Nothing of the user's is ever deleted from the disk.

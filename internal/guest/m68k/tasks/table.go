@@ -11,7 +11,7 @@ import (
 
 type task struct {
 	name          string
-	run           func(*Simulator) error // nil if there is nothing here to do it with
+	run           func(*Simulator) error
 	reads, writes []ir.Reg
 }
 
@@ -32,7 +32,7 @@ var table = map[uint8]task{
 	7:        {"look for a key", (*Simulator).pollKeyboard, nil, regs{d1}},
 	8:        {"time of day", (*Simulator).timeOfDay, nil, regs{d1}},
 	haltTask: {"halt", func(*Simulator) error { return machine.Halt(0) }, nil, nil},
-	10:       {name: "the printer"},
+	10:       {"the printer", ignored, nil, nil},
 	11:       {"move the cursor", (*Simulator).moveCursor, regs{d1}, regs{d1}},
 	12:       {"echo", ignored, nil, nil},
 	13:       {"print a string and a newline", both((*Simulator).printString, (*Simulator).newline), regs{a1}, nil},
@@ -41,16 +41,16 @@ var table = map[uint8]task{
 	16:       {"the input prompt", ignored, nil, nil},
 	17:       {"print a string and a number", both((*Simulator).printString, (*Simulator).printNumber), regs{a1, d1}, nil},
 	18:       {"print a string and read a number", both((*Simulator).printString, (*Simulator).readNumber), regs{a1}, regs{d1}},
-	19:       {name: "the state of keys"},
+	19:       {"the state of keys", (*Simulator).keyStates, regs{d1}, regs{d1}},
 	20:       {"print a number in columns", (*Simulator).printInColumns, regs{d1, d2}, nil},
 	21:       {"the font", (*Simulator).setFont, regs{d1}, nil},
-	22:       {name: "read a character from the screen"},
+	22:       {"read a character from the screen", (*Simulator).readCell, regs{d1}, regs{d1}},
 	23:       {"delay", (*Simulator).delay, regs{d1}, nil},
 	24:       {"the simulator's shortcut keys", ignored, nil, nil},
-	25:       {name: "scroll text"},
+	25:       {"scroll text", (*Simulator).scrollText, regs{d1, d2, d3}, nil},
 	30:       {"clear the cycle counter", (*Simulator).clearCounter, nil, nil},
 	31:       {"read the cycle counter", (*Simulator).readCounter, nil, regs{d1}},
-	32:       {"the hardware window", (*Simulator).hardware, regs{d1}, nil},
+	32:       {"the hardware window", (*Simulator).hardware, regs{d1}, regs{d1}},
 	33:       {"the window's size", (*Simulator).windowSize, regs{d1}, regs{d1}},
 	50:       {"close all files", onFiles((*Simulator).closeAll), nil, regs{d0}},
 	51:       {"open a file", onFiles(opening(machine.ForUpdating)), regs{a1}, regs{d0, d1}},
@@ -60,8 +60,19 @@ var table = map[uint8]task{
 	55:       {"move in a file", onFile((*Simulator).seek), regs{d1, d2}, regs{d0}},
 	56:       {"close a file", onFile((*Simulator).close), regs{d1}, regs{d0}},
 	57:       {"delete a file", onFiles((*Simulator).remove), regs{a1}, regs{d0}},
-	58:       {name: "the file dialog"},
+	58:       {"ask for a file's name", onFiles((*Simulator).askForName), regs{a3}, regs{d0, d1}},
 	59:       {"look for a file", onFiles((*Simulator).exists), regs{a1}, regs{d0}},
+	60:       {"interrupts from the mouse", interruptOn(true), regs{d1}, nil},
+	61:       {"read the mouse", (*Simulator).readMouse, regs{d1}, regs{d0, d1}},
+	62:       {"interrupts from the keyboard", interruptOn(false), regs{d1}, nil},
+	70:       {"play a sound", (*Simulator).playSound, nil, regs{d0}},
+	71:       {"load a sound", ignored, nil, nil},
+	72:       {"play a loaded sound", (*Simulator).playSound, nil, regs{d0}},
+	73:       {"play a sound with DirectX", (*Simulator).playSound, nil, regs{d0}},
+	74:       {"load a sound for DirectX", (*Simulator).playSound, nil, regs{d0}},
+	75:       {"play a loaded sound with DirectX", (*Simulator).playSound, nil, regs{d0}},
+	76:       {"control a sound", (*Simulator).playSound, nil, regs{d0}},
+	77:       {"control a sound with DirectX", (*Simulator).playSound, nil, regs{d0}},
 	80:       {"pen colour", func(s *Simulator) error { s.pen = rgb(s.m.Regs[d1]); return nil }, regs{d1}, nil},
 	81:       {"fill colour", func(s *Simulator) error { s.fill = rgb(s.m.Regs[d1]); return nil }, regs{d1}, nil},
 	82:       {"draw a pixel", drawing(func(c *canvas, p, _ image.Point) { c.paint(p, c.pen) }), regs{d1, d2}, nil},
@@ -93,7 +104,7 @@ var Services = sync.OnceValue(func() *guest.Services {
 })
 
 // families names the other tasks, by their tens.
-var families = map[uint8]string{4: "the serial port", 6: "the mouse, and interrupts", 7: "sound", 10: "the network"}
+var families = map[uint8]string{4: "the serial port", 10: "the network"}
 
 func ignored(*Simulator) error { return nil }
 

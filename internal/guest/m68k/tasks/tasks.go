@@ -3,7 +3,8 @@ package tasks
 
 import (
 	"fmt"
-	"image"
+	"maps"
+	"slices"
 
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
@@ -14,7 +15,7 @@ import (
 // The 68000's registers that tasks use.
 const (
 	d0, d1, d2, d3, d4 ir.Reg = 0, 1, 2, 3, 4
-	a1                 ir.Reg = 9
+	a1, a3             ir.Reg = 9, 11
 )
 
 // Simulator serves one machine.
@@ -25,27 +26,40 @@ type Simulator struct {
 	state
 }
 
-// state is what a run can change. Every run starts from the same.
+// state is what a run can change.
 type state struct {
-	cursor     image.Point
-	countsFrom uint64
-	work       int // pixels and bytes of files gone through
-	files      machine.Handles
-	deleted    map[string]bool
+	countsFrom                   uint64
+	work                         int // pixels and bytes of files gone through
+	files                        machine.Handles
+	deleted                      map[string]bool
+	mouseAtPress, mouseAtRelease mouseState
 	canvas
+	textScreen
+	interrupts
 }
 
 // New makes the simulator for a machine.
 func New(m *machine.Machine) *Simulator {
 	s := &Simulator{m: m}
-	s.Reset()
+	s.state = state{canvas: newCanvas(), interrupts: interrupts{levels: map[trigger]uint8{}}}
+	s.display = guest.Display{Width: s.size.X, Height: s.size.Y, PixelBytes: 4, Color: guest.RGB, Canvas: s.visible, Assumed: true}
 	return s
 }
 
-// Reset returns to the start of a run.
-func (s *Simulator) Reset() {
-	s.state = state{canvas: newCanvas()}
-	s.display = guest.Display{Width: s.size.X, Height: s.size.Y, PixelBytes: 4, Color: guest.RGB, Canvas: s.visible, Assumed: true}
+// clone shares only the buffer that is shown, which is replaced and never drawn on.
+func (s state) clone() state {
+	s.files = s.files.Clone()
+	s.deleted = maps.Clone(s.deleted)
+	s.levels = maps.Clone(s.levels)
+	s.pixels = slices.Clone(s.pixels)
+	s.textScreen = s.textScreen.clone()
+	return s
+}
+
+// Snapshot implements [machine.Stateful].
+func (s *Simulator) Snapshot() (restore func()) {
+	saved, display := s.state.clone(), s.display
+	return func() { s.state, s.display = saved.clone(), display }
 }
 
 // Display returns the window.
@@ -62,10 +76,10 @@ func (s *Simulator) run(number uint32) error {
 		t.name = families[uint8(number)/10]
 	}
 	switch {
-	case s.work+s.painted > limits.TaskWork:
+	case s.work+s.painted > limits.TaskWork && !s.m.Console.Interactive: // a game draws for as long as it is played
 		return &machine.Stop{Status: machine.Limit, Message: fmt.Sprintf(
 			"still running after the limit of %d pixels drawn and bytes read: is this an endless loop?", limits.TaskWork)}
-	case t.run != nil:
+	case known:
 		return t.run(s)
 	case t.name != "":
 		return unsupported(number, t.name)
@@ -79,13 +93,4 @@ func unsupported(number uint32, name string) error {
 
 func (s *Simulator) set(reg ir.Reg, size uint8, value uint32) {
 	s.m.Regs[reg] = ir.Inserted(s.m.Regs[reg], 0, size, value)
-}
-
-// hardware takes only the request to enable exceptions, which are always on here.
-func (s *Simulator) hardware() error {
-	const number, enableExceptions = 32, 5
-	if uint8(s.m.Regs[d1]) != enableExceptions {
-		return unsupported(number, "the hardware window")
-	}
-	return nil
 }

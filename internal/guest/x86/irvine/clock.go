@@ -27,7 +27,7 @@ func (r *Runtime) Seed(seed uint64) { r.seed = seed }
 func (r *Runtime) now() time.Time {
 	const halfADay = 12 * 60 * 60 * 1000
 	start := noon.Add(time.Duration(r.seed%halfADay) * time.Millisecond)
-	if !r.m.Console.Interactive {
+	if !r.m.Console.Interactive || r.m.Console.Controller != nil { // a host with a controller may replay the run
 		return start.Add(time.Duration(r.m.Cycles())*cycleTime + r.m.Console.Slept() + r.waited)
 	}
 	if r.started.IsZero() {

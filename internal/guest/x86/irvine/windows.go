@@ -8,7 +8,7 @@ import (
 	"perf/internal/guest/x86/reg"
 )
 
-// windowsCall is a function of Windows. One without a body is declared but not supported, which linking reports.
+// windowsCall is a function of Windows. One without a body is declared but not supported, and faults when it is called.
 type windowsCall struct {
 	name      string
 	arguments int
@@ -27,7 +27,7 @@ var declaredCalls = []windowsCall{
 	{"PeekConsoleInputA", 4, (*Runtime).peekConsoleInput},
 	{"GetNumberOfConsoleInputEvents", 2, func(r *Runtime, a []uint32) uint32 { r.store(a[1], 4, ir.Bit(r.keyReady())); return 1 }},
 	{"FlushConsoleInputBuffer", 1, giving(1)},
-	{"GetKeyState", 1, giving(0)},
+	{"GetKeyState", 1, keyState(0xff80)},
 	{"GetConsoleCP", 0, giving(437)},
 	{"GetConsoleMode", 2, func(r *Runtime, a []uint32) uint32 { r.store(a[1], 4, r.mode); return 1 }},
 	{"SetConsoleMode", 2, (*Runtime).setConsoleMode},
@@ -66,14 +66,6 @@ var declaredCalls = []windowsCall{
 
 	{"FileTimeToDosDateTime", 3, nil}, {"FormatMessageA", 7, nil}, {"GetCommandLineA", 0, nil}, {"GetFileTime", 4, nil},
 	{"LocalFree", 1, nil}, {"SetLocalTime", 1, nil}, {"printf", 1, nil}, {"scanf", 1, nil},
-}
-
-// otherCalls are those that a program declares for itself.
-var otherCalls = []windowsCall{
-	{"Beep", 2, func(r *Runtime, a []uint32) uint32 { r.sleep(a[1]); return 1 }},
-	{"PlaySoundA", 3, giving(1)},
-	{"PlaySound", 3, giving(1)},
-	{"SetConsoleOutputCP", 1, giving(1)},
 }
 
 // specialParameters are those that are not all DWORDs.
@@ -167,9 +159,11 @@ func (r *Runtime) getScreenInfo(a []uint32) uint32 {
 	return 1
 }
 
-// writeAtPlace paints characters without moving the cursor. They are no part of the stream of output.
-func (r *Runtime) writeAtPlace(a []uint32) uint32 {
-	if text, before := r.loadBytes(a[1], a[2]), r.screen; r.m.Console.Interactive {
+func (r *Runtime) writeAtPlace(a []uint32) uint32 { return r.paint(r.loadBytes(a[1], a[2]), a) }
+
+// paint puts characters at the place that a call gives, without moving the cursor. They are no part of the stream of output.
+func (r *Runtime) paint(text string, a []uint32) uint32 {
+	if before := r.screen; r.m.Console.Interactive {
 		r.control("\x1b7")
 		r.moveTo(a[3]&0xFFFF, a[3]>>16)
 		r.print(text)

@@ -24,7 +24,7 @@ func (a *assembler) assign(name token, p *parser) {
 func (a *assembler) equate(name token, p *parser) {
 	if p.peek().key == "<" {
 		if text, rest := a.literal(strings.TrimSpace(p.line.text[p.peek().at:])); isBlank(rest) {
-			a.define(a.module.names, name, textSymbol).text = text
+			a.equateText(name, text)
 			return
 		}
 	}
@@ -34,7 +34,7 @@ func (a *assembler) equate(name token, p *parser) {
 		!v.guessed && !v.usesRegisters() && v.real == "" && !v.overlong && isa.Fits(v.n, 4) &&
 		a.typeNamed(token{text: text, key: fold(text), kind: nameToken}) == nil
 	if !numeric {
-		a.define(a.module.names, name, textSymbol).text = text
+		a.equateText(name, text)
 		return
 	}
 	for _, kind := range []symbolKind{constantSymbol, variableSymbol} {
@@ -44,6 +44,11 @@ func (a *assembler) equate(name token, p *parser) {
 	}
 	v.isType = false
 	a.define(a.module.names, name, constantSymbol).value = v
+}
+
+func (a *assembler) equateText(name token, text string) {
+	s := a.define(a.module.names, name, textSymbol)
+	s.text, s.equated = text, true
 }
 
 // evaluate returns the value of some text of this statement.

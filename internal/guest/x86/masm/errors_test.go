@@ -50,18 +50,18 @@ func checkFirstError(t *testing.T, want string, modules ...string) {
 
 func TestOtherKindsOfProgramAreNamed(t *testing.T) {
 	for src, want := range map[string]string{
-		".model small | .stack 100h | .code | int 21h | END": "this is a 16-bit DOS program",
-		"INCLUDE Irvine16.inc | END":                         "this is a 16-bit DOS program",
-		"code SEGMENT | code ENDS | END":                     "this is a 16-bit DOS program",
-		"org 100h | ret":                                     "this is a 16-bit DOS program",
-		"ExitProcess PROTO | .code | mov rax,1 | END":        "this is a 64-bit program",
-		variables + "mov r8d,1 | END":                        "this is a 64-bit program",
-		".code | nop | END":                                  ".code comes before any .model",
-		`include \masm32\include\masm32rt.inc | END`:         "masm32rt.inc belongs to a Windows library that is not supported",
-		"section .text | END":                                "section belongs to NASM, and this assembler reads MASM",
-		variables + "movups xmm0,[esi] | END":                "the instruction movups is not supported",
-		variables + "cpuid | END":                            "the instruction cpuid is not supported",
-		variables + "call GetCommandLine | END":              "GetCommandLineA is declared, but no file defines it and it is not a supported library or Windows call",
+		".model small | .stack 100h | .code | int 21h | END":           "this is a 16-bit DOS program",
+		"INCLUDE Irvine16.inc | END":                                   "this is a 16-bit DOS program",
+		"code SEGMENT | code ENDS | END":                               "this is a 16-bit DOS program",
+		"org 100h | ret":                                               "this is a 16-bit DOS program",
+		"ExitProcess PROTO | .code | mov rax,1 | END":                  "this is a 64-bit program",
+		variables + "mov r8d,1 | END":                                  "this is a 64-bit program",
+		".code | nop | END":                                            ".code comes before any .model",
+		`include \masm32\include\masm32rt.inc | END`:                   "masm32rt.inc belongs to a Windows library that is not supported",
+		"section .text | END":                                          "section belongs to NASM, and this assembler reads MASM",
+		variables + "movups xmm0,[esi] | END":                          "the instruction movups is not supported",
+		variables + "cpuid | END":                                      "the instruction cpuid is not supported",
+		variables + "EXTERN Elsewhere:DWORD | mov eax,Elsewhere | END": "Elsewhere is declared, but no file defines it and it is not a supported library or Windows call",
 	} {
 		checkFirstError(t, want, src)
 	}

@@ -46,6 +46,9 @@ func (a *assembler) link(name token, declared *external) value {
 		}
 		return v
 	}
+	if address, ok := a.standIn(name, declared); ok {
+		return value{n: int64(address), addresses: 1}
+	}
 	if a.passNumber == 1 {
 		a.unsettled = true
 	} else {
@@ -53,6 +56,32 @@ func (a *assembler) link(name token, declared *external) value {
 			WithHint("if another file defines it, name that file too").WithNote(declared.pos, "it is declared here")
 	}
 	return value{unknown: true, guessed: true}
+}
+
+// Missing names, by address, the procedures that a program declares and nothing defines. No code is there, so a call faults.
+// It is the Private field of the programs that Assemble returns.
+type Missing map[uint32]string
+
+// standIn gives an address, below the library's code, to a procedure that is probably one of Windows' many.
+// A game that only plays its music through one is still worth running.
+func (a *assembler) standIn(name token, declared *external) (address uint32, ok bool) {
+	const most = 256
+	if a.passNumber == 1 || declared.prototype == nil {
+		return 0, false
+	}
+	for address, other := range a.missing {
+		if other == declared.name {
+			return address, true
+		}
+	}
+	if len(a.missing) == most {
+		return 0, false
+	}
+	address = a.library.Code.Address - uint32(len(a.missing)+1)
+	a.missing[address] = declared.name
+	a.log.Warnf(a.place(), "%s is declared, but no file defines it and it is not a supported library or Windows call: calling it is a fault", name.text).
+		WithHint("if another file defines it, name that file too").WithNote(declared.pos, "it is declared here")
+	return address, true
 }
 
 func (a *assembler) extern(p *parser) {

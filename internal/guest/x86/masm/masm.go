@@ -47,6 +47,8 @@ type module struct {
 	source *source.File
 	names  scope
 	procs  map[string]scope
+
+	externals map[string]*external // all that the pass before declared
 }
 
 // pass is the state of one reading of all the sources.
@@ -58,6 +60,7 @@ type pass struct {
 	labels     []*symbol
 	jumps      []jump
 	guesses    []guess
+	missing    Missing
 	unsettled  bool // a name appeared that the pass before lacked
 
 	reader        asm.Reader
@@ -126,7 +129,7 @@ func (a *assembler) readAll() (finished bool) {
 			}
 		}
 	}()
-	a.pass = pass{passNumber: a.passNumber + 1, log: new(source.Log)}
+	a.pass = pass{passNumber: a.passNumber + 1, log: new(source.Log), missing: Missing{}}
 	for kind, base := range a.bases {
 		a.sections[kind] = section{kind: sectionKind(kind), base: base}
 	}
@@ -147,6 +150,7 @@ func (a *assembler) readModule(m *module) {
 			WithHint("finish it with END and the name of the procedure to start at, as in END main")
 	}
 	a.publish()
+	m.externals = a.externals
 	a.endModule(starts)
 }
 
@@ -161,6 +165,7 @@ func (a *assembler) finish() *asm.Program {
 	program := a.program
 	a.reader.AddTo(&program)
 	program.Dialect, program.FoldCase = "masm", true
+	program.Private = a.missing
 	program.Sections = append(program.Sections, a.library.Code)
 	for _, s := range a.labels {
 		if s.listed {

@@ -34,6 +34,9 @@ type symbol struct {
 
 	section       sectionKind
 	listed, local bool
+	usedAbove     bool // an expression needs its text above its definition
+	equated       bool // it is text, defined by EQU
+	redefined     bool // in its pass, so that a use above has no one meaning
 }
 
 type scope = map[string]*symbol
@@ -123,7 +126,10 @@ func (a *assembler) define(names scope, name token, kind symbolKind) *symbol {
 	if declared := a.externals[name.key]; declared != nil && declared.prototype != nil && kind != labelSymbol && kind != frameSymbol {
 		panic(a.redefined(name, declared.pos))
 	}
-	*s = symbol{name: name.text, pos: a.line.pos, kind: kind, defined: a.passNumber, guessed: s.guessed}
+	*s = symbol{
+		name: name.text, pos: a.line.pos, kind: kind, defined: a.passNumber, guessed: s.guessed,
+		redefined: s.defined == a.passNumber, usedAbove: s.usedAbove,
+	}
 	if kind == labelSymbol {
 		s.pos = a.place()
 	}
@@ -197,10 +203,14 @@ func (a *assembler) resolve(name, sought token) value {
 	switch {
 	case s == nil && a.externals[name.key] != nil:
 		return a.link(name, a.externals[name.key])
+	case s == nil && a.module.externals[name.key] != nil: // it is declared below
+		return a.link(name, a.module.externals[name.key])
 	case s == nil && a.passNumber > 1:
 		a.reportUndefined(name)
 	case s == nil:
 		a.unsettled = true
+	case s.equated && !s.redefined && !s.usedAbove && s.defined != a.passNumber:
+		s.usedAbove, a.unsettled = true, true // the next pass puts its text here
 	case s.kind == textSymbol || s.kind == macroSymbol:
 		panic(a.errorf(name, "%s stands for text, which cannot be used here or before its definition", name.text).WithNote(s.pos, "it is defined here"))
 	default:

@@ -61,7 +61,7 @@ func (a *assembler) expandAgain(text string) string {
 // replacement returns the text that a name stands for, and what follows its arguments if it takes any.
 func (a *assembler) replacement(name token, after string) (text, rest string, ok bool) {
 	s := a.find(name)
-	if s != nil && s.defined != a.passNumber {
+	if s != nil && s.defined != a.passNumber && !s.usedAbove {
 		s = nil
 	}
 	if s != nil && s.kind == textSymbol {

@@ -1,0 +1,80 @@
+package lc3
+
+import (
+	"strings"
+	"testing"
+
+	"perf/internal/core/machine"
+	"perf/internal/guest"
+	"perf/internal/source"
+	"perf/internal/testkit/guesttest"
+)
+
+// runWhole runs a program, with "|" between its lines, and requires the same of every engine.
+func runWhole(t *testing.T, options guest.Options, lines, input string) (first guesttest.Outcome, own uint64) {
+	t.Helper()
+	program := guesttest.Assemble(t, Guest{}, options, source.New("t.asm", strings.ReplaceAll(lines, "|", "\n")))
+	for i, engine := range append([]string{guesttest.SlowPath}, guesttest.Engines()...) {
+		system := guesttest.Boot(t, Guest{}, program, options, engine)
+		got := guesttest.Run(t, system.Machine, input, 1_000_000)
+		cycles := system.Totals().Own.Cycles
+		guesttest.Close(t, system)
+		if i == 0 {
+			first, own = got, cycles
+		} else if got.Output != first.Output || got.Status != first.Status || cycles != own {
+			t.Errorf("%s: %q in %d cycles, but the slow path gives %q in %d", engine, got.Output, cycles, first.Output, own)
+		}
+	}
+	return first, own
+}
+
+const echoByInterrupt = ".ORIG x3000|LEA R0, ISR|STI R0, VEC|LD R0, IE|STI R0, KBSR|AND R2, R2, #0|" +
+	"WAIT LD R0, MAIL|BRz WAIT|OUT|ST R2, MAIL|ADD R0, R0, #-10|BRnp WAIT|STI R2, MCR|" +
+	"ISR ST R1, KEPT|LDI R1, KBDR|ST R1, MAIL|LD R1, KEPT|RTI|" +
+	"VEC .FILL x0180|IE .FILL x4000|KBSR .FILL xFE00|KBDR .FILL xFE02|MCR .FILL xFFFE|MAIL .FILL 0|KEPT .FILL 0|.END"
+
+func TestEachToolsMachine(t *testing.T) {
+	const (
+		halting = "\n\n--- halting the LC-3 ---\n\n"
+		handler = ".ORIG x3000|%|HALT|.END|.ORIG x0100|.FILL H|.FILL H|.FILL H|.END|" +
+			".ORIG x1000|H LDR R0, R6, #0|LD R1, A|ADD R0, R0, R1|OUT|AND R0, R0, #0|STI R0, MCR|A .FILL xD041|MCR .FILL xFFFE|.END"
+	)
+	raising := func(line string) string { return strings.Replace(handler, "%", line, 1) }
+	open := map[string]string{privilegeSetting: "true"}
+	for _, c := range []struct {
+		dialect       string
+		settings      map[string]string
+		lines, output string
+		fault         string
+	}{
+		{"lc3tools", open, echoByInterrupt, "abc\n", ""},
+		{"textbook", nil, echoByInterrupt, "abc\n", ""},
+		{"lc3tools", nil, echoByInterrupt, "", "--ignore-privilege"},
+		{"pennsim", nil, echoByInterrupt, "", "PennSim does not have"},
+
+		// Each handler prints A if the address that was pushed is the failed instruction's.
+		{"lc3tools", nil, raising("RTI"), "A", ""},
+		{"lc3tools", nil, raising(".FILL xD000"), "A", ""},
+		{"lc3tools", nil, raising("LDR R0, R0, #0"), "A", ""},
+
+		{"textbook", nil, `.ORIG x3000|LEA R0, S|PUTS|HALT|S .STRINGZ "a;|\eb"|.END|notes, not code`, "a;\n\x1bb" + halting, ""},
+		{"textbook", nil, ".ORIG x3000|LD R0, #4|ADD R0, R0, x1F|ADD R0, R0, xFFFF|OUT|HALT|.BLKW 2 'c'", "a" + halting, ""},
+		{"textbook", nil, ".ORIG x3000|AND R0, R0, #0|LEA R1, #0|BRz #2|LDI R0, P|OUT|HALT|P .FILL C|.ORIG x4000|C .FILL ';'|.END", ";" + halting, ""},
+		{"complx", nil, `.orig x3000|in|ld r0, c|add r0, r0, 010|add r0, r0, -x1|out|halt|c .fill '\x41'|.end`, "Input character: aH", ""},
+	} {
+		got, _ := runWhole(t, guest.Options{Dialect: c.dialect, Settings: c.settings}, c.lines, "abc\n")
+		if got.Output != c.output || (got.Status == machine.OK) != (c.fault == "") || !strings.Contains(got.Message, c.fault) {
+			t.Errorf("%s, %s:\ngot %q, %s", c.dialect, c.lines, got.Output, got.Message)
+		}
+	}
+}
+
+func TestThirdEditionsStates(t *testing.T) {
+	const halt = 5 + 11 // the fetch, and a TRAP from user mode
+	for line, want := range map[string]uint64{"ADD R0, R0, R0": 6, "LD R0, P": 9, "LDI R0, P": 12, "ST R0, P": 8, "STI R0, P": 11} {
+		options := guest.Options{Dialect: "lc3tools", Model: thirdEditionModel}
+		if _, got := runWhole(t, options, ".ORIG x3000|"+line+"|HALT|P .FILL x4000|.END", ""); got != want+halt {
+			t.Errorf("%s takes %d cycles, not %d", line, got-halt, want)
+		}
+	}
+}

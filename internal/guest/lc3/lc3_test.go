@@ -82,8 +82,7 @@ func TestEndings(t *testing.T) {
 		{"", "STI R0, M|HALT|M .FILL xFE12", machine.Fault, 3, "user mode may not touch x3001: bit 3 of the memory protection register (x0000) is clear"},
 		{"", "RTI", machine.Fault, 2, "RTI works only in privileged mode: a subroutine ends with RET"},
 		{"lc3tools", "OUT|LDI R0, K|K .FILL xFE00", machine.Fault, 3, "access violation: user mode may touch only x3000 to xFDFF, and this is xFE00; " +
-"if your course turns on lc3tools's setting to ignore privilege, use --ignore-privilege"},
-		{"lc3tools", ".ORIG x800|LD R0, E|STI R0, K|E .FILL x4000|K .FILL xFE00|.END", machine.Fault, 3,
+			"if your course turns on lc3tools's setting to ignore privilege, use --ignore-privilege"},
 	} {
 		outcome, program := runEverywhere(t, c.lines, "", guest.Options{Dialect: c.dialect})
 		if span, _ := program.SpanAt(outcome.At); outcome.Status != c.status || span.Pos.Line != c.line || outcome.Message != c.message {

@@ -35,13 +35,6 @@ var info = guest.Info{
 	Headers:        []string{".inc"},
 	TakesArguments: true,
 	Starter:        starter,
-	Name:           "x86",
-	Title:          "x86 (32-bit MASM)",
-	Dialects:       []string{"masm"},
-	Models:         []string{"80486", "80386"},
-	Sources:        []string{".asm"},
-	Headers:        []string{".inc"},
-	Starter:        starter,
 
 	Revisions: map[string]int{"80486": 1},
 }
@@ -73,6 +66,7 @@ const (
 	stackBase  = 0x000A0000
 	stackTop   = 0x001A0000
 	initialESP = 0x0019FF74
+	initialEBP = 0x0019FF80 // programs that never set up a frame keep their variables below it
 	imageBase  = 0x00400000
 	firstData  = 0x00406000
 	pageSize   = 0x1000
@@ -82,7 +76,7 @@ const (
 	hostReturn  = 0x77000000
 )
 
-// Boot starts the program as Windows does, but with every register 0.
+// Boot starts the program as Windows does, but with 0 in every register except ESP and EBP.
 func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, error) {
 	p := &processor{program: program, model: models[options.Model], fpu: x87.New()}
 	data, lastVariable, end := dataExtent(program)
@@ -108,6 +102,9 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	m.Protect(imageBase, data-imageBase, "the code and the constants before .data cannot be changed")
 	m.ReturnTo(hostReturn)
 	m.Regs[reg.ESP] = initialESP + 4
+	if program.HasEntry {
+		m.Regs[reg.EBP] = initialEBP
+	}
 	s := &guest.System{Machine: m, Convention: convention(m), Model: options.Model, Seed: p.runtime.Seed}
 	s.PassArguments = p.runtime.PassArguments
 	s.Unowned = guest.Extent{Address: lastVariable, Size: end - lastVariable}

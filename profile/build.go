@@ -19,24 +19,24 @@ type builder struct {
 	machine     *machine.Machine
 	disassemble func(code []byte, address uint32) string
 
-	names        map[uint32]asm.Symbol
-	instructions map[*ir.Site]*Instruction
-	functions    map[uint32]*Function
-	contexts     map[*machine.Context]*Context
-	flows        map[*Function]flow
-	fallsInto    map[uint32]uint32 // the address of the instruction that went on to each, with no jump or call
+	names     map[uint32]asm.Symbol
+	functions map[uint32]*Function
+	contexts  map[*machine.Context]*Context
+	flows     map[*Function]flow
+	fallsInto map[uint32]uint32 // the address of the instruction that went on to each, with no jump or call
 }
 
 // Build makes the profile of all that a machine has run.
 func Build(m *machine.Machine, disassemble func(code []byte, address uint32) string) *Profile {
 	b := &builder{
-		Profile: &Profile{program: m.Config().Program}, machine: m, disassemble: disassemble,
-		names:        map[uint32]asm.Symbol{},
-		instructions: map[*ir.Site]*Instruction{},
-		functions:    map[uint32]*Function{},
-		contexts:     map[*machine.Context]*Context{},
-		flows:        map[*Function]flow{},
-		fallsInto:    map[uint32]uint32{},
+		Profile:     &Profile{program: m.Config().Program, instructions: map[*ir.Site]*Instruction{}},
+		machine:     m,
+		disassemble: disassemble,
+		names:       map[uint32]asm.Symbol{},
+		functions:   map[uint32]*Function{},
+		contexts:    map[*machine.Context]*Context{},
+		flows:       map[*Function]flow{},
+		fallsInto:   map[uint32]uint32{},
 	}
 	for level := range outcome.Levels {
 		if m.Caches() != nil && m.Caches().Levels[level] != nil {
@@ -48,13 +48,7 @@ func Build(m *machine.Machine, disassemble func(code []byte, address uint32) str
 			b.names[symbol.Address] = symbol
 		}
 	}
-	counted := slices.DeleteFunc(slices.Clone(m.Contexts()), func(c *machine.Context) bool { return c.Calls == 0 && len(c.Counts) == 0 })
-	for _, context := range counted {
-		b.addContext(context)
-	}
-	for _, context := range counted {
-		b.addCounts(context)
-	}
+	b.addContexts(m.Contexts())
 	for _, root := range b.Roots {
 		root.sum()
 	}
@@ -113,61 +107,6 @@ func (b *builder) instruction(site *ir.Site) *Instruction {
 	return in
 }
 
-func (b *builder) addContext(counted *machine.Context) {
-	context := &Context{Function: b.function(counted.Function), Parent: b.contexts[counted.Parent]}
-	context.Function.Calls += counted.Calls
-	b.contexts[counted] = context
-	for site, count := range counted.Counts {
-		if count.Onward > 0 && len(count.Callees) == 0 {
-			b.fallsInto[site.Next] = site.Address
-		}
-	}
-	if context.Parent == nil {
-		b.Roots = append(b.Roots, context)
-		return
-	}
-	context.calledAt = b.instruction(counted.CalledAt)
-	context.Parent.Children = append(context.Parent.Children, context)
-}
-
-func (b *builder) addCounts(counted *machine.Context) {
-	for _, site := range slices.SortedFunc(maps.Keys(counted.Counts), compareSites) {
-		count, in, context := counted.Counts[site], b.instruction(site), b.contexts[counted]
-		b.addCount(in, count, context)
-		first := len(context.Calls)
-		for callee, n := range count.Callees {
-			context.Calls = append(context.Calls, Call{in, b.contexts[callee], n})
-		}
-		slices.SortFunc(context.Calls[first:], func(x, y Call) int { return cmp.Compare(x.To.Function.Address, y.To.Function.Address) })
-		if in.Library != context.Function.Library {
-			context = b.visitorIn(context, in, count.Instructions)
-		}
-		context.samples = append(context.samples, sample{in, count.Instructions, count.Cycles, count.Misses})
-		if !in.Library {
-			b.addFlow(context.Function, site, count)
-		}
-	}
-}
-
-// visitorIn gives a context of its own to code that was jumped to across the line between user and library,
-// so that neither's cycles count as the other's.
-func (b *builder) visitorIn(host *Context, in *Instruction, runs uint64) *Context {
-	start, found := in.Address, false
-	for address, symbol := range b.names {
-		if symbol.Library == in.Library && symbol.Global && address <= in.Address && (!found || address > start) {
-			start, found = address, true
-		}
-	}
-	isVisitor := func(c *Context) bool { return c.calledAt == nil && (!found || c.Function.Address == start) }
-	if i := slices.IndexFunc(host.Children, isVisitor); i >= 0 {
-		return host.Children[i]
-	}
-	visitor := &Context{Function: b.function(start), Parent: host}
-	visitor.Function.Calls += runs
-	host.Children = append(host.Children, visitor)
-	return visitor
-}
-
 func (b *builder) addCount(in *Instruction, count *machine.Count, context *Context) {
 	in.Count += count.Instructions
 	in.Cycles += count.Cycles
@@ -194,20 +133,4 @@ func answerable(in *Instruction, context *Context) *Instruction {
 		in = context.calledAt
 	}
 	return in
-}
-
-func (c *Context) sum() {
-	for _, sample := range c.samples {
-		c.Total += sample.Cycles
-		c.instructions += sample.Count
-		c.misses.Add(sample.Misses)
-	}
-	c.Function.Self += c.Total
-	for _, child := range c.Children {
-		child.sum()
-		c.Total += child.Total
-		c.instructions += child.instructions
-		c.misses.Add(child.misses)
-	}
-	c.Function.Total += c.Total
 }

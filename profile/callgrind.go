@@ -32,7 +32,7 @@ func (p *Profile) WriteCallgrind(w io.Writer) error {
 			}
 			return in.Line
 		}
-		for _, sample := range context.samples {
+		for _, sample := range p.samplesOf(context) {
 			fmt.Fprintf(out, "%d %s\n", lineOf(sample.Instruction), p.callgrindCosts(sample))
 		}
 		for _, call := range context.Calls {

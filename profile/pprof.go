@@ -27,7 +27,7 @@ func (p *Profile) WritePprof(w io.Writer, name string) error {
 	for _, level := range p.levels {
 		out.SampleType = append(out.SampleType, &pprof.ValueType{Type: level.String() + "_misses", Unit: "count"})
 	}
-	walk(p.Roots, out.addSamples)
+	walk(p.Roots, func(context *Context) { out.addSamples(context, p.samplesOf(context)) })
 	for _, in := range p.Instructions {
 		out.Comments = append(out.Comments, fmt.Sprintf("#code %x %s %s", in.Address, hex.EncodeToString(in.Bytes), in.Text))
 	}
@@ -55,7 +55,7 @@ type instructionIn struct {
 	function *Function
 }
 
-func (w *pprofWriter) addSamples(context *Context) {
+func (w *pprofWriter) addSamples(context *Context, samples []sample) {
 	var callers []*pprof.Location
 	for c := context; c.Parent != nil; c = c.Parent {
 		site := c.calledAt
@@ -64,7 +64,7 @@ func (w *pprofWriter) addSamples(context *Context) {
 		}
 		callers = append(callers, w.location(site, c.Parent.Function))
 	}
-	for _, sample := range context.samples {
+	for _, sample := range samples {
 		values := []int64{int64(sample.Count), int64(sample.Cycles)}
 		for _, level := range w.levels {
 			values = append(values, int64(*sample.Misses.At(level)))

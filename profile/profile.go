@@ -4,6 +4,8 @@ package profile
 
 import (
 	"perf/internal/asm"
+	"perf/internal/core/ir"
+	"perf/internal/core/machine"
 	"perf/internal/core/outcome"
 )
 
@@ -21,8 +23,9 @@ type Profile struct {
 	// Predictions is nil if no branch met a predictor.
 	Predictions *outcome.Predictions
 
-	program *asm.Program
-	levels  []outcome.Level // the machine's caches
+	program      *asm.Program
+	levels       []outcome.Level // the machine's caches
+	instructions map[*ir.Site]*Instruction
 }
 
 // File is one of the user's sources.
@@ -110,10 +113,11 @@ type Context struct {
 	Calls    []Call // by address; recursive ones too
 	Total    uint64 // cycles, with its children's
 
-	calledAt     *Instruction   // nil if it was jumped to
-	samples      []sample       // by address
-	instructions uint64         // to go with Total
-	misses       outcome.Misses // likewise
+	calledAt     *Instruction     // nil if it was jumped to
+	samples      []sample         // by address; see Profile.samplesOf
+	counted      *machine.Context // instead of the samples
+	instructions uint64           // to go with Total
+	misses       outcome.Misses   // likewise
 }
 
 // sample is one instruction's work in one context.

@@ -43,7 +43,13 @@ type Exit struct {
 
 	// Counter is the place in a calling context's row that counts this exit. The machine assigns it.
 	Counter uint32
+
+	// Link helps an exit that leaves the region find where it leads. The machine assigns it too.
+	Link uint32
 }
+
+// CallsKnown reports whether the exit is a call whose address is fixed or guessed.
+func (e *Exit) CallsKnown() bool { return e.Transfer == Call && e.Target == None }
 
 // Rare reports whether the exit is so seldom taken that it has no counter, and deserves no code.
 func (e *Exit) Rare() bool { return e.Transfer == Pause || e.Transfer == Step }

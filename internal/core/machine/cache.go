@@ -190,7 +190,7 @@ func (m *Machine) flushPort(number uint32) timing.Tally {
 	if tally.Misses == [outcome.Levels]uint64{} {
 		return tally
 	}
-	count := a.context.count(a.site)
+	count := a.context.counts.of(a.site)
 	for level := range outcome.Levels {
 		*count.Misses.At(level) += tally.Misses[level]
 		if cycles := tally.Stalls[level]; cycles > 0 {

@@ -14,8 +14,9 @@ type Context struct {
 	Parent   *Context // nil if the host started it
 	CalledAt *ir.Site // in the parent
 	Calls    uint64
-	Counts   map[*ir.Site]*Count
 
+	counts   Counts
+	paths    []pathRuns // not yet in the counts
 	function *function
 	index    uint32
 	row      uint32
@@ -25,9 +26,14 @@ type function struct {
 	contexts []*Context
 	entries  map[ir.Key]*entry
 	counters []counter // what each place in its contexts' rows counts; place 0 names the context
+	capacity uint32    // the length of those rows
 	places   map[counted]uint32
+	tallies  map[tallied]uint32
 	guesses  map[guessKey]uint32
-	capacity uint32 // the length of those rows
+
+	// What holds those rows' positions, and must be mended when they move.
+	linkedCalls []linkedCall
+	inTransfers bool
 }
 
 type calls struct {
@@ -37,6 +43,8 @@ type calls struct {
 	callees   map[callKey]*Context
 	cached    []cachedTransfer
 	targets   map[uint32][]uint32 // the first few of each computed jump or call
+
+	returnLinks map[uint32]uint32 // by mode
 }
 
 type callKey struct {
@@ -46,7 +54,12 @@ type callKey struct {
 }
 
 func newCalls() calls {
-	return calls{functions: map[uint32]*function{}, callees: map[callKey]*Context{}, targets: map[uint32][]uint32{}}
+	return calls{
+		functions:   map[uint32]*function{},
+		callees:     map[callKey]*Context{},
+		targets:     map[uint32][]uint32{},
+		returnLinks: map[uint32]uint32{},
+	}
 }
 
 func (m *Machine) contextOf(row uint32) *Context { return m.contexts[uint32(m.state.Counters[row])] }
@@ -73,8 +86,8 @@ func (m *Machine) callee(from *Context, site *ir.Site, target uint32) *Context {
 		return from
 	}
 	context := &Context{
-		Function: target, Parent: from, CalledAt: site, Counts: map[*ir.Site]*Count{},
-		function: f, index: uint32(len(m.contexts)),
+		Function: target, Parent: from, CalledAt: site,
+		counts: Counts{}, function: f, index: uint32(len(m.contexts)),
 	}
 	m.addRow(context)
 	m.callees[key] = context
@@ -84,8 +97,8 @@ func (m *Machine) callee(from *Context, site *ir.Site, target uint32) *Context {
 func (m *Machine) function(address uint32) *function {
 	if m.functions[address] == nil {
 		m.functions[address] = &function{
-			entries: map[ir.Key]*entry{}, places: map[counted]uint32{}, guesses: map[guessKey]uint32{},
-			counters: make([]counter, 1), capacity: shortestRow,
+			entries: map[ir.Key]*entry{}, counters: make([]counter, 1), capacity: shortestRow,
+			places: map[counted]uint32{}, tallies: map[tallied]uint32{}, guesses: map[guessKey]uint32{},
 		}
 	}
 	return m.functions[address]
@@ -114,16 +127,16 @@ func (m *Machine) follow(transfer ir.Transfer, from *ir.Instruction, computed bo
 		callee := m.callee(caller, from.Site, target)
 		m.push(from.Next)
 		m.switchTo(callee)
-		caller.count(from.Site).addCalls(callee, 1)
+		caller.countCalls(from.Site, callee, 1)
 	} else if computed && !m.isExit(target) {
-		caller.count(from.Site).addJumps(target, 1)
+		caller.counts.of(from.Site).addJumps(target, 1)
 	}
 	return transfer != ir.Return, nil
 }
 
 func (m *Machine) push(returnTo uint32) {
 	frames := &m.state.Frames
-	if m.state.Depth == limits.CallDepth-1 {
+	if m.stackIsFull() {
 		// Calls that never return must not end the run. Forget the oldest.
 		m.state.Depth = uint32(copy(frames[1:], frames[limits.CallDepth/2:]))
 	}

@@ -26,37 +26,44 @@ type code struct {
 	decorators []Decorator
 	probes     map[uint32][]func() error
 
-	lifted  map[ir.Key]*ir.Instruction
-	sites   map[ir.Site]*ir.Site
-	fetched []extent
-	entries []*entry
+	lifted   map[ir.Key]*ir.Instruction
+	sites    map[ir.Site]*ir.Site
+	fetched  []extent
+	entries  []*entry // by index; none has index 0
+	compiled int      // regions, since the last flush
 }
 
 func newCode() code {
 	return code{
-		probes: map[uint32][]func() error{},
-		lifted: map[ir.Key]*ir.Instruction{},
-		sites:  map[ir.Site]*ir.Site{},
+		probes:  map[uint32][]func() error{},
+		lifted:  map[ir.Key]*ir.Instruction{},
+		sites:   map[ir.Site]*ir.Site{},
+		entries: make([]*entry, 1),
 	}
 }
 
 // entry is a place at which control arrives. Code shared by two functions has an entry for each,
 // because counters are numbered by function.
 type entry struct {
-	key   ir.Key
-	index uint32
-	code  Code // nil if the instruction here needs the slow path
-	worst int32
-	tier  int // the next to use
-	due   int // runs until then; negative for never
+	key    ir.Key
+	index  uint32
+	code   Code // nil if the instruction here needs the slow path
+	worst  int32
+	tier   int    // the next to use
+	due    int    // runs until then; negative for never
+	native uint64 // the address of its code, once that is native and final
+
+	slow slowEntry
 }
 
-func (m *Machine) entryAt(key ir.Key) *entry {
-	function := m.context.function
-	e := function.entries[key]
+func (m *Machine) entryAt(key ir.Key) *entry { return m.entryIn(m.context.function, key) }
+
+func (m *Machine) entryIn(f *function, key ir.Key) *entry {
+	e := f.entries[key]
 	if e == nil {
 		e = &entry{key: key, index: uint32(len(m.entries))}
-		function.entries[key], m.entries = e, append(m.entries, e)
+		f.entries[key] = e
+		m.entries = append(m.entries, e)
 	}
 	return e
 }
@@ -90,6 +97,9 @@ func (m *Machine) compile(e *entry) error {
 	if err := m.assignCounters(region); err != nil {
 		return err
 	}
+	if err := m.link(region); err != nil {
+		return err
+	}
 	if switches.ShowIR {
 		fmt.Fprintf(os.Stderr, "%s\n", region)
 	}
@@ -102,9 +112,13 @@ func (m *Machine) compile(e *entry) error {
 	}
 	e.code, e.worst = code, int32(region.Worst)
 	m.worst = max(m.worst, region.Worst)
+	m.compiled++
 	e.tier++
 	if e.tier < len(m.tiers) {
 		e.due = m.promoteAt
+	} else {
+		e.native = uint64(code.Native())
+		m.state.Links[e.index] = e.native
 	}
 	return nil
 }
@@ -119,7 +133,9 @@ func (m *Machine) flush() {
 	for _, function := range m.functions {
 		clear(function.entries)
 	}
-	m.entries = m.entries[:0]
+	clear(m.state.Links[:min(len(m.entries), linkSlots)])
+	m.entries = m.entries[:1]
+	m.compiled = 0
 	clear(m.lifted)
 	m.unmarkCode()
 	for _, engine := range m.tiers {

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"iter"
 	"slices"
 
 	"perf/internal/core/ir"
@@ -58,32 +59,19 @@ type Spent struct {
 	Cycles uint64
 }
 
-type counts struct {
+// Counts is what each instruction did.
+type Counts map[*ir.Site]*Count
+
+type counting struct {
 	rowsEnd uint32
 	flushed Totals // all that is no longer, or never was, in a row
-	rare    map[rarePath]uint64
 }
 
-type rarePath struct {
-	context *Context
-	path    *ir.Path
-}
-
-// Totals returns all the work since the machine was made. It is cheap enough to ask after every case.
-func (m *Machine) Totals() Totals {
-	totals := m.flushed
-	for _, context := range m.contexts {
-		counters := context.function.counters
-		for i, n := range m.state.Counters[context.row:][:len(counters)] {
-			if c := &counters[i]; n != 0 {
-				totals.add(c.library, n*uint64(c.instructions), n*uint64(c.cycles))
-			}
-		}
-	}
-	for rare, n := range m.rare {
-		totals.add(rare.path.Last.Library, n*uint64(rare.path.Instructions), n*uint64(rare.path.Cycles))
-	}
-	return totals
+// pathRuns is how often a path has run. Thousands of contexts can have the same paths,
+// so these are multiplied out into each instruction's count only on demand, and after they have been summed.
+type pathRuns struct {
+	path *ir.Path
+	runs uint64
 }
 
 // Contexts returns every calling context with its counts up to date, callers before their callees.
@@ -92,65 +80,133 @@ func (m *Machine) Contexts() []*Context {
 	return m.contexts
 }
 
-func (m *Machine) eachCounted(visit func(*Context, counter, *uint64)) {
-	for _, context := range m.contexts {
-		counters := context.function.counters
-		row := m.state.Counters[context.row:][:len(counters)]
-		for i := 1; i < len(row); i++ {
-			if row[i] != 0 && counters[i] != (counter{}) {
-				visit(context, counters[i], &row[i])
+// Counts returns what each instruction did in this context. The machine goes on adding to them.
+func (c *Context) Counts() Counts {
+	c.multiplyOut()
+	return c.counts
+}
+
+func (c *Context) multiplyOut() {
+	for _, each := range c.paths {
+		c.counts.addPath(each.path, each.runs)
+	}
+	clear(c.paths)
+	c.paths = c.paths[:0]
+}
+
+// Sum adds up the counts of some contexts, and changes none of them.
+func Sum(contexts ...*Context) Counts {
+	sum, paths := Counts{}, map[*ir.Path]uint64{}
+	for _, context := range contexts {
+		for site, count := range context.counts {
+			sum.of(site).add(count)
+		}
+		for _, each := range context.paths {
+			paths[each.path] += each.runs
+		}
+	}
+	for path, runs := range paths {
+		sum.addPath(path, runs)
+	}
+	return sum
+}
+
+// Copy returns a context's counts as they stand, which the machine's further running will not change.
+func (c *Context) Copy() *Context {
+	copied := *c
+	copied.paths = slices.Clone(c.paths)
+	copied.counts = Sum(&Context{counts: c.counts})
+	copied.function = nil // which would keep all the compiled code alive
+	return &copied
+}
+
+// Work returns the sum of a context's counts.
+func (c *Context) Work() (totals Totals, misses outcome.Misses) {
+	for site, count := range c.counts {
+		totals.add(site.Library, count.Instructions, count.Cycles)
+		misses.Add(count.Misses)
+	}
+	for _, each := range c.paths {
+		totals.addPath(each.path, each.runs)
+	}
+	return totals, misses
+}
+
+// Callees returns how often each of a context's instructions called each context.
+func (c *Context) Callees() iter.Seq2[*ir.Site, map[*Context]uint64] {
+	return func(yield func(*ir.Site, map[*Context]uint64) bool) {
+		for site, count := range c.counts {
+			if count.Callees != nil && !yield(site, count.Callees) {
+				return
 			}
 		}
 	}
 }
 
-// flushCounters multiplies out the counters into each instruction's count, and zeroes them.
-func (m *Machine) flushCounters() {
-	m.clearTransfers()
-	m.flushPorts()
-	m.eachCounted(func(context *Context, c counter, n *uint64) {
-		if c.tally != nil {
-			m.countCycles(context, c.tally.Site, Spent{c.tally.Cause, *n})
-		} else if m.countPath(context, c.exit.Path, *n); c.exit.Guessed && c.exit.Transfer == ir.Jump {
-			context.count(c.exit.Path.Last.Site).addJumps(c.exit.To.PC, *n)
-		}
-		*n = 0
-	})
-	for rare, n := range m.rare {
-		m.countPath(rare.context, rare.path, n)
-	}
-	m.rare = nil
+func (t *Totals) addPath(path *ir.Path, runs uint64) {
+	t.add(path.Last.Library, runs*uint64(path.Instructions), runs*uint64(path.Cycles))
 }
 
-func (m *Machine) countRare(path *ir.Path) {
+func (m *Machine) countPath(context *Context, path *ir.Path, runs uint64) {
 	if path == nil {
 		return
 	}
-	if m.rare == nil {
-		m.rare = map[rarePath]uint64{}
+	m.flushed.addPath(path, runs)
+	if len(context.paths) > 2*int(context.function.capacity) { // they have begun to repeat
+		context.multiplyOut()
 	}
-	m.rare[rarePath{m.context, path}]++
+	context.paths = append(context.paths, pathRuns{path, runs})
 }
 
-func (m *Machine) countPath(context *Context, path *ir.Path, n uint64) {
+func (m *Machine) countInstruction(in *ir.Instruction, taken bool) {
+	m.context.counts.addInstruction(in, taken, 1)
+	m.flushed.add(in.Library, uint64(in.Counts[ir.Bit(taken)]), uint64(in.Fixed(taken)))
+}
+
+func (m *Machine) countCycles(context *Context, site *ir.Site, spent Spent) {
+	if spent.Cycles > 0 {
+		context.counts.of(site).spend(spent)
+		m.flushed.add(site.Library, 0, spent.Cycles)
+	}
+}
+
+func (c *Context) countCalls(site *ir.Site, callee *Context, n uint64) {
+	c.counts.of(site).addCalls(callee, n)
+	callee.Calls += n
+}
+
+func (c Counts) of(site *ir.Site) *Count {
+	count := c[site]
+	if count == nil {
+		count = &Count{}
+		c[site] = count
+	}
+	return count
+}
+
+func (c Counts) addPath(path *ir.Path, runs uint64) {
 	for ; path != nil; path = path.Before {
-		m.countInstruction(context, path.Last, path.Taken, n)
+		c.addInstruction(path.Last, path.Taken, runs)
 	}
 }
 
-// countInstruction records all that is known of n runs from their outcome alone.
-func (m *Machine) countInstruction(context *Context, in *ir.Instruction, taken bool, n uint64) {
-	count := context.count(in.Site)
-	instructions := n * uint64(in.Counts[ir.Bit(taken)])
-	count.Instructions += instructions
-	m.flushed.add(in.Library, instructions, n*uint64(in.Fixed(taken)))
+// addInstruction records all that is known of n runs from their outcome alone.
+func (c Counts) addInstruction(in *ir.Instruction, taken bool, n uint64) {
+	count := c.of(in.Site)
+	count.Instructions += n * uint64(in.Counts[ir.Bit(taken)])
 	for _, cost := range in.Costs {
 		if cost.Applies(taken) {
 			count.spend(Spent{cost.Cause, n * uint64(cost.Cycles)})
 		}
 	}
 	if in.Issue != nil {
-		count.addIssues(in, taken, n)
+		count.variant(in).Runs[ir.Bit(taken)] += n
+	}
+	if in.Prediction != ir.NotPredicted {
+		count.Predicted += n
+	}
+	if in.Prediction.Wrong(taken) {
+		count.Mispredicted += n
 	}
 	if !taken || in.Transfer == ir.Call {
 		count.Onward += n
@@ -159,20 +215,26 @@ func (m *Machine) countInstruction(context *Context, in *ir.Instruction, taken b
 	}
 }
 
-func (m *Machine) countCycles(context *Context, site *ir.Site, spent Spent) {
-	if spent.Cycles > 0 {
-		context.count(site).spend(spent)
-		m.flushed.add(site.Library, 0, spent.Cycles)
+func (c *Count) add(other *Count) {
+	c.Instructions += other.Instructions
+	c.Onward += other.Onward
+	c.Predicted += other.Predicted
+	c.Mispredicted += other.Mispredicted
+	c.Misses.Add(other.Misses)
+	for _, spent := range other.Spent {
+		c.spend(spent)
 	}
-}
-
-func (c *Context) count(site *ir.Site) *Count {
-	count := c.Counts[site]
-	if count == nil {
-		count = &Count{}
-		c.Counts[site] = count
+	for target, n := range other.Jumps {
+		c.addJumps(target, n)
 	}
-	return count
+	for callee, n := range other.Callees {
+		c.addCalls(callee, n)
+	}
+	for _, each := range other.Variants {
+		runs := &c.variant(each.Instruction).Runs
+		runs[0] += each.Runs[0]
+		runs[1] += each.Runs[1]
+	}
 }
 
 func (c *Count) spend(spent Spent) {
@@ -184,19 +246,13 @@ func (c *Count) spend(spent Spent) {
 	}
 }
 
-func (c *Count) addIssues(in *ir.Instruction, taken bool, n uint64) {
+func (c *Count) variant(in *ir.Instruction) *Variant {
 	i := slices.IndexFunc(c.Variants, func(v Variant) bool { return v.Mode == in.Mode })
 	if i < 0 {
 		i = len(c.Variants)
 		c.Variants = append(c.Variants, Variant{Instruction: in})
 	}
-	c.Variants[i].Runs[ir.Bit(taken)] += n
-	if in.Prediction != ir.NotPredicted {
-		c.Predicted += n
-	}
-	if in.Prediction.Wrong(taken) {
-		c.Mispredicted += n
-	}
+	return &c.Variants[i]
 }
 
 func (c *Count) addJumps(target uint32, n uint64) {
@@ -211,5 +267,4 @@ func (c *Count) addCalls(callee *Context, n uint64) {
 		c.Callees = map[*Context]uint64{}
 	}
 	c.Callees[callee] += n
-	callee.Calls += n
 }

@@ -26,7 +26,7 @@ var ErrFull = errors.New("no room for more compiled code")
 
 // Code is a compiled region.
 type Code interface {
-	// Run needs at least the region's Worst in fuel. It may go on into other native code through State.Transfers.
+	// Run needs at least the region's Worst in fuel. It may go on into other native code through State.Links or State.Transfers.
 	// It returns the exit at which it could not, with that exit's writes made, its counter (if any) raised
 	// and its Target (if any) in the State. The transfer itself is left to the machine.
 	Run() *ir.Exit

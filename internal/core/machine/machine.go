@@ -70,7 +70,7 @@ type Machine struct {
 	clock
 	code
 	calls
-	counts
+	counting
 	stepper
 	patches
 	observation

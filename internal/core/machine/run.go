@@ -42,7 +42,7 @@ func (m *Machine) dispatch(ctx context.Context) (*Stop, error) {
 			e = m.entryAt(m.pc)
 		}
 		if e.due == 0 {
-			if err := m.compile(e); errors.Is(err, ErrFull) && len(m.entries) > 1 {
+			if err := m.compile(e); errors.Is(err, ErrFull) && (m.compiled > 0 || e.index > 1) {
 				m.stale = true
 				continue
 			} else if err != nil {
@@ -62,7 +62,7 @@ func (m *Machine) dispatch(ctx context.Context) (*Stop, error) {
 		}
 		var stop *Stop
 		if e.code == nil {
-			e, stop = nil, m.step()
+			e, stop = m.step(e)
 		} else {
 			e, stop = m.leave(e.code.Run())
 		}
@@ -78,7 +78,7 @@ func (m *Machine) finish() *Stop {
 		if m.stale {
 			m.flush()
 		}
-		if stop := m.step(); stop != nil {
+		if _, stop := m.step(m.entryAt(m.pc)); stop != nil {
 			return stop
 		}
 	}
@@ -95,16 +95,30 @@ func (m *Machine) leave(exit *ir.Exit) (*entry, *Stop) {
 		m.last = exit.Path.Last
 	}
 	if exit.Rare() {
-		m.countRare(exit.Path)
-		if exit.Transfer == ir.Step {
-			return nil, m.step()
-		}
-		return nil, nil
+		return m.leaveRarely(exit)
 	}
 	if exit.Target != ir.None {
 		m.pc.PC = m.state.Target
 	}
 	return m.transfer(exit)
+}
+
+// leaveRarely does for a rare exit what an engine does for the others.
+// Most are never taken, so each gets its counter and its link only now.
+func (m *Machine) leaveRarely(exit *ir.Exit) (*entry, *Stop) {
+	if exit.Link == 0 {
+		exit.Link = m.entryAt(exit.To).index
+		m.assignCounter(m.context.function, exit)
+	}
+	if exit.Counter != 0 {
+		m.state.Counters[m.state.Row+exit.Counter]++
+	} else {
+		m.countPath(m.context, exit.Path, 1)
+	}
+	if exit.Transfer == ir.Step {
+		return m.step(m.entries[exit.Link])
+	}
+	return m.entries[exit.Link], nil
 }
 
 // stopHere ends the run at the present instruction.

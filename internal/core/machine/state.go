@@ -23,6 +23,7 @@ type State struct {
 	Table [ir.TableWords]uint32
 	Log   [logRecords]timing.Record // of accesses, with rows for contexts; see cache.go
 
+	Links     [linkSlots]uint64 // the address of each entry's native code, or 0
 	Transfers [TransferSlots]Transfer
 	Frames    [limits.CallDepth]Frame
 	Counters  [counterWords]uint64
@@ -37,7 +38,10 @@ const (
 // MemoryStart is where the guest's memory begins in the arena.
 const MemoryStart = (uint32(unsafe.Sizeof(State{})) + pageSize - 1) &^ (pageSize - 1)
 
-const counterWords = 4 << 20
+const (
+	counterWords = 4 << 20
+	linkSlots    = 1 << 19
+)
 
 // Frame remembers a call until its return.
 type Frame struct {
@@ -45,13 +49,13 @@ type Frame struct {
 	Row      uint32
 }
 
-// Transfer caches where a jump, call or return led, so that native code can go there again by itself.
+// Transfer caches where a computed jump, call or return led, so that native code can go there again by itself.
 // The table is searched from TransferHash upward, until the key or an empty place.
 type Transfer struct {
-	Key   uint64 // the exit's place in Counters in the upper half, and the target in the lower
+	Key   uint64 // the target in the lower half; in the upper, a return's Link, or else the exit's place in Counters
 	Code  uint64 // the address of native code, or 0
-	Count uint64 // of calls and computed jumps
-	Row   uint32 // after the transfer
+	Count uint64 // of calls and jumps
+	Then  uint32 // the row after a call or a jump; the function that a return expects to come to
 	entry uint32
 }
 
@@ -63,8 +67,8 @@ const (
 )
 
 // TransferHash is where the search for a transfer starts.
-func TransferHash(counter, target uint32) uint32 {
-	return (counter + target) * HashFactor >> (32 - TransferBits)
+func TransferHash(from, target uint32) uint32 {
+	return (from + target) * HashFactor >> (32 - TransferBits)
 }
 
 // State returns the state that engines share.

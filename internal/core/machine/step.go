@@ -43,8 +43,15 @@ var (
 	errRetry  = errors.New("the instruction starts again in another mode")
 )
 
-// step runs the instruction at m.pc.
-func (m *Machine) step() *Stop {
+// step runs the instruction at m.pc, whose entry is given. It returns the next entry, unless the run stops.
+func (m *Machine) step(e *entry) (*entry, *Stop) {
+	if stop := m.stepAt(e); stop != nil {
+		return nil, stop
+	}
+	return m.entryAfter(e), nil
+}
+
+func (m *Machine) stepAt(e *entry) *Stop {
 	if m.isExit(m.pc.PC) {
 		return m.stopBefore(&Stop{Status: OK, Message: "the subroutine returned", Returned: true})
 	}
@@ -59,7 +66,7 @@ func (m *Machine) step() *Stop {
 		m.beforeObserved()
 	}
 	for {
-		in, stable, err := m.lift(m.pc)
+		in, stable, err := m.liftAt(e)
 		if err != nil {
 			if _, reworded := m.recover(err); reworded != nil {
 				err = reworded
@@ -73,10 +80,10 @@ func (m *Machine) step() *Stop {
 		}
 		taken, err := m.execute(in)
 		if err == nil {
-			return cmp.Or(m.advance(in, taken), m.checkWork())
+			return cmp.Or(m.advance(e, in, taken), m.checkWork())
 		}
 		if stop, ok := errors.AsType[*Stop](err); ok && stop.Status == OK {
-			m.retire(in, in.Transfer != ir.FallThrough && in.Condition == ir.None)
+			m.retire(e, in, in.Transfer != ir.FallThrough && in.Condition == ir.None)
 			if len(m.observers) > 0 {
 				m.afterObserved(in, in.Transfer != ir.FallThrough && in.Condition == ir.None, true)
 			}
@@ -84,8 +91,9 @@ func (m *Machine) step() *Stop {
 		}
 		m.apply(m.undo)
 		if !errors.Is(err, errRetry) {
-			return m.fail(in, err)
+			return m.fail(e, in, err)
 		}
+		e = m.entryAt(m.pc)
 	}
 }
 
@@ -110,7 +118,7 @@ func (m *Machine) recover(err error) (ir.Key, error) {
 	return m.Processor.Recover(m.pc, err)
 }
 
-func (m *Machine) fail(in *ir.Instruction, err error) *Stop {
+func (m *Machine) fail(e *entry, in *ir.Instruction, err error) *Stop {
 	if !m.affords(in.Fixed(false) + m.charged) {
 		err = errBudget
 	} else if m.caches != nil {
@@ -121,14 +129,14 @@ func (m *Machine) fail(in *ir.Instruction, err error) *Stop {
 	if err != nil {
 		return m.stopHere(err)
 	}
-	m.retire(in, false)
+	m.retire(e, in, false)
 	m.pc = handler
 	m.Spend(limits.HandledFaultPrice)
 	return m.checkWork()
 }
 
-func (m *Machine) advance(in *ir.Instruction, taken bool) *Stop {
-	m.retire(in, taken)
+func (m *Machine) advance(e *entry, in *ir.Instruction, taken bool) *Stop {
+	m.retire(e, in, taken)
 	if len(m.observers) > 0 {
 		m.afterObserved(in, taken, false)
 	}
@@ -144,9 +152,9 @@ func (m *Machine) advance(in *ir.Instruction, taken bool) *Stop {
 	return nil
 }
 
-func (m *Machine) retire(in *ir.Instruction, taken bool) {
+func (m *Machine) retire(e *entry, in *ir.Instruction, taken bool) {
 	m.Regs[ir.Fuel] -= in.Fixed(taken) + m.charged
-	m.countInstruction(m.context, in, taken, 1)
+	m.countAt(e, in, taken)
 	for _, spent := range m.charges {
 		m.countCycles(m.context, in.Site, spent)
 	}

@@ -63,7 +63,7 @@ func (s *Session) endSurvey(cases []*lab.Case) {
 	}
 	ran := map[uint32]*ir.Site{}
 	for _, context := range s.Contexts() {
-		for site, count := range context.Counts {
+		for site, count := range context.Counts() {
 			if !site.Library {
 				// Code that rewrites itself can run several instructions at one address. The longest counts.
 				if other := ran[site.Address]; other == nil || site.Next > other.Next {

@@ -27,7 +27,7 @@ func (s *Session) tally(batch *rubric.ClassWork, sign int) {
 		return
 	}
 	for _, context := range s.Contexts() {
-		for site, count := range context.Counts {
+		for site, count := range context.Counts() {
 			batch.AddInstructions(site, uint64(sign)*count.Instructions)
 			for _, spent := range count.Spent {
 				batch.AddCycles(site, spent.Cause, uint64(sign)*spent.Cycles)

@@ -94,7 +94,7 @@ func describeCounts(m *machine.Machine) []string {
 	}
 	for i, context := range contexts {
 		lines = append(lines, fmt.Sprintf("context %d: %#x, %d calls", i, context.Function, context.Calls))
-		for site, count := range context.Counts {
+		for site, count := range context.Counts() {
 			slices.SortFunc(count.Spent, func(a, b machine.Spent) int {
 				return cmp.Or(cmp.Compare(a.Cause.Name, b.Cause.Name), cmp.Compare(a.Cause.Producer, b.Cause.Producer))
 			})

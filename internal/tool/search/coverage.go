@@ -31,7 +31,7 @@ func newCoverage(m *machine.Machine) *coverage {
 // take returns the features of the user's code since it was last called, in no fixed order.
 func (c *coverage) take() []feature {
 	for _, context := range c.machine.Contexts() {
-		for site, count := range context.Counts {
+		for site, count := range context.Counts() {
 			if site.Class == ir.Branch && !site.Library {
 				c.add(edge(site.Address)*2, count.Onward)
 				c.add(edge(site.Address)*2+1, count.Instructions-count.Onward)

@@ -38,34 +38,45 @@ func (h *host) Leave(id uint32) {
 func transferField(offset uint32) obj.Addr { return indexed(arena, ax, 8, codegen.TransfersAt+offset) }
 func frameField(offset uint32) obj.Addr    { return indexed(arena, depth, codegen.FrameSize, offset) }
 
-// Transfer is the cached case of the machine's own transfer. It changes nothing until it knows that it can go.
-func (h *host) Transfer(exit *ir.Exit, id uint32) {
-	giveUp := h.NewLabel()
-	h.findTransfer(exit, giveUp)
-	h.quiet(x86.AMOVQ, transferField(codegen.TransferCode), reg(code))
-	h.emit(x86.ATESTQ, reg(code), reg(code))
-	h.Branch(x86.AJEQ, giveUp)
-	switch exit.Transfer {
-	case ir.Call:
-		h.pushFrame(exit.Path.Last.Next, giveUp)
-	case ir.Return:
-		h.popFrame(giveUp)
-	default:
+func (h *host) Link(exit *ir.Exit, giveUp codegen.Label) {
+	h.loadCode(memory(arena, codegen.LinksAt+8*exit.Link), giveUp)
+	if exit.Transfer == ir.Call {
+		h.quiet(x86.AMOVL, inRow(exit.Counter+machine.CalleeRow), reg(cx))
+		h.emit(x86.ATESTL, reg(cx), reg(cx))
+		h.Branch(x86.AJEQ, giveUp)
+		h.pushFrame(exit.Path.Last.Next, reg(cx), giveUp)
 	}
-	if codegen.CountsTransfer(exit) {
+	h.quiet(obj.AJMP, nothing, reg(code))
+}
+
+func (h *host) Transfer(exit *ir.Exit, giveUp codegen.Label) {
+	h.findTransfer(exit, giveUp)
+	h.loadCode(transferField(codegen.TransferCode), giveUp)
+	if exit.Transfer == ir.Call {
+		h.pushFrame(exit.Path.Last.Next, transferField(codegen.TransferThen), giveUp)
+	}
+	if exit.Transfer == ir.Return {
+		h.popFrame(giveUp)
+	} else {
 		h.emit(x86.AINCQ, nothing, transferField(codegen.TransferCount))
 	}
 	h.quiet(obj.AJMP, nothing, reg(code))
-	h.Cold(func() {
-		h.Bind(giveUp)
-		h.Leave(id)
-	})
+}
+
+func (h *host) loadCode(from obj.Addr, missing codegen.Label) {
+	h.quiet(x86.AMOVQ, from, reg(code))
+	h.emit(x86.ATESTQ, reg(code), reg(code))
+	h.Branch(x86.AJEQ, missing)
 }
 
 // findTransfer leaves the target in cx, and in ax the transfer's distance into the table, in words.
 func (h *host) findTransfer(exit *ir.Exit, missing codegen.Label) {
 	h.fetch(cx, codegen.TargetOf(exit))
-	h.quiet(x86.ALEAL, memory(row, exit.Counter), reg(key))
+	if exit.Transfer == ir.Return {
+		h.quiet(x86.AMOVL, imm(exit.Link), reg(key))
+	} else {
+		h.quiet(x86.ALEAL, memory(row, exit.Counter), reg(key))
+	}
 	h.quiet(x86.ALEAL, indexed(key, cx, 1, 0), reg(ax))
 	h.emit(x86.AIMULL, imm(machine.HashFactor), reg(ax))
 	h.emit(x86.ASHRL, imm(32-machine.TransferBits), reg(ax))
@@ -87,7 +98,7 @@ func (h *host) findTransfer(exit *ir.Exit, missing codegen.Label) {
 	})
 }
 
-func (h *host) pushFrame(returnTo uint32, full codegen.Label) {
+func (h *host) pushFrame(returnTo uint32, calleeRow obj.Addr, full codegen.Label) {
 	h.quiet(x86.AMOVL, memory(arena, codegen.DepthAt), reg(depth))
 	h.emit(x86.AINCL, nothing, reg(depth))
 	h.emit(x86.ACMPL, reg(depth), imm(limits.CallDepth))
@@ -95,7 +106,7 @@ func (h *host) pushFrame(returnTo uint32, full codegen.Label) {
 	h.quiet(x86.AMOVL, reg(depth), memory(arena, codegen.DepthAt))
 	h.quiet(x86.AMOVL, imm(returnTo), frameField(codegen.FrameReturnAt))
 	h.quiet(x86.AMOVL, reg(row), frameField(codegen.FrameRowAt))
-	h.quiet(x86.AMOVL, transferField(codegen.TransferRow), reg(row))
+	h.quiet(x86.AMOVL, calleeRow, reg(row))
 }
 
 func (h *host) popFrame(mismatch codegen.Label) {
@@ -103,7 +114,8 @@ func (h *host) popFrame(mismatch codegen.Label) {
 	h.emit(x86.ACMPL, frameField(codegen.FrameReturnAt), reg(cx))
 	h.Branch(x86.AJNE, mismatch)
 	h.quiet(x86.AMOVL, frameField(codegen.FrameRowAt), reg(cx))
-	h.emit(x86.ACMPL, transferField(codegen.TransferRow), reg(cx))
+	h.quiet(x86.AMOVL, transferField(codegen.TransferThen), reg(ax))
+	h.emit(x86.ACMPL, indexed(arena, cx, 8, codegen.FunctionAt), reg(ax))
 	h.Branch(x86.AJNE, mismatch)
 	h.quiet(x86.AMOVL, reg(cx), reg(row))
 	h.emit(x86.ADECL, nothing, reg(depth))

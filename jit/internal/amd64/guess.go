@@ -38,7 +38,6 @@ func (h *host) Follow(exit *ir.Exit) {
 		h.emit(x86.AINCL, nothing, reg(ax))
 		h.quiet(x86.AMOVL, imm(exit.Path.Last.Next), topFrame(codegen.FrameReturnAt))
 		h.quiet(x86.AMOVL, reg(row), topFrame(codegen.FrameRowAt))
-		h.emit(x86.AINCQ, nothing, inRow(exit.Counter+machine.CallCount))
 		h.quiet(x86.AMOVL, inRow(exit.Counter+machine.CalleeRow), reg(row))
 	} else {
 		h.quiet(x86.AMOVL, topFrame(codegen.FrameRowAt), reg(row))

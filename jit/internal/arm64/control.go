@@ -39,38 +39,47 @@ func (h *host) Leave(id uint32) {
 	h.emit(obj.ARET, obj.Addr{}, reg(arm64.REGLINK))
 }
 
-// Transfer is the cached case of the machine's own transfer. It changes nothing until it knows that it can go.
-func (h *host) Transfer(exit *ir.Exit, id uint32) {
-	giveUp := h.NewLabel()
+func (h *host) Link(exit *ir.Exit, giveUp codegen.Label) {
+	h.load(8, code, state, codegen.LinksAt+8*exit.Link)
+	h.branchOn(arm64.ACBZ, code, giveUp)
+	if exit.Transfer == ir.Call {
+		calleeRow := 8 * (exit.Counter + machine.CalleeRow)
+		h.load(4, x, counters, calleeRow)
+		h.branchOn(arm64.ACBZW, x, giveUp)
+		h.jumpIfStackIsFull(giveUp)
+		h.pushFrame(exit.Path.Last.Next, counters, calleeRow)
+	}
+	h.emit(obj.AJMP, obj.Addr{}, obj.Addr{Type: obj.TYPE_MEM, Reg: code})
+}
+
+func (h *host) Transfer(exit *ir.Exit, giveUp codegen.Label) {
 	h.findTransfer(exit, giveUp)
 	h.load(8, code, transfer, codegen.TransferCode)
 	h.branchOn(arm64.ACBZ, code, giveUp)
-	switch exit.Transfer {
-	case ir.Call:
+	if exit.Transfer == ir.Call {
 		h.jumpIfStackIsFull(giveUp)
-		h.pushFrame(exit.Path.Last.Next, transfer, codegen.TransferRow)
-	case ir.Return:
-		h.jumpUnlessTopReturnsTo(reg(target), giveUp)
-		h.load(4, z, transfer, codegen.TransferRow)
+		h.pushFrame(exit.Path.Last.Next, transfer, codegen.TransferThen)
+	}
+	if exit.Transfer == ir.Return {
+		h.loadFunctionAbove(reg(target), giveUp)
+		h.load(4, z, transfer, codegen.TransferThen)
 		h.test(arm64.ACMPW, y, reg(z))
 		h.Branch(arm64.ABNE, giveUp)
 		h.popFrame()
-	default:
-	}
-	if codegen.CountsTransfer(exit) {
+	} else {
 		h.increase(transfer, codegen.TransferCount, imm(1))
 	}
 	h.emit(obj.AJMP, obj.Addr{}, obj.Addr{Type: obj.TYPE_MEM, Reg: code})
-	h.Cold(func() {
-		h.Bind(giveUp)
-		h.Leave(id)
-	})
 }
 
 // findTransfer sets target and transfer.
 func (h *host) findTransfer(exit *ir.Exit, missing codegen.Label) {
 	h.fetch(target, codegen.TargetOf(exit))
-	h.apply(arm64.AADDW, key, row, imm(exit.Counter))
+	if exit.Transfer == ir.Return {
+		h.constant(key, exit.Link)
+	} else {
+		h.apply(arm64.AADDW, key, row, imm(exit.Counter))
+	}
 	h.apply(arm64.AADDW, hash, key, reg(target))
 	h.constant(x, machine.HashFactor)
 	h.apply(arm64.AMULW, hash, hash, reg(x))

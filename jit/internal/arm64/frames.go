@@ -19,9 +19,7 @@ func (h *host) JumpIfStackAgrees(exit *ir.Exit, to codegen.Label) {
 		h.load(4, x, counters, 8*(exit.Counter+machine.CalleeRow))
 		h.branchOn(arm64.ACBNZW, x, to)
 	} else {
-		h.jumpUnlessTopReturnsTo(imm(exit.To.PC), disagrees)
-		h.apply(arm64.AADD, y, state, shifted(y, 3))
-		h.load(4, y, y, codegen.FunctionAt)
+		h.loadFunctionAbove(imm(exit.To.PC), disagrees)
 		h.test(arm64.ACMPW, y, imm(exit.Block.Function))
 		h.Branch(arm64.ABEQ, to)
 	}
@@ -33,7 +31,6 @@ func (h *host) Follow(exit *ir.Exit) {
 		h.popFrame()
 		return
 	}
-	h.increase(counters, 8*(exit.Counter+machine.CallCount), imm(1))
 	h.pushFrame(exit.Path.Last.Next, counters, 8*(exit.Counter+machine.CalleeRow))
 }
 
@@ -43,14 +40,16 @@ func (h *host) jumpIfStackIsFull(to codegen.Label) {
 	h.Branch(arm64.ABEQ, to)
 }
 
-// jumpUnlessTopReturnsTo otherwise leaves the top frame's row in y.
-func (h *host) jumpUnlessTopReturnsTo(address obj.Addr, to codegen.Label) {
+// loadFunctionAbove leaves the top frame's function in y, or jumps if that frame does not return to an address.
+func (h *host) loadFunctionAbove(address obj.Addr, to codegen.Label) {
 	h.load(4, x, state, codegen.DepthAt)
 	h.frameAt(x)
 	h.load(4, y, z, codegen.FrameReturnAt)
 	h.test(arm64.ACMPW, y, address)
 	h.Branch(arm64.ABNE, to)
 	h.load(4, y, z, codegen.FrameRowAt)
+	h.apply(arm64.AADD, y, state, shifted(y, 3))
+	h.load(4, y, y, codegen.FunctionAt)
 }
 
 // frameAt makes z the base for the fields of the frame at a depth.

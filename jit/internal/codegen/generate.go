@@ -41,14 +41,15 @@ func Generate(host Host, m *machine.Machine, region *ir.Region, departures []Dep
 	for _, block := range region.Blocks {
 		// With nothing falling into a block, an exit that leads to it can, and so saves a jump.
 		if i := slices.IndexFunc(g.later, func(d deferred) bool { return d.to == block }); i >= 0 && next != block {
-			g.later[i].emit()
+			emit := g.later[i].emit
 			g.later = slices.Delete(g.later, i, i+1)
+			emit()
 		}
 		host.Bind(g.labels[block])
 		next = g.block(block)
 	}
-	for _, d := range g.later {
-		d.emit()
+	for i := 0; i < len(g.later); i++ { //nolint:intrange // the list grows
+		g.later[i].emit()
 	}
 	code, err := host.Finish()
 	return code, g.departures, err
@@ -194,10 +195,13 @@ func (g *generator) exit(a *allocator, exit *ir.Exit) {
 	if exit.Guessed && exit.Transfer != ir.Jump {
 		g.host.Follow(exit)
 	}
-	if exit.Block != nil {
+	switch {
+	case exit.Block != nil:
 		g.host.Jump(g.labels[exit.Block])
-	} else {
-		g.host.Transfer(exit, g.depart(Departure{Exit: exit}))
+	case exit.Target == ir.None && exit.Transfer != ir.Return:
+		g.host.Link(exit, g.leaveLater(Departure{Exit: exit}))
+	default:
+		g.host.Transfer(exit, g.leaveLater(Departure{Exit: exit}))
 	}
 }
 

@@ -70,8 +70,10 @@ type Host interface {
 	// Log writes a record of an access, and of the current row, at end+offset bytes into State.Log.
 	Log(end Location, offset uint32, address, port Location)
 
-	// Transfer follows an exit through State.Transfers, or else leaves. Only the fuel is in a register by then.
-	Transfer(exit *ir.Exit, id uint32)
+	// Link follows an exit to a known address through State.Links, and Transfer any other through State.Transfers.
+	// They change nothing until they know that they can go, and otherwise give up. Only the fuel is in a register by then.
+	Link(exit *ir.Exit, giveUp Label)
+	Transfer(exit *ir.Exit, giveUp Label)
 
 	// JumpIfStackAgrees goes to a label if a guessed call has its row and room for its frame,
 	// or if the top frame expects a guessed return. Follow then pushes or pops that frame.
@@ -83,9 +85,4 @@ type Host interface {
 
 	// Finish returns the code, and makes the host ready for the next region.
 	Finish() ([]byte, error)
-}
-
-// CountsTransfer reports whether an exit raises the count of its Transfer: its own counter cannot say where it led.
-func CountsTransfer(exit *ir.Exit) bool {
-	return exit.Transfer == ir.Call || exit.Transfer == ir.Jump && exit.Target != ir.None
 }

@@ -17,6 +17,7 @@ const (
 	DepthAt     = uint32(unsafe.Offsetof(machine.State{}.Depth))
 	CountersAt  = uint32(unsafe.Offsetof(machine.State{}.Counters))
 	FunctionAt  = CountersAt + 4 // the upper half of a row's first word
+	LinksAt     = uint32(unsafe.Offsetof(machine.State{}.Links))
 	TransfersAt = uint32(unsafe.Offsetof(machine.State{}.Transfers))
 
 	FrameSize     = uint32(unsafe.Sizeof(machine.Frame{}))
@@ -31,7 +32,7 @@ const (
 	TransferKey   = uint32(unsafe.Offsetof(machine.Transfer{}.Key))
 	TransferCode  = uint32(unsafe.Offsetof(machine.Transfer{}.Code))
 	TransferCount = uint32(unsafe.Offsetof(machine.Transfer{}.Count))
-	TransferRow   = uint32(unsafe.Offsetof(machine.Transfer{}.Row))
+	TransferThen  = uint32(unsafe.Offsetof(machine.Transfer{}.Then))
 )
 
 // The layout of its Log, and of one record.

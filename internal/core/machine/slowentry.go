@@ -1,0 +1,58 @@
+package machine
+
+import "perf/internal/core/ir"
+
+// slowEntry is what an entry remembers of the slow path, so that a helper or a device in a loop costs no look-up.
+type slowEntry struct {
+	in       *ir.Instruction // nil unless it is stable
+	runs     uint8
+	counters [2]uint32 // when not taken and when taken; 0 for none
+	next     *entry    // where it last went on to
+	function *function // the one that next is in
+}
+
+// countInRowAfter keeps instructions that seldom take the slow path from lengthening rows.
+const countInRowAfter = 16
+
+// liftAt is lift, for an entry.
+func (m *Machine) liftAt(e *entry) (in *ir.Instruction, stable bool, err error) {
+	if e.slow.in != nil {
+		return e.slow.in, true, nil
+	}
+	in, stable, err = m.lift(e.key)
+	if stable {
+		e.slow.in = in
+	}
+	return in, stable, err
+}
+
+// countAt counts one run of an entry's instruction.
+func (m *Machine) countAt(e *entry, in *ir.Instruction, taken bool) {
+	slow := &e.slow
+	if slow.in == nil || m.stale {
+		m.countInstruction(in, taken)
+		return
+	}
+	place := &slow.counters[ir.Bit(taken)]
+	if *place == 0 {
+		slow.runs++
+		if slow.runs%countInRowAfter == 0 {
+			*place = m.addPlaces(m.context.function, exitCounter(&ir.Exit{Path: (*ir.Path)(nil).Then(in, taken)}))
+		}
+	}
+	if *place == 0 {
+		m.countInstruction(in, taken)
+	} else {
+		m.state.Counters[m.state.Row+*place]++
+	}
+}
+
+// entryAfter returns the entry for m.pc, to which another's instruction has led.
+func (m *Machine) entryAfter(e *entry) *entry {
+	slow := &e.slow
+	if slow.next == nil || slow.next.key != m.pc || slow.function != m.context.function {
+		slow.next = m.entryAt(m.pc)
+		slow.function = m.context.function
+	}
+	return slow.next
+}

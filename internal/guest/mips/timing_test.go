@@ -14,7 +14,7 @@ import (
 
 func eachCount(m *machine.Machine, visit func(site *ir.Site, count *machine.Count)) {
 	for _, context := range m.Contexts() {
-		for site, count := range context.Counts {
+		for site, count := range context.Counts() {
 			visit(site, count)
 		}
 	}

@@ -114,6 +114,7 @@ func (c *compiler) op(v ir.Value) {
 		var ok bool
 		if in.op, ok = direct[op.Code]; !ok {
 			in.op, in.imm = other, uint32(v)
+			in.last = uint32(c.slot(op.Args[3]))
 		}
 	}
 	c.instructions = append(c.instructions, in)

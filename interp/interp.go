@@ -48,7 +48,7 @@ const (
 	overflow
 	negative
 	choose
-	other // anything else that computes; imm is its value
+	other // anything else that computes; imm is its value, and last its fourth argument
 
 	load1
 	load2

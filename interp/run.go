@@ -53,7 +53,7 @@ func (c *code) Run() *ir.Exit {
 			}
 			s[in.to] = s[chosen]
 		case other:
-			s[in.to] = c.block.Ops[in.imm].Eval(a, s[in.b], s[in.c])
+			s[in.to] = c.block.Ops[in.imm].Eval(a, s[in.b], s[in.c], s[slot(in.last)])
 
 		case load1, load2, load4, load2Swapped, load4Swapped:
 			at, ok := in.place(a)

@@ -2,6 +2,7 @@ package jit
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
 	"math/rand/v2"
 	"testing"
@@ -45,23 +46,36 @@ func (*trials) slot(i int) codegen.Location {
 	return codegen.Location{Place: codegen.InSlot, N: machine.ConstantSlots + uint32(i)}
 }
 
-// operands puts three values in locations of random kinds, and chooses one for a result, which may be one of theirs.
-func (t *trials) operands() (values [3]uint32, at [3]codegen.Location, to codegen.Location) {
-	var homes []codegen.Location
-	for i, n := range t.Perm(t.Registers())[:4] {
+// homes returns different registers and slots.
+func (t *trials) homes(count int) (homes []codegen.Location) {
+	for i, n := range t.Perm(t.Registers())[:count] {
 		homes = append(homes, codegen.Location{Place: codegen.InRegister, N: uint32(n)})
 		if t.IntN(3) == 0 {
 			homes[i].Place = codegen.InSlot
 		}
 	}
+	return homes
+}
+
+// place moves a value to a home, or else leaves it a constant.
+func (t *trials) place(value uint32, home codegen.Location) codegen.Location {
+	constant := codegen.Location{Place: codegen.Constant, N: value}
+	if t.IntN(2) == 0 {
+		return constant
+	}
+	t.Move(home, constant)
+	return home
+}
+
+// operands puts three values in locations of random kinds, and chooses one for a result, which may be one of theirs.
+func (t *trials) operands() (values [3]uint32, at [3]codegen.Location, to codegen.Location) {
+	homes := t.homes(len(at) + 1)
 	for i := range values {
-		if values[i] = edgy(t.Rand); t.IntN(8) == 0 {
+		values[i] = edgy(t.Rand)
+		if t.IntN(8) == 0 {
 			values[i] = values[0]
 		}
-		if at[i] = (codegen.Location{Place: codegen.Constant, N: values[i]}); t.IntN(2) == 0 {
-			t.Move(homes[i], at[i])
-			at[i] = homes[i]
-		}
+		at[i] = t.place(values[i], homes[i])
 	}
 	return values, at, homes[t.IntN(len(homes))]
 }
@@ -121,7 +135,7 @@ func TestEveryOperation(t *testing.T) {
 		default:
 			t.Compute(&op, to, at[0], at[1], at[2])
 		}
-		t.expect(to, op.Eval(values[0], values[1], values[2]), op, values, at, to)
+		t.expect(to, op.Eval(values[0], values[1], values[2], 0), op, values, at, to)
 	})
 }
 
@@ -135,5 +149,38 @@ func TestEveryBranch(t *testing.T) {
 		t.Move(answer, codegen.Location{Place: codegen.Constant})
 		t.Bind(taken)
 		t.expect(answer, ir.Bit(op.Cond.Holds(op.Size, values[0], values[1])), op, values, at)
+	})
+}
+
+var edgyNumbers = []float64{
+	0, 1, 0.1, 2.5, 3, 1 << 24, 1<<24 + 1, 1<<31 - 1, 1<<31 - 0.5, 1 << 31, 1<<31 + 0.5, 1<<31 + 1, 1e19, math.NaN(), math.Inf(1),
+	math.MaxFloat32, math.MaxFloat64, math.SmallestNonzeroFloat32, math.SmallestNonzeroFloat64,
+}
+
+// number returns the bits of one that is likely to be special; now and then, a NaN with a payload.
+func (t *trials) number(format ir.Format) uint64 {
+	bits := format.Encode(edgyNumbers[t.IntN(len(edgyNumbers))] * float64(1-2*t.IntN(2)))
+	return bits ^ []uint64{0, 0, 0, 1, uint64(edgy(t.Rand)), t.Uint64()}[t.IntN(6)]
+}
+
+func TestEveryFloatOperation(t *testing.T) {
+	runTrials(t, func(t *trials) {
+		op := ir.Op{Code: ir.Floating, Float: ir.FloatOp{Function: ir.FloatFunction(t.IntN(int(ir.FloatFunctions))), From: ir.Format(t.IntN(3))}}
+		if !op.Float.Valid() {
+			return
+		}
+		if op.Float.To() == ir.Double {
+			op.Offset = uint8(4 * t.IntN(2))
+		}
+		x, y := t.number(op.Float.From), t.number(op.Float.From)
+		values := [...]uint32{uint32(x), uint32(x >> 32), uint32(y), uint32(y >> 32)}
+		var at codegen.Operands
+		homes := t.homes(len(at) + 1)
+		for i, value := range values {
+			at[i] = t.place(value, homes[i])
+		}
+		to := homes[t.IntN(len(homes))]
+		t.Float(&op, to, at)
+		t.expect(to, op.Eval(values[0], values[1], values[2], values[3]), op.Float, op.Offset, values, at, to)
 	})
 }

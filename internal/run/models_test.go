@@ -71,7 +71,7 @@ func charged(in *ir.Instruction, seed uint64) (cycles uint32) {
 		case op.Code == ir.Charge:
 			cycles += values[arguments[0]]
 		case op.Code.Computes():
-			values[i] = op.Eval(values[arguments[0]], values[arguments[1]], values[arguments[2]])
+			values[i] = op.EvalAmong(values)
 		}
 	}
 	return cycles

@@ -120,22 +120,22 @@ func (c *Checker) read(t taint, size uint8) taint {
 }
 
 func (c *Checker) compute(op *ir.Op) taint {
-	x, y, z := &c.values[op.Args[0]], &c.values[op.Args[1]], &c.values[op.Args[2]]
-	if x.bits|y.bits|z.bits == 0 {
+	x, y, z, w := &c.values[op.Args[0]], &c.values[op.Args[1]], &c.values[op.Args[2]], &c.values[op.Args[3]]
+	if x.bits|y.bits|z.bits|w.bits == 0 {
 		return taint{}
 	}
 	values := c.step.Values
 	a, b := ir.Partly(values[op.Args[0]], x.bits), ir.Partly(values[op.Args[1]], y.bits)
 	same := a == b && values[op.Args[0]] == values[op.Args[1]] && c.source(op.Args[0]) == c.source(op.Args[1])
-	t := x.or(*y).or(*z)
+	t := x.or(*y).or(*z).or(*w)
 	if op.Code == ir.Select && a == ir.Exactly(0) {
 		t = *z
 	}
-	t.bits = op.Known(a, b, ir.Partly(values[op.Args[2]], z.bits), same).Unknown()
+	t.bits = op.Known(a, b, ir.Partly(values[op.Args[2]], z.bits), ir.Partly(values[op.Args[3]], w.bits), same).Unknown()
 
 	// A compiler may add whole registers of which it wants only the low part, so that is a mistake only once it matters.
 	adds := op.Code == ir.Add || op.Code == ir.Sub || op.Code == ir.Mul
-	t.worked = t.worked || !c.step.Library && (op.Code == ir.Div || adds && (x.whole || y.whole) && !op.Copies(a, b))
+	t.worked = t.worked || !c.step.Library && (op.Code == ir.Div || op.Code == ir.Floating || adds && (x.whole || y.whole) && !op.Copies(a, b))
 	return t.within(everyBit)
 }
 

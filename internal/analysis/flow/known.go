@@ -27,7 +27,7 @@ func (s *Statement) evaluate(f facts, access func(Access)) {
 			case op.Code.Computes():
 				first, second := in.Ops[op.Args[0]], in.Ops[op.Args[1]]
 				same := op.Args[0] == op.Args[1] || first.Code == ir.Get && first == second
-				*result = op.Known(a, values[op.Args[1]], values[op.Args[2]], same)
+				*result = op.Known(a, values[op.Args[1]], values[op.Args[2]], values[op.Args[3]], same)
 			case op.Code == ir.Load || op.Code == ir.Store:
 				*result = ir.Bits{}.Part(0, op.Size)
 				base, fixed := a.Value()

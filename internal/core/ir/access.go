@@ -44,5 +44,5 @@ func (b *Builder) GetTable(index uint32) Value { return b.emit(Op{Code: GetTable
 
 // PutTable writes one, once the instruction has run to its end.
 func (b *Builder) PutTable(index uint32, v Value) {
-	b.emit(Op{Code: PutTable, Imm: index, Args: [3]Value{v}})
+	b.emit(Op{Code: PutTable, Imm: index, Args: Args{v}})
 }

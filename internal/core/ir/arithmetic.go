@@ -1,7 +1,7 @@
 package ir
 
 func (b *Builder) binary(code Code, x, y Value) Value {
-	return b.emit(Op{Code: code, Args: [3]Value{x, y}})
+	return b.emit(Op{Code: code, Args: Args{x, y}})
 }
 
 // Add is x+y.
@@ -27,7 +27,7 @@ func (b *Builder) MulHighSigned(x, y Value) Value { return b.binary(MulHighSigne
 
 // DivWide divides high:low by divisor, unsigned. Unless high < divisor, the quotient is 0.
 func (b *Builder) DivWide(high, low, divisor Value) (quotient, remainder Value) {
-	args := [3]Value{high, low, divisor}
+	args := Args{high, low, divisor}
 	return b.emit(Op{Code: Div, Args: args}), b.emit(Op{Code: Rem, Args: args})
 }
 
@@ -83,21 +83,21 @@ func (b *Builder) RotateLeft(x, count Value) Value { return b.binary(RotateLeft,
 func (b *Builder) Bit(x Value, n uint32) Value { return b.AndConst(b.Shr(x, b.Const(n)), 1) }
 
 // OnesCount is the number of bits that are set.
-func (b *Builder) OnesCount(x Value) Value { return b.emit(Op{Code: OnesCount, Args: [3]Value{x}}) }
+func (b *Builder) OnesCount(x Value) Value { return b.emit(Op{Code: OnesCount, Args: Args{x}}) }
 
 // LeadingZeros is the number of zeros above the highest one; 32 for 0.
 func (b *Builder) LeadingZeros(x Value) Value {
-	return b.emit(Op{Code: LeadingZeros, Args: [3]Value{x}})
+	return b.emit(Op{Code: LeadingZeros, Args: Args{x}})
 }
 
 // ZeroExtend keeps the low size bytes.
 func (b *Builder) ZeroExtend(size uint8, x Value) Value {
-	return b.emit(Op{Code: ZeroExtend, Size: size, Args: [3]Value{x}})
+	return b.emit(Op{Code: ZeroExtend, Size: size, Args: Args{x}})
 }
 
 // SignExtend extends the sign of the low size bytes.
 func (b *Builder) SignExtend(size uint8, x Value) Value {
-	return b.emit(Op{Code: SignExtend, Size: size, Args: [3]Value{x}})
+	return b.emit(Op{Code: SignExtend, Size: size, Args: Args{x}})
 }
 
 // Compare is 1 if cond holds between the low size bytes of x and y, else 0.
@@ -105,7 +105,7 @@ func (b *Builder) SignExtend(size uint8, x Value) Value {
 // Flags made this way become one host comparison, also when a branch combines several. After r = x-y, ask
 // all of them about (x, y). After r = x+y, carry is Below and overflow is Overflow, both about (r, y).
 func (b *Builder) Compare(cond Cond, size uint8, x, y Value) Value {
-	return b.emit(Op{Code: Compare, Cond: cond, Size: size, Args: [3]Value{x, y}})
+	return b.emit(Op{Code: Compare, Cond: cond, Size: size, Args: Args{x, y}})
 }
 
 // CompareConst is Compare with a constant on the right.
@@ -115,5 +115,5 @@ func (b *Builder) CompareConst(cond Cond, size uint8, x Value, k uint32) Value {
 
 // Select is x if condition is not 0, else y.
 func (b *Builder) Select(condition, x, y Value) Value {
-	return b.emit(Op{Code: Select, Args: [3]Value{condition, x, y}})
+	return b.emit(Op{Code: Select, Args: Args{condition, x, y}})
 }

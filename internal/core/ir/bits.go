@@ -46,19 +46,19 @@ func (b Bits) Meet(other Bits) Bits {
 
 // Known returns what is known of the result of an operation that computes, from what is known of its arguments.
 // An absent argument is exactly 0. Same says that a and b are one value, whatever that is.
-func (op *Op) Known(a, b, c Bits, same bool) Bits {
-	unknown := op.unknownBits(a, b, c, same)
+func (op *Op) Known(a, b, c, d Bits, same bool) Bits {
+	unknown := op.unknownBits(a, b, c, d, same)
 	if unknown == everyBit {
 		return Bits{}
 	}
 	// The known bits are alike for all arguments that fit, so any will do to find them.
-	return Partly(op.Eval(a.ones, b.ones, c.ones), unknown)
+	return Partly(op.Eval(a.ones, b.ones, c.ones, d.ones), unknown)
 }
 
-func (op *Op) unknownBits(a, b, c Bits, same bool) uint32 {
+func (op *Op) unknownBits(a, b, c, d Bits, same bool) uint32 {
 	either := a.Unknown() | b.Unknown()
 	switch {
-	case either|c.Unknown() == 0, same && (op.Code == Sub || op.Code == Xor || op.Code == Compare):
+	case either|c.Unknown()|d.Unknown() == 0, same && (op.Code == Sub || op.Code == Xor || op.Code == Compare):
 		return 0
 	case same && op.Code == Add:
 		return a.Unknown() << 1
@@ -81,19 +81,23 @@ func (op *Op) unknownBits(a, b, c Bits, same bool) uint32 {
 		return either | -either // a carry goes only upward
 	case Shl, Shr, Sar, RotateLeft:
 		if b.Unknown()%32 == 0 {
-			return op.Eval(a.Unknown(), b.ones, 0)
+			return op.Eval(a.Unknown(), b.ones, 0, 0)
 		}
 	case OnesCount, LeadingZeros:
 		return 63 // the result is at most 32
 	case ZeroExtend, SignExtend, Insert:
-		return op.Eval(a.Unknown(), b.Unknown(), 0)
+		return op.Eval(a.Unknown(), b.Unknown(), 0, 0)
 	case Compare:
 		return Bit(!op.Cond.decided(op.Size, a.Part(0, op.Size), b.Part(0, op.Size)))
 	case Select:
 		if a.Exact() {
-			return op.Eval(a.ones, b.Unknown(), c.Unknown())
+			return op.Eval(a.ones, b.Unknown(), c.Unknown(), 0)
 		}
 		return b.Meet(c).Unknown()
+	case Floating:
+		if op.Float.Compares() {
+			return 1
+		}
 	default:
 	}
 	return everyBit

@@ -25,7 +25,7 @@ func TestKnownBitsHoldWhateverTheUnknownOnesAre(t *testing.T) {
 			if same {
 				args[1] = args[0]
 			}
-			known := op.Known(args[0], args[1], args[2], same)
+			known := op.Known(args[0], args[1], args[2], ir.Exactly(0), same)
 			for range 8 {
 				var values [3]uint32
 				for i, arg := range args {
@@ -34,7 +34,7 @@ func TestKnownBitsHoldWhateverTheUnknownOnesAre(t *testing.T) {
 				if same {
 					values[1] = values[0]
 				}
-				if got := op.Eval(values[0], values[1], values[2]); !fits(got, known) {
+				if got := op.Eval(values[0], values[1], values[2], 0); !fits(got, known) {
 					t.Fatalf("%+v of %#x is %#x, but from %#x it was known as %#x", op, values, got, args, known)
 				}
 			}
@@ -64,7 +64,7 @@ func TestWhatMustBeKnown(t *testing.T) {
 		"negative":          {compare(ir.Negative), aByte, ir.Exactly(256), ir.Exactly(1)},
 		"no overflow":       {compare(ir.Overflow), aByte, aByte, ir.Exactly(0)},
 	} {
-		if got := c.op.Known(c.a, c.b, ir.Exactly(0), false); got != c.want {
+		if got := c.op.Known(c.a, c.b, ir.Exactly(0), ir.Exactly(0), false); got != c.want {
 			t.Errorf("%s: got %#x, want %#x", name, got, c.want)
 		}
 	}

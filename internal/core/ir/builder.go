@@ -40,14 +40,14 @@ func (b *Builder) Known(v Value) (uint32, bool) {
 	if !op.Code.Computes() {
 		return op.Imm, op.Code <= Const
 	}
-	var args [3]uint32
+	var args [len(Args{})]uint32
 	for i, arg := range op.Args {
 		var ok bool
 		if args[i], ok = b.Known(arg); !ok {
 			return 0, false
 		}
 	}
-	return op.Eval(args[0], args[1], args[2]), true
+	return op.Eval(args[0], args[1], args[2], args[3]), true
 }
 
 // Get reads a whole register.
@@ -63,17 +63,17 @@ func (b *Builder) Put(reg Reg, v Value) { b.PutPart(reg, 0, 4, v) }
 
 // PutPart writes the low size bytes of v at offset of a register, and keeps the rest.
 func (b *Builder) PutPart(reg Reg, offset, size uint8, v Value) {
-	b.emit(Op{Code: Put, Offset: offset, Size: size, Imm: uint32(reg), Args: [3]Value{v}})
+	b.emit(Op{Code: Put, Offset: offset, Size: size, Imm: uint32(reg), Args: Args{v}})
 }
 
 // Load reads size bytes, zero-extended, at a byte address that must be a multiple of align.
 func (b *Builder) Load(size, align uint8, address Value) Value {
-	return b.emit(Op{Code: Load, Size: size, Offset: align, Args: [3]Value{address}})
+	return b.emit(Op{Code: Load, Size: size, Offset: align, Args: Args{address}})
 }
 
 // Store writes the low size bytes of v at a byte address that must be a multiple of align.
 func (b *Builder) Store(size, align uint8, address, v Value) {
-	b.emit(Op{Code: Store, Size: size, Offset: align, Args: [3]Value{address, v}})
+	b.emit(Op{Code: Store, Size: size, Offset: align, Args: Args{address, v}})
 }
 
 // Invoke calls a helper with up to three arguments. The instruction then always takes the slow path.
@@ -86,7 +86,7 @@ func (b *Builder) InvokeIf(condition Value, helper *Helper, args ...Value) Value
 	call := HelperCall{Helper: helper}
 	copy(call.Args[:], args)
 	b.in.Calls = append(b.in.Calls, call)
-	return b.emit(Op{Code: Invoke, Imm: uint32(len(b.in.Calls) - 1), Args: [3]Value{condition}})
+	return b.emit(Op{Code: Invoke, Imm: uint32(len(b.in.Calls) - 1), Args: Args{condition}})
 }
 
 // Failing is the name of a helper that always returns an error, and so leaves nothing to undo.
@@ -103,7 +103,7 @@ func (b *Builder) FailIf(condition Value, err error) {
 // RetryIf drops the instruction, at no cost, if condition is not 0, and runs it as lifted in another mode.
 // That keeps an uncommon case out of the common one's code, and both at full speed.
 func (b *Builder) RetryIf(condition Value, mode uint32) {
-	b.emit(Op{Code: Retry, Imm: mode, Args: [3]Value{condition}})
+	b.emit(Op{Code: Retry, Imm: mode, Args: Args{condition}})
 }
 
 // Jump goes to target after the instruction. A target made by Const keeps a loop in one region.
@@ -150,7 +150,7 @@ func (b *Builder) ChargeValue(cause Cause, cycles Value, most uint32) {
 		return
 	}
 	b.in.Costs = append(b.in.Costs, Cost{cause, most, Variable})
-	b.emit(Op{Code: Charge, Imm: uint32(len(b.in.Costs) - 1), Args: [3]Value{cycles}})
+	b.emit(Op{Code: Charge, Imm: uint32(len(b.in.Costs) - 1), Args: Args{cycles}})
 }
 
 // Uncount makes the instruction count as none, though it keeps its costs: it stands for the entry to an interrupt.

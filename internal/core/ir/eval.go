@@ -3,7 +3,7 @@ package ir
 import "math/bits"
 
 // Eval defines the operations that compute: engines and passes must agree with it.
-func (op *Op) Eval(a, b, c uint32) uint32 {
+func (op *Op) Eval(a, b, c, d uint32) uint32 {
 	switch op.Code {
 	case Add:
 		return a + b
@@ -56,9 +56,16 @@ func (op *Op) Eval(a, b, c uint32) uint32 {
 			return b
 		}
 		return c
+	case Floating:
+		return op.evalFloat(a, b, c, d)
 	default:
 		panic("BUG: " + op.Code.String() + " does not compute")
 	}
+}
+
+// EvalAmong is Eval, with the arguments taken from the values of the operation's list.
+func (op *Op) EvalAmong(values []uint32) uint32 {
+	return op.Eval(values[op.Args[0]], values[op.Args[1]], values[op.Args[2]], values[op.Args[3]])
 }
 
 // Signed extends the sign of the low size bytes of v.

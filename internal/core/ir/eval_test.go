@@ -10,7 +10,7 @@ import (
 
 // everyOp lists each operation that computes, in each size, offset and condition that it can have.
 func everyOp() (ops []ir.Op) {
-	for code := ir.Add; code.Computes(); code++ {
+	for code := ir.Add; code <= ir.Select; code++ {
 		switch code {
 		case ir.ZeroExtend, ir.SignExtend:
 			ops = append(ops, ir.Op{Code: code, Size: 1}, ir.Op{Code: code, Size: 2}, ir.Op{Code: code, Size: 4})
@@ -143,7 +143,7 @@ func TestEvalAgreesWithUnboundedArithmetic(t *testing.T) {
 	for _, op := range everyOp() {
 		try := func(a, b, c uint32) {
 			exact := oracle(t, op, big.NewInt(int64(a)), big.NewInt(int64(b)), big.NewInt(int64(c)))
-			if got, want := op.Eval(a, b, c), uint32(unsigned(exact, 32).Uint64()); got != want {
+			if got, want := op.Eval(a, b, c, 0), uint32(unsigned(exact, 32).Uint64()); got != want {
 				t.Fatalf("%+v of %#x, %#x, %#x is %#x, want %#x", op, a, b, c, got, want)
 			}
 		}

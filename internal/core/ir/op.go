@@ -11,7 +11,7 @@ type Value uint16
 // None is the absent value. Every list starts with a placeholder so that no operation is number 0.
 const None Value = 0
 
-// Code says what an operation does. Its arguments are called a, b and c below.
+// Code says what an operation does. Its arguments are called a, b, c and d below.
 type Code uint8
 
 // The pure operations come first: they have no effect and never fail, so they may be moved or dropped.
@@ -38,9 +38,10 @@ const (
 	LeadingZeros
 	ZeroExtend // the low Size bytes of a
 	SignExtend
-	Insert  // a, with the Size bytes at Offset replaced by the low ones of b
-	Compare // 1 if Cond holds between the low Size bytes of a and b, else 0
-	Select  // b if a is not 0, else c
+	Insert   // a, with the Size bytes at Offset replaced by the low ones of b
+	Compare  // 1 if Cond holds between the low Size bytes of a and b, else 0
+	Select   // b if a is not 0, else c
+	Floating // the word at Offset of the result of a function of the numbers in a and b, and in c and d; see float.go
 
 	Load   // Size bytes at address a+Imm, zero-extended; the address must be a multiple of Offset
 	Store  // the low Size bytes of b, likewise
@@ -65,13 +66,17 @@ const (
 	codes
 )
 
+// Args are an operation's arguments. Those that it lacks are None.
+type Args [4]Value
+
 // Op is one operation. It is comparable and has no padding, so it is its own key for finding repeats.
 type Op struct {
 	Code   Code
 	Size   uint8 // in bytes
 	Offset uint8 // in bytes from the least significant; for Load and Store, the alignment
 	Cond   Cond
-	Args   [3]Value
+	Args   Args
+	Float  FloatOp
 	Exit   uint16 // in a region: where Leave goes, and where a Load or Store goes that is not plain
 	Imm    uint32
 }
@@ -105,6 +110,7 @@ var codeTable = [codes]struct {
 	Insert:        {"insert", 2, false},
 	Compare:       {"compare", 2, false},
 	Select:        {"select", 3, false},
+	Floating:      {"float", 1, false},
 	Load:          {"load", 1, false},
 	Store:         {"store", 2, false},
 	Charge:        {"charge", 1, false},
@@ -121,7 +127,7 @@ var codeTable = [codes]struct {
 func (c Code) String() string { return codeTable[c].name }
 
 // Computes reports whether the result depends on the arguments alone, so that [Op.Eval] gives it.
-func (c Code) Computes() bool { return c >= Add && c <= Select }
+func (c Code) Computes() bool { return c >= Add && c <= Floating }
 
 // Commutative reports whether a and b may change places.
 func (c Code) Commutative() bool { return codeTable[c].commutative }

@@ -72,6 +72,9 @@ func (p *printer) op(v Value) string {
 	if op.Size != 0 {
 		text += fmt.Sprintf(".%d", op.Size)
 	}
+	if op.Code == Floating {
+		text += " " + op.Float.String()
+	}
 	if op.Code == Get || op.Code == Put {
 		text += " " + p.register(Reg(op.Imm))
 	}
@@ -80,7 +83,7 @@ func (p *printer) op(v Value) string {
 	}
 	for i, arg := range op.Args {
 		if arg == None {
-			break
+			continue
 		}
 		if i == 1 && (op.Code == Compare || op.Code == Leave) {
 			text += " " + op.Cond.String()

@@ -44,6 +44,10 @@ func (op *Op) verify(available func(Value) bool) error {
 		if !validSize(op.Size) || op.Offset+op.Size > 4 {
 			return fmt.Errorf("no word has %d bytes at offset %d", op.Size, op.Offset)
 		}
+	case Floating:
+		if !op.Float.Valid() {
+			return fmt.Errorf("there is no %s", op.Float)
+		}
 	case Load, Store:
 		if !validSize(op.Size) || !validSize(op.Offset) && op.Offset != 8 {
 			return fmt.Errorf("size %d with alignment %d", op.Size, op.Offset)

@@ -46,16 +46,15 @@ func (m *Machine) GuessValues(block *ir.Block) []uint32 {
 	values := make([]uint32, len(block.Ops))
 	for v := range block.Ops {
 		op := &block.Ops[v]
-		a, b, c := values[op.Args[0]], values[op.Args[1]], values[op.Args[2]]
 		switch {
 		case op.Code == ir.Const:
 			values[v] = op.Imm
 		case op.Code == ir.Get:
 			values[v] = m.Regs[op.Imm]
 		case op.Code == ir.Load:
-			values[v] = m.Decode(m.Peek(a+op.Imm, uint32(op.Size)))
+			values[v] = m.Decode(m.Peek(values[op.Args[0]]+op.Imm, uint32(op.Size)))
 		case op.Code.Computes():
-			values[v] = op.Eval(a, b, c)
+			values[v] = op.EvalAmong(values)
 		}
 	}
 	return values
@@ -77,7 +76,7 @@ func (m *Machine) Rebuild(block *ir.Block, exit *ir.Exit, read func(ir.Value) ui
 	}
 	for _, v := range exit.Order {
 		op := &block.Ops[v]
-		values[v] = op.Eval(get(op.Args[0]), get(op.Args[1]), get(op.Args[2]))
+		values[v] = op.Eval(get(op.Args[0]), get(op.Args[1]), get(op.Args[2]), get(op.Args[3]))
 	}
 	// Every value is read before any register changes.
 	m.undo = m.undo[:0]

@@ -237,7 +237,7 @@ func (m *Machine) evaluate(in *ir.Instruction, v int, least uint32) (uint32, err
 		}
 		return m.runHelper(call)
 	default:
-		return op.Eval(a, b, m.values[op.Args[2]]), nil
+		return op.EvalAmong(m.values), nil
 	}
 	return 0, nil
 }

@@ -82,7 +82,7 @@ func (w *lazyFlagWriter) restate(v ir.Value, size uint8, depth int) ir.Value {
 	if reg, offset, ok := w.findInRegister(v, size); ok && offset == 0 {
 		return w.add(whole(reg))
 	} else if ok {
-		return w.add(ir.Op{Code: ir.Add, Args: [3]ir.Value{w.add(whole(reg)), w.add(ir.Op{Code: ir.Const, Imm: offset})}})
+		return w.add(ir.Op{Code: ir.Add, Args: ir.Args{w.add(whole(reg)), w.add(ir.Op{Code: ir.Const, Imm: offset})}})
 	}
 	if !op.Code.Computes() || depth == 0 {
 		return w.carry(v)

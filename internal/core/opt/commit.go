@@ -30,7 +30,7 @@ func (f *forwarder) charge(n *node, cause ir.Cause, cycles ir.Value) {
 		return
 	}
 	f.region.Tallies = append(f.region.Tallies, ir.Tally{Site: n.Site, Function: n.in.function, Cause: cause})
-	f.effect(ir.Op{Code: ir.Charge, Imm: uint32(len(f.region.Tallies) - 1), Args: [3]ir.Value{cycles}})
+	f.effect(ir.Op{Code: ir.Charge, Imm: uint32(len(f.region.Tallies) - 1), Args: ir.Args{cycles}})
 	f.burn(cycles)
 }
 
@@ -38,10 +38,10 @@ func (f *forwarder) charge(n *node, cause ir.Cause, cycles ir.Value) {
 func (f *forwarder) log(access ir.Access) {
 	port := f.constant(access.Port)
 	if access.Unless != ir.None {
-		port = f.make(ir.Op{Code: ir.Select, Args: [3]ir.Value{f.values[access.Unless], f.constant(0), port}})
+		port = f.make(ir.Op{Code: ir.Select, Args: ir.Args{f.values[access.Unless], f.constant(0), port}})
 	}
 	end := f.get(ir.LogEnd)
 	base, offset := f.splitOffset(end)
-	f.effect(ir.Op{Code: ir.Log, Imm: offset, Args: [3]ir.Value{f.values[access.Address], base, port}})
+	f.effect(ir.Op{Code: ir.Log, Imm: offset, Args: ir.Args{f.values[access.Address], base, port}})
 	f.put(ir.LogEnd, f.binary(ir.Add, end, f.constant(ir.LogRecordBytes)))
 }

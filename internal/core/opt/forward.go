@@ -84,7 +84,7 @@ func (f *forwarder) execute(n *node) {
 			f.values[v] = f.extract(f.get(ir.Reg(op.Imm)), op.Offset, op.Size)
 		case ir.Put:
 			reg := ir.Reg(op.Imm)
-			f.put(reg, f.make(ir.Op{Code: ir.Insert, Offset: op.Offset, Size: op.Size, Args: [3]ir.Value{f.get(reg), op.Args[0]}}))
+			f.put(reg, f.make(ir.Op{Code: ir.Insert, Offset: op.Offset, Size: op.Size, Args: ir.Args{f.get(reg), op.Args[0]}}))
 		case ir.Load, ir.Store:
 			op.Exit = slowPath
 			f.values[v] = f.access(op)
@@ -137,7 +137,7 @@ func (f *forwarder) proceed(n *node) *node {
 }
 
 func (f *forwarder) pauseIfLow(next *node) {
-	low := f.make(ir.Op{Code: ir.Compare, Cond: ir.Less, Size: 4, Args: [3]ir.Value{f.get(ir.Fuel), f.constant(f.region.Worst)}})
+	low := f.make(ir.Op{Code: ir.Compare, Cond: ir.Less, Size: 4, Args: ir.Args{f.get(ir.Fuel), f.constant(f.region.Worst)}})
 	f.leaveIf(low, true, f.addExit(&ir.Exit{Transfer: ir.Pause, To: next.Key(), Path: f.path, Writes: f.writes()}))
 }
 
@@ -180,7 +180,7 @@ func (f *forwarder) leaveIf(condition ir.Value, wanted bool, exit uint16) {
 		return
 	}
 	if leave.Code != ir.Compare {
-		leave = ir.Op{Cond: ir.NotEqual, Size: 4, Args: [3]ir.Value{condition, f.constant(0)}}
+		leave = ir.Op{Cond: ir.NotEqual, Size: 4, Args: ir.Args{condition, f.constant(0)}}
 	}
 	if !wanted {
 		leave.Cond = leave.Cond.Not()

@@ -101,7 +101,7 @@ func (f *forwarder) tryGuesses(n *node) []*ir.Exit {
 	for _, to := range n.guesses {
 		exit := &ir.Exit{Transfer: n.Transfer, To: to.Key(), Path: f.path, Writes: f.writes(), Guessed: true}
 		f.link(exit, to)
-		f.effect(ir.Op{Code: ir.Leave, Cond: ir.Equal, Size: 4, Args: [3]ir.Value{f.values[n.Target], f.constant(to.Address)}, Exit: f.addExit(exit)})
+		f.effect(ir.Op{Code: ir.Leave, Cond: ir.Equal, Size: 4, Args: ir.Args{f.values[n.Target], f.constant(to.Address)}, Exit: f.addExit(exit)})
 		exits = append(exits, exit)
 	}
 	return exits

@@ -12,7 +12,7 @@ func (s *simplifier) extract(v ir.Value, offset, size uint8) ir.Value {
 	} else if offset > 0 {
 		v = s.binary(ir.Shr, v, s.constant(8*uint32(offset)))
 	}
-	return s.make(ir.Op{Code: ir.ZeroExtend, Size: size, Args: [3]ir.Value{v}})
+	return s.make(ir.Op{Code: ir.ZeroExtend, Size: size, Args: ir.Args{v}})
 }
 
 // narrow returns a value, perhaps cheaper, whose low size bytes are those of v.
@@ -85,7 +85,7 @@ func (s *simplifier) rewriteInsert(op *ir.Op) ir.Value {
 		op.Args[0] = under.Args[0]
 	}
 	if op.Offset == 0 && s.bits[op.Args[0]].Most()&^ir.Mask(op.Size) == 0 {
-		return s.make(ir.Op{Code: ir.ZeroExtend, Size: op.Size, Args: [3]ir.Value{op.Args[1]}})
+		return s.make(ir.Op{Code: ir.ZeroExtend, Size: op.Size, Args: ir.Args{op.Args[1]}})
 	}
 	op.Args[1] = s.narrow(op.Args[1], op.Size)
 	if op.Offset == 0 && op.Args[0] == op.Args[1] {

@@ -48,7 +48,7 @@ func (s *simplifier) onEntry(reg ir.Reg) ir.Value {
 }
 
 func (s *simplifier) binary(code ir.Code, a, b ir.Value) ir.Value {
-	return s.make(ir.Op{Code: code, Args: [3]ir.Value{a, b}})
+	return s.make(ir.Op{Code: code, Args: ir.Args{a, b}})
 }
 
 func (s *simplifier) constantOf(v ir.Value) (uint32, bool) {
@@ -139,7 +139,7 @@ func (s *simplifier) rewriteSum(code ir.Code, a, b ir.Value) ir.Value {
 		if j+k == 0 {
 			return x
 		}
-		return s.share(ir.Op{Code: ir.Add, Args: [3]ir.Value{x, s.constant(j + k)}})
+		return s.share(ir.Op{Code: ir.Add, Args: ir.Args{x, s.constant(j + k)}})
 	}
 	// Doing so for a sum of two variables would only keep an old value alive beside its successor.
 	y, k := s.splitOffset(b)
@@ -184,8 +184,8 @@ func (s *simplifier) rewriteBitwise(op *ir.Op) ir.Value {
 func (s *simplifier) knownBits(op ir.Op) ir.Bits {
 	switch {
 	case op.Code.Computes():
-		a, b, c := op.Args[0], op.Args[1], op.Args[2]
-		return op.Known(s.bits[a], s.bits[b], s.bits[c], a == b)
+		a, b, c, d := op.Args[0], op.Args[1], op.Args[2], op.Args[3]
+		return op.Known(s.bits[a], s.bits[b], s.bits[c], s.bits[d], a == b)
 	case op.Code == ir.Const:
 		return ir.Exactly(op.Imm)
 	case op.Code == ir.Get && s.isFlag(ir.Reg(op.Imm)):

@@ -18,25 +18,31 @@ func floatMeanings() map[string]meaning {
 			table[conditional+suffix] = integerMeanings[conditional]
 		}
 	}
-	for name, do := range floatOperations {
-		for _, from := range []format{single, double, word} {
-			if op := isa.Named(name + "." + string(from)); op != nil {
-				table[op.Name] = meaning{ir.Float, calculate(do, from, resultFormat(op))}
+	for from, suffix := range suffixes {
+		add := func(name string, lift func(*lifter)) {
+			if isa.Named(name+suffix) != nil {
+				table[name+suffix] = meaning{ir.Float, lift}
 			}
 		}
+		for name, function := range floatFunctions {
+			add(name, calculate(ir.FloatOp{Function: function, From: format(from)}))
+		}
+		for name, round := range roundings {
+			add(name, roundFloat(round, format(from)))
+		}
+		add("trunc.w", truncateFloat(format(from)))
 	}
 	return table
 }
 
-func resultFormat(op *isa.Op) format {
-	switch kind := op.Fields[0].Kind; {
-	case kind == isa.Double:
-		return double
-	case kind == isa.Flag || op.Name[len(op.Name)-3] == byte(word):
-		return word
-	}
-	return single
+var floatFunctions = map[string]ir.FloatFunction{
+	"add": ir.FloatAdd, "sub": ir.FloatSub, "mul": ir.FloatMul, "div": ir.FloatDiv, "sqrt": ir.FloatSqrt,
+	"c.eq": ir.FloatEqual, "c.lt": ir.FloatLess, "c.le": ir.FloatLessOrEqual,
+	"cvt.s": ir.ToSingle, "cvt.d": ir.ToDouble,
+	"cvt.w": ir.ToInteger, // MARS uses Java's cast
 }
+
+var roundings = map[string]func(float64) float64{"round.w": math.RoundToEven, "ceil.w": math.Ceil, "floor.w": math.Floor}
 
 // words returns how many registers an operand takes up.
 func (l *lifter) words(operand int) isa.Register {
@@ -59,17 +65,47 @@ func moveFloat(changeSign func(l *lifter, v ir.Value) ir.Value) func(*lifter) {
 	}
 }
 
-func calculate(do floatOperation, from, to format) func(*lifter) {
+func (l *lifter) number(operand int) ir.Number {
+	r := l.in.Register(operand)
+	x := ir.Number{Low: l.read(r)}
+	if l.words(operand) == 2 {
+		x.High = l.read(r + 1)
+	}
+	return x
+}
+
+func calculate(f ir.FloatOp) func(*lifter) {
 	return func(l *lifter) {
-		p, in := l.processor, l.in
-		result, x, y := in.Register(0), in.Register(1), in.Register(len(in.Fields)-1)
-		l.Invoke(&ir.Helper{
-			Name: in.Name, Reads: registerSet(in.Reads()...), Writes: registerSet(in.Writes()...),
-			Run: func(_, _, _ uint32) (uint32, error) {
-				p.setFloat(result, to, do(p.float(x, from), p.float(y, from)))
-				return 0, nil
-			},
-		})
+		x, y := l.number(1), ir.Number{}
+		if !f.Unary() {
+			y = l.number(2)
+		}
+		result := l.Float(f, x, y)
+		l.write(l.in.Register(0), result.Low)
+		if f.To() == double {
+			l.write(l.in.Register(0)+1, result.High)
+		}
+	}
+}
+
+// truncateFloat is roundToWord toward zero. Compilers use it for every cast, so it is worth operations.
+func truncateFloat(from format) func(*lifter) {
+	return func(l *lifter) {
+		x, bits := l.number(1), from.Encode(math.MinInt32)
+		least := ir.Number{Low: l.Const(uint32(bits)), High: l.Const(uint32(bits >> 32))}
+		fits := l.Float(ir.FloatOp{Function: ir.FloatLessOrEqual, From: from}, least, x)
+		nearest := l.Float(ir.FloatOp{Function: ir.ToInteger, From: from}, x, ir.Number{})
+		l.write(l.in.Register(0), l.Select(fits.Low, nearest.Low, l.Const(math.MaxInt32)))
+	}
+}
+
+func roundFloat(round func(float64) float64, from format) func(*lifter) {
+	return func(l *lifter) {
+		helper := &ir.Helper{Name: l.in.Name, Run: func(low, high, _ uint32) (uint32, error) {
+			return roundToWord(round, from.Decode(low, high)), nil
+		}}
+		x := l.number(1)
+		l.write(l.in.Register(0), l.Invoke(helper, x.Low, x.High))
 	}
 }
 

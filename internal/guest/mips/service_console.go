@@ -46,7 +46,7 @@ func (p *processor) printString(address uint32, ending string) error {
 func (p *processor) floatText(f format) string {
 	switch x := p.float(f12, f); {
 	case !p.spim:
-		return java.FormatFloat(x, f.bits())
+		return java.FormatFloat(x, widthOf(f))
 	case math.IsNaN(x) || math.IsInf(x, 0):
 		return strings.ToLower(strings.TrimPrefix(fmt.Sprint(x), "+"))
 	case f == single:
@@ -103,7 +103,7 @@ func readFloat(f format) service {
 		if p.spim {
 			line = leadingReal.FindString(java.Trim(line))
 		}
-		value, ok := java.ParseFloat(line, f.bits())
+		value, ok := java.ParseFloat(line, widthOf(f))
 		if !ok && !p.spim {
 			return serviceErrorf("service %d reads one number from a line, and the input was %.40q", p.m.Regs[isa.V0], line)
 		}

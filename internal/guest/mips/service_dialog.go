@@ -92,7 +92,7 @@ func (p *processor) answerInteger(line string) (int32, error) {
 
 func answerFloat(f format) answer {
 	return func(p *processor, line string) (int32, error) {
-		value, ok := java.ParseFloat(line, f.bits())
+		value, ok := java.ParseFloat(line, widthOf(f))
 		if p.setFloat(f0, f, value); !ok {
 			return unparsable, nil
 		}

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -186,7 +187,7 @@ func (l *randomLifter) operation(depth int) ir.Value {
 	binary := []func(x, y ir.Value) ir.Value{
 		l.Add, l.Add, l.Add, l.Sub, l.Sub, l.Mul, l.MulHigh, l.MulHighSigned, l.And, l.Or, l.Xor, l.Xor, l.Shl, l.Shr, l.Sar, l.RotateLeft,
 	}
-	switch choice := l.IntN(len(binary) + 8); choice - len(binary) {
+	switch choice := l.IntN(len(binary) + 9); choice - len(binary) {
 	case 0:
 		return l.OnesCount(x)
 	case 1:
@@ -206,9 +207,24 @@ func (l *randomLifter) operation(depth int) ir.Value {
 	case 7:
 		_, remainder := l.Div(x, l.leaf())
 		return remainder
+	case 8:
+		return l.float(x)
 	default:
 		return binary[choice](x, l.value(depth))
 	}
+}
+
+func (l *randomLifter) float(x ir.Value) ir.Value {
+	f := ir.FloatOp{Function: ir.FloatFunction(l.IntN(int(ir.FloatFunctions))), From: ir.Format(l.IntN(3))}
+	if !f.Valid() {
+		return x
+	}
+	result := l.Float(f, ir.Number{Low: x, High: l.leaf()}, ir.Number{Low: l.leaf(), High: l.leaf()})
+	if f.Compares() && l.IntN(2) == 0 {
+		l.Put(l.flag(), result.Low)
+	}
+	l.values = append(l.values, result.Low)
+	return cmp.Or(result.High, result.Low)
 }
 
 func (l *randomLifter) transfer(at ir.Key) {

@@ -132,9 +132,24 @@ func (a *allocator) compute(v ir.Value, position int) {
 	if !slices.ContainsFunc(op.Args[:], dies) {
 		a.makeRoom(position)
 	}
-	x, y, z := a.at[op.Args[0]], a.at[op.Args[1]], a.at[op.Args[2]]
+	args := a.operands(op)
 	a.release(op)
-	a.host.Compute(op, a.define(v, x), x, y, z)
+	a.emit(op, a.define(v, args[0]), args)
+}
+
+func (a *allocator) operands(op *ir.Op) (args Operands) {
+	for i, arg := range op.Args {
+		args[i] = a.at[arg]
+	}
+	return args
+}
+
+func (a *allocator) emit(op *ir.Op, to Location, args Operands) {
+	if op.Code == ir.Floating {
+		a.host.Float(op, to, args)
+	} else {
+		a.host.Compute(op, to, args[0], args[1], args[2])
+	}
 }
 
 // divide makes the quotient and the remainder together, when the first of them is due.
@@ -178,7 +193,7 @@ func (a *allocator) finish(order []ir.Value, moves []move) {
 	for _, v := range order {
 		// A result can go straight to its slot once what is there is no longer needed.
 		if op, to := &a.block.Ops[v], a.wanted[v]; to.InMemory() && !a.stillNeeded(to) && op.Code != ir.Div && op.Code != ir.Rem {
-			a.host.Compute(op, to, a.at[op.Args[0]], a.at[op.Args[1]], a.at[op.Args[2]])
+			a.emit(op, to, a.operands(op))
 			a.release(op)
 			a.put(v, to)
 		} else {

@@ -59,7 +59,7 @@ func (n *neighbours) share(block *ir.Block) {
 	start := uint32(n.low) - (uint32(n.low)-first.Imm)%uint32(n.align)
 	place := ir.Value(len(block.Ops))
 	block.Ops = append(block.Ops, ir.Op{
-		Code: ir.Locate, Args: [3]ir.Value{n.base}, Imm: start, Size: uint8(uint32(n.high) - start), Offset: n.align, Exit: first.Exit,
+		Code: ir.Locate, Args: ir.Args{n.base}, Imm: start, Size: uint8(uint32(n.high) - start), Offset: n.align, Exit: first.Exit,
 	})
 	block.Order = slices.Insert(block.Order, slices.Index(block.Order, n.members[0]), place)
 	for _, v := range n.members {

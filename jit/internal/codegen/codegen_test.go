@@ -42,7 +42,7 @@ func TestNeighboursShareACheck(t *testing.T) {
 	block := &ir.Block{Ops: []ir.Op{{}, {Code: ir.Get}}}
 	for _, access := range [][3]int{{4, 2, 8}, {1, 1, -3}, {2, 2, 0}, {2, 2, 5}, {4, 2, 1000}} {
 		block.Order = append(block.Order, ir.Value(len(block.Ops)))
-		block.Ops = append(block.Ops, ir.Op{Code: ir.Load, Args: [3]ir.Value{1}, Size: uint8(access[0]), Offset: uint8(access[1]), Imm: uint32(access[2])})
+		block.Ops = append(block.Ops, ir.Op{Code: ir.Load, Args: ir.Args{1}, Size: uint8(access[0]), Offset: uint8(access[1]), Imm: uint32(access[2])})
 	}
 	shareChecks(block)
 	got := ""

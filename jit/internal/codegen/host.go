@@ -25,6 +25,9 @@ type Location struct {
 	N     uint32
 }
 
+// Operands are where an operation's arguments are.
+type Operands [len(ir.Args{})]Location
+
 // InMemory reports whether the location is a slot.
 func (l Location) InMemory() bool { return l.Place == InSlot || l.Place == InFlagSlot }
 
@@ -52,6 +55,7 @@ type Host interface {
 
 	Move(to, from Location)
 	Compute(op *ir.Op, to, a, b, c Location)
+	Float(op *ir.Op, to Location, args Operands)
 
 	// Divide is Div and Rem at once. A result that is not wanted goes Nowhere.
 	Divide(quotient, remainder, high, low, divisor Location)

@@ -113,6 +113,12 @@ func TestGuesses(t *testing.T) {
 		{"a.asm", ".eqv N 4|.globl main|f: li $a0, N|jr $ra|main: jal f|" + show, "mars", "ok", "4"},
 		{"a.asm", ".data 0|.word 7|.text|lw $a0, 0($0)|" + show, "mars", "ok", "7"},
 		{"a.asm", ".text 0|move $a0, $sp|" + show, "mars", "ok", "16380"},
+		{"a.asm", ".ORIG x3000|LDI R0, P|HALT|P .FILL x-1|.END", "lc3tools", "ok", "\n\n--- Halting the LC-3 ---\n\n"},
+		{"a.asm", ".ORIG x3000|N .FILL 10|LD R0, M|HALT|M .FILL xC000|.END", "lc3tools", "ok", "\n\n--- Halting the LC-3 ---\n\n"},
+		{"a.asm", ".ORIG x3000|LEA R0, #0|BRp #1|OUT|HALT|.END", "textbook", "ok", "\n\n--- halting the LC-3 ---\n\n"},
+		{"a.asm", "; CS 2110|.orig x3000|br 0|halt|.end", "complx", "ok", ""},
+		{"a.asm", ".ORIG x3000|LD R1, V|STR R0, R1, #0|BR #0|HALT|V .FILL xC000|.END", "", "asm-error", ""},
+		{"a.asm", " org $1000|go lea s,a1| simhalt|s dc.b \"hi\"| end go", "", "asm-error", ""},
 	} {
 		r, messages := runProgram(t, text(c.name, c.lines), "", false)
 		if r == nil || r.Dialect != c.dialect || string(r.Status) != c.status || r.Output != c.output {

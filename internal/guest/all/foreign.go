@@ -26,7 +26,7 @@ var languages = []language{
 		`|^(li|la|mv|addi|lw|sw|lui|beqz|bnez)\s+(x\d\d?|[ast]\d|sp|ra)\s*,`, false},
 	{"ARM", `^(area\s+\S+\s*,|\.(syntax|thumb|arm|cpu)\b|(bx|blx)\s+(lr|r\d)|(svc|swi)\s+#?\d|(push|pop)\s*\{|(ldm|stm)\w*\s+(sp|r\d))` +
 		`|^(ldu?r|stu?r|ldp|stp)\w*\s+[rwx]\d.*[\[=]|^(movs?|mvn|cmp|subs|adds|orr|eor|adrp?|cbn?z)(eq|ne|[gl][te])?\s+[rwx]\d\d?\s*,\s*(#|[rwx]\d)`, false},
-	{"AVR", `^(ldi|cpi|subi|sbci|lds)\s+r(1[6-9]|2\d|3[01])\s*,|^(rjmp|rcall|brne|breq|sbi|cbi|sbrc|sbrs|sbic|sbis|adiw|reti)\b` +
+	{"AVR", `^(ldi|cpi|subi|sbci|lds)\s+r(1[6-9]|2\d|3[01])\s*,|^(rjmp|rcall|brne|breq|sbi|cbi|sbrc|sbrs|sbic|sbis|adiw)\b` +
 		`|^\.(cseg|dseg|device)\b|^\.def\s+\w+\s*=\s*r\d|^out\s+\w+\s*,\s*r\d`, false},
 	{"6502", `^(lda|ldx|ldy|sta|stx|sty|cpx|cpy)\s+[#$(\w]|^(inx|iny|dex|dey|tax|tay|txa|tya|pha|pla)$`, false},
 	{"x86 in AT&T syntax", `%(e[abcd]x|[er][sd]i|[er][sb]p|r[abcd]x|rip)\b`, false},
@@ -55,9 +55,13 @@ func Foreign(sources []*source.File, guestLines int) *source.Diagnostic {
 		return nil
 	}
 	counts, first := make([]int, len(languages)), make([]source.Pos, len(languages))
+	statements := 0
 	for _, src := range sources {
 		for number, line := range src.Lines()[:min(len(src.Lines()), linesRead)] {
 			statement := strings.TrimSpace(labelOrComment().ReplaceAllString(strings.ToLower(line), ""))
+			if statement != "" {
+				statements++
+			}
 			for i, signs := range compiledSigns() {
 				if !signs.MatchString(statement) {
 					continue
@@ -70,7 +74,8 @@ func Foreign(sources []*source.File, guestLines int) *source.Diagnostic {
 		}
 	}
 	best := slices.Index(counts, slices.Max(counts))
-	if languages[best].decisive || 2*counts[best] <= guestLines {
+	// Many processors share a mnemonic or two, so a stray sign names none.
+	if languages[best].decisive || 2*counts[best] <= guestLines || 10*counts[best] < statements {
 		best = -1
 		for i, l := range slices.Backward(languages) {
 			if l.decisive && counts[i] > 0 {

@@ -12,58 +12,70 @@ import (
 	"perf/internal/source"
 )
 
-var (
-	// signOfPennSim is code that needs its machine: its video memory, its own devices, or p3os's trap.
-	signOfPennSim = regexp.MustCompile(`(?im)^[^;\n]*(\.fill\s+0?x(c[0-3]\w\w|fe08|fe0a|fe12)|trap\s+0?x30)\b`)
-	signOfComplx  = regexp.MustCompile(`(?i)complx|cs ?2110|;@(plugin|version|break|watch)`)
-)
-
-// Guesses implements [guest.Guesser]. It reads no source until PennSim has refused one.
-func (Guest) Guesses(sources []*source.File) []guest.Guess {
-	has := func(sign *regexp.Regexp) bool {
-		return slices.ContainsFunc(sources, func(src *source.File) bool { return !src.Object && sign.MatchString(src.Text) })
-	}
-	// An unlikely tool is passed over as one that could not run the program.
-	unlikely := func(is func(program *asm.Program) bool) func(*asm.Program) *source.Diagnostic {
-		return func(program *asm.Program) *source.Diagnostic {
-			if has(signOfPennSim) || is(program) {
+// Guesses implements [guest.Guesser]. The third edition comes before the second, since nearly every program for the second
+// runs on it too, while one for the third may count on a TRAP to leave R7 alone.
+func (Guest) Guesses([]*source.File) []guest.Guess {
+	guess := func(d *assembler.Dialect, against ...func(evidence) bool) guest.Guess {
+		return guest.Guess{Tool: d.Tool, Dialect: d.Name, Doubt: func(program *asm.Program) *source.Diagnostic {
+			e := gather(program)
+			if e.forPennSim() || slices.ContainsFunc(against, func(holds func(evidence) bool) bool { return holds(e) }) {
 				return source.Errorf(source.Pos{}, "the program seems to be for another tool")
 			}
 			return nil
-		}
+		}}
 	}
-	guess := func(d *assembler.Dialect, doubt func(*asm.Program) *source.Diagnostic) guest.Guess {
-		return guest.Guess{Tool: d.Tool, Dialect: d.Name, Doubt: doubt}
-	}
-	forComplx := func(*asm.Program) bool { return has(signOfComplx) }
-	never := func(*asm.Program) bool { return false }
-	open := guess(assembler.LC3Tools, unlikely(forComplx))
+	open := guess(assembler.LC3Tools, evidence.forComplx, evidence.forSecondEdition)
 	open.Settings = map[string]string{privilegeSetting: "true"}
 	return []guest.Guess{
-		guess(assembler.PennSim, needsInterrupts),
-		guess(assembler.LC3Tools, unlikely(func(p *asm.Program) bool { return forComplx(p) || needsPrivilege(p) })),
-		guess(assembler.Textbook, unlikely(func(p *asm.Program) bool { return forComplx(p) || startsInSystem(p) })),
+		{Tool: assembler.PennSim.Tool, Dialect: assembler.PennSim.Name, Doubt: cannotRunInPennSim},
+		guess(assembler.LC3Tools, evidence.forComplx, evidence.forSecondEdition, evidence.mayNeedPrivilege),
 		open,
-		guess(assembler.Complx, unlikely(never)),
-		guess(assembler.LC3Tools, unlikely(never)),
-		guess(assembler.Textbook, unlikely(never)),
+		guess(assembler.Textbook, evidence.forComplx),
+		guess(assembler.Complx),
+		guess(assembler.LC3Tools),
+		guess(assembler.Textbook),
 	}
 }
 
-// instructions visits the user's instructions.
-func instructions(program *asm.Program, visit func(in isa.Instruction, span asm.Span)) {
+// cannotRunInPennSim finds an RTI outside an operating system, or data at the start, which other simulators pass over.
+func cannotRunInPennSim(program *asm.Program) *source.Diagnostic {
+	e := gather(program)
+	if i := slices.IndexFunc(e.code, isRTI); i >= 0 && program.Entry != isa.ResetAddress {
+		span, _ := program.SpanAt(e.code[i].Address)
+		return source.Errorf(span.Pos, "it has no interrupts to return from")
+	}
+	span, found := program.SpanAt(program.Entry)
+	_, isInstruction := isa.Decode(e.word(program.Entry), program.Entry, isa.Second)
+	if found && !span.Code && !isInstruction && slices.ContainsFunc(e.code, isHalt) {
+		return source.Errorf(span.Pos, "it stops at the data with which the program starts")
+	}
+	return nil
+}
+
+func isRTI(in isa.Instruction) bool  { return in.Op == isa.ReturnFromInterrupt }
+func isHalt(in isa.Instruction) bool { return in.Op == isa.Trap && uint32(in.Vector()) == haltVector }
+
+// evidence is a program as it bears on the choice of a tool.
+type evidence struct {
+	*asm.Program
+	code []isa.Instruction // the user's, in order of address
+}
+
+func gather(program *asm.Program) evidence {
+	e := evidence{Program: program}
 	for _, span := range program.Spans {
 		if !span.Code || span.Pos.Source.Library {
 			continue
 		}
-		if in, ok := isa.Decode(wordAt(program, span.Address), span.Address, isa.Third); ok {
-			visit(in, span)
+		if in, ok := isa.Decode(e.word(span.Address), span.Address, isa.Third); ok {
+			e.code = append(e.code, in)
 		}
 	}
+	return e
 }
 
-func wordAt(program *asm.Program, address uint32) uint16 {
-	for _, section := range slices.Backward(program.Sections) {
+func (e evidence) word(address uint32) uint16 {
+	for _, section := range slices.Backward(e.Sections) {
 		if offset := address - section.Address; offset < uint32(len(section.Bytes)/wordBytes) {
 			return binary.BigEndian.Uint16(section.Bytes[offset*wordBytes:])
 		}
@@ -71,27 +83,74 @@ func wordAt(program *asm.Program, address uint32) uint16 {
 	return 0
 }
 
-// needsInterrupts finds an RTI, which does not work in PennSim, in a program that is no operating system.
-func needsInterrupts(program *asm.Program) (d *source.Diagnostic) {
-	instructions(program, func(in isa.Instruction, span asm.Span) {
-		if in.Op == isa.ReturnFromInterrupt && d == nil && program.Entry != isa.ResetAddress {
-			d = source.Errorf(span.Pos, "it has no interrupts to return from")
-		}
-	})
-	return d
+func (e evidence) says(pattern string) bool {
+	sign := regexp.MustCompile("(?im)" + pattern)
+	return slices.ContainsFunc(e.Sources, func(src *source.File) bool { return !src.Library && sign.MatchString(src.Text) })
 }
 
-// needsPrivilege reports whether a program that starts in user mode reaches through a pointer to the system's memory.
-func needsPrivilege(program *asm.Program) (needs bool) {
-	instructions(program, func(in isa.Instruction, span asm.Span) {
-		if pointer, ok := in.Target(); ok && span.Address >= isa.UserBase && !startsInSystem(program) {
-			address := wordAt(program, uint32(pointer))
-			indirect := in.Op == isa.LoadIndirect || in.Op == isa.StoreIndirect
-			needs = needs || indirect && address != 0 && address < isa.UserBase ||
-				(indirect || in.Op == isa.Load) && kbsr <= address && address <= ddr
+// reaches reports whether the program uses a range of addresses through a constant:
+// as the pointer of LDI or STI, or loaded into the base register of a following LDR or STR. R6 is left out, for a stack.
+func (e evidence) reaches(first, last uint16) bool {
+	for i, in := range e.code {
+		pointer, relative := in.Target()
+		if address := e.word(uint32(pointer)); !relative || address < first || address > last {
+			continue
 		}
-	})
-	return needs
+		if in.Op == isa.LoadIndirect || in.Op == isa.StoreIndirect || in.Op == isa.Load && in.D() != uint8(r6) && e.isBase(in.D(), i+1) {
+			return true
+		}
+	}
+	return false
 }
 
-func startsInSystem(program *asm.Program) bool { return program.Entry < isa.UserBase }
+// isBase reports whether a register is the base of an access, from some instruction on, before it is next loaded.
+func (e evidence) isBase(register uint8, from int) bool {
+	const farthest = 16
+	for _, in := range e.code[from:min(from+farthest, len(e.code))] {
+		_, relative := in.Target()
+		switch {
+		case (in.Op == isa.Load || in.Op == isa.Store) && !relative && in.S() == register:
+			return true
+		case (in.Op == isa.Load || in.Op == isa.LoadAddress || in.Op == isa.And) && in.D() == register:
+			return false
+		}
+	}
+	return false
+}
+
+// forPennSim reports a use of its video memory, its own devices or p3os's trap. A bare xC000 is as often a mask.
+func (e evidence) forPennSim() bool {
+	const firstRows = 0x3ff
+	return e.reaches(isa.VideoBase, isa.VideoBase+firstRows) || e.reaches(tmr, mprAddress) || e.says(`^[^;\n]*\btrap\s+0?x30\b`) ||
+		e.says(`\.fill\s+0?x[c-f]\w{3}\b`) && e.says(`\b(video|pixels?|pennsim)\b`)
+}
+
+func (e evidence) forComplx() bool { return e.says(`complx|cs ?2110|;@(plugin|version|break|watch)`) }
+
+// forSecondEdition reports a trap routine that cannot end in RTI, or a branch on the codes of an LEA.
+func (e evidence) forSecondEdition() bool {
+	const firstTrap, lastTrap, always = 0x0020, 0x00ff, 7
+	if e.reaches(firstTrap, lastTrap) && !slices.ContainsFunc(e.code, isRTI) {
+		return true
+	}
+	for i := 1; i < len(e.code); i++ {
+		if e.code[i-1].Op == isa.LoadAddress && e.code[i].Op == isa.Branch && e.code[i].D() != always && !e.says("lc3tools") {
+			_, labelled := e.SymbolAt(e.code[i].Address)
+			return !labelled
+		}
+	}
+	return false
+}
+
+// mayNeedPrivilege reports a program in user mode that reaches the system's memory, or that shows no sign of lc3tools,
+// since the other tools protect nothing.
+func (e evidence) mayNeedPrivilege() bool {
+	blocks := 0
+	for _, section := range e.Sections {
+		if !section.Library {
+			blocks++
+		}
+	}
+	return e.Entry >= isa.UserBase &&
+		(e.reaches(1, isa.UserBase-1) || e.reaches(kbsr, ddr) || blocks == 1 && !e.says("lc3tools"))
+}

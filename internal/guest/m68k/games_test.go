@@ -98,3 +98,12 @@ func TestMotorolaSyntax(t *testing.T) {
 		}
 	}
 }
+
+// The bytes are those of a port of EASy68K's assembler.
+func TestHabitsThatEASy68KTakes(t *testing.T) {
+	const program = "say macro|dc.b '\\1'|endm|org $1000~start move.l #(8 - 1)/2,d1|movem.l (sp),d5/a6, ; unused|moveq #17,d0|lea s,a1|trap #15|simhalt" +
+		"~s say <a b>|dc.b $41.$42,$43|dc.b 0|end start"
+	if got, _ := runAlike(t, "easy68k", program, ""); got.Output != "A BA3" {
+		t.Errorf("got %q, %s", got.Output, got.Message)
+	}
+}

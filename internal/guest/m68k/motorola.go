@@ -51,9 +51,11 @@ func (Guest) Guesses(sources []*source.File) []guest.Guess {
 	return []guest.Guess{usual, {Tool: "vasm or Devpac", Dialect: easy.Motorola, Doubt: doubt}}
 }
 
-// startsByVector finds a reset vector, which EASy68K does not follow.
+var namesStart = regexp.MustCompile(`(?im)^[ \t]+end[ \t]+[\w$]`)
+
+// startsByVector finds a reset vector, which EASy68K does not follow, in a program whose END does not name the start.
 func startsByVector(program *asm.Program) *source.Diagnostic {
-	if span, found := program.SpanAt(resetEntry); found && !span.Code {
+	if span, found := program.SpanAt(resetEntry); found && !span.Code && !namesStart.MatchString(span.Pos.Source.Text) {
 		return source.Errorf(span.Pos, "it does not start a program at its reset vector")
 	}
 	return nil

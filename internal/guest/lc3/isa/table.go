@@ -92,7 +92,7 @@ var Forms = []*Form{
 
 	form("GETC", "1111 0000 00100000", Trap, all),
 	form("OUT", "1111 0000 00100001", Trap, all),
-	form("PUTC", "1111 0000 00100001", Trap, Third),
+	form("PUTC", "1111 0000 00100001", Trap, Third|Book),
 	form("PUTS", "1111 0000 00100010", Trap, all),
 	form("IN", "1111 0000 00100011", Trap, all),
 	form("PUTSP", "1111 0000 00100100", Trap, all),

@@ -3,6 +3,8 @@ package easy
 import (
 	"bytes"
 	"cmp"
+	"regexp"
+	"strings"
 
 	"perf/internal/guest/m68k/encode"
 )
@@ -38,7 +40,7 @@ func (a *assembler) constants(l line) {
 	}
 	start := a.location
 	var data []byte
-	for _, operand := range operands {
+	for _, operand := range a.upToFullStop(operands) {
 		if text, rest, ok := cutString(operand); ok && rest == "" {
 			data = append(append(data, text...), make([]byte, -len(text)&(width-1))...)
 		} else {
@@ -48,6 +50,22 @@ func (a *assembler) constants(l line) {
 	}
 	a.location = start
 	a.emit(data, false)
+}
+
+var numberAndFullStop = regexp.MustCompile(`^(\$[[:xdigit:]]+|\d+)\.`)
+
+// upToFullStop ends a list where a full stop was typed for a comma, as EASy68K does without a word.
+func (a *assembler) upToFullStop(operands []string) []string {
+	for i, operand := range operands {
+		if !strings.Contains(operand, ".") || a.motorola {
+			continue
+		}
+		if match := numberAndFullStop.FindStringSubmatch(operand); match != nil {
+			a.log.Warnf(a.pos, "EASy68K ignores all that follows %s", match[0]).WithHint("items are whole numbers, with commas between them")
+			return append(operands[:i], match[1])
+		}
+	}
+	return operands
 }
 
 func (a *assembler) count(text string, width int) int {

@@ -83,7 +83,7 @@ func TestErrorsNameTheCauseAndTheFix(t *testing.T) {
 		" move #FF,d0":                      "starts with $",
 		" move #0x10,d0":                    "starts with $",
 		" move %d0,d1":                      "no % in EASy68K",
-		" move #(1 + 2),d0":                 "a blank ends the operands",
+		" move #1+ 2,d0":                    "a blank ends the operands",
 		` dc.b "text"`:                      "single quotes",
 		" ds.b LATE":                        "must be defined above",
 		" dc.b 1/0":                         "divides by zero",

@@ -39,6 +39,9 @@ func (a *assembler) instruction(l line) {
 	var operands []operand
 	if !slices.Contains(withoutOperands, in.Mnemonic) {
 		texts := cutOperands(l.rest)
+		if in.Mnemonic == "movem" && len(texts) == 3 && texts[2] == "" { // EASy68K lets a comma follow the list
+			texts = texts[:2]
+		}
 		for _, text := range texts {
 			operands = append(operands, a.operand(text))
 		}

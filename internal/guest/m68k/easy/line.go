@@ -88,7 +88,8 @@ func parseLine(text string) (l line) {
 	return l
 }
 
-// cutOperands splits at the commas outside quotes and parentheses. A blank ends the list, unless it is beside a comma.
+// cutOperands splits at the commas outside quotes and parentheses. A blank ends the list, unless it is beside a comma
+// or within parentheses.
 func cutOperands(text string) (operands []string) {
 	var operand []byte
 	depth, quoted := 0, false
@@ -99,6 +100,8 @@ func cutOperands(text string) (operands []string) {
 			quoted = quoted != (c == '\'')
 		case isBlank(c) && strings.HasPrefix(trim(text), ","):
 			text = text[len(text)-len(trim(text))-1:]
+			continue
+		case isBlank(c) && depth > 0 && isClosed(text):
 			continue
 		case isBlank(c) || c == ';':
 			return appendLast(operands, operand)
@@ -116,6 +119,13 @@ func cutOperands(text string) (operands []string) {
 		operand = append(operand, c)
 	}
 	return appendLast(operands, operand)
+}
+
+// isClosed reports whether a closing parenthesis comes soon, and before any comment.
+func isClosed(text string) bool {
+	const longestLine = 256 // EASy68K's, which keeps this search short
+	text = text[:min(len(text), longestLine)]
+	return strings.Contains(text[:lengthBefore(text, ";")], ")")
 }
 
 func appendLast(operands []string, last []byte) []string {

@@ -20,7 +20,7 @@ type expansion struct {
 	arguments          []string
 	at                 source.Pos // in the macro's body
 	left               bool
-	digitsOnly         bool // a backslash before a letter starts a local label
+	motorola           bool
 }
 
 // owner is the place that the statement's code belongs to. A course's driver that uses the user's macro does not take it over.
@@ -71,7 +71,7 @@ func (a *assembler) readBody(l line) {
 	a.serial++
 	e := &expansion{
 		name: strings.ToUpper(l.operation), size: cmp.Or(l.suffix, "w"), unique: "_" + strconv.Itoa(a.serial),
-		arguments: macroArguments(l.rest), at: m.pos, digitsOnly: a.motorola,
+		arguments: macroArguments(l.rest), at: m.pos, motorola: a.motorola,
 	}
 	a.expansions = append(a.expansions, e)
 	for _, text := range m.body {
@@ -122,23 +122,40 @@ func endOfArgument(text string) int {
 // substitute replaces \0 by the size, \@ by a number unique to this use, and \1 to \9 and \A to \Z by the arguments.
 func (e *expansion) substitute(text string) string {
 	var result strings.Builder
+	quoted := false
 	for result.Len() <= limits.ExpandedBytes {
 		before, after, _ := strings.Cut(text, `\`)
 		if after == "" {
 			return result.String() + text
 		}
 		result.WriteString(before)
+		quoted = quoted != (strings.Count(before, "'")%2 == 1)
 		switch n, err := strconv.ParseUint(after[:1], 36, 8); {
 		case after[0] == '@':
 			result.WriteString(e.unique)
-		case err != nil, e.digitsOnly && n > 9:
+		case err != nil, e.motorola && n > 9: // there a letter starts a local label
 			result.WriteString(`\` + after[:1])
 		case n == 0:
 			result.WriteString(e.size)
-		case int(n) <= len(e.arguments):
+		case int(n) > len(e.arguments):
+		case quoted && !e.motorola:
+			result.WriteString(capitalized(e.arguments[n-1]))
+		default:
 			result.WriteString(e.arguments[n-1])
 		}
 		text = after[1:]
 	}
 	return result.String()
+}
+
+// capitalized is an argument as EASy68K holds it, in upper case outside its own quotes. That shows only within a string.
+func capitalized(argument string) string {
+	text, quoted := []byte(argument), false
+	for i, c := range text {
+		quoted = quoted != (c == '\'')
+		if !quoted && 'a' <= c && c <= 'z' {
+			text[i] = c - 'a' + 'A'
+		}
+	}
+	return string(text)
 }

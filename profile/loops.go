@@ -76,25 +76,7 @@ func (b *builder) addLoops() {
 // findLoops adds the loops among some steps, leaving out the edges into the head of the loop that they make up.
 func (b *builder) findLoops(function *Function, steps flow, outerHead *step, depth int) {
 	const deepest = 8
-	graph := simple.NewDirectedGraph()
-	for address := range steps {
-		graph.AddNode(simple.Node(address))
-	}
-	for address, s := range steps {
-		for target := range s.to {
-			if next := steps[target]; next != nil && next != outerHead && next != s {
-				graph.SetEdge(simple.Edge{F: simple.Node(address), T: simple.Node(target)})
-			}
-		}
-	}
-	for _, component := range topo.TarjanSCC(graph) {
-		if first := steps[uint32(component[0].ID())]; len(component) == 1 && (first == outerHead || first.to[first.Address] == 0) {
-			continue
-		}
-		body := flow{}
-		for _, node := range component {
-			body[uint32(node.ID())] = steps[uint32(node.ID())]
-		}
+	for _, body := range circles(steps, outerHead) {
 		loop, head := describeLoop(function, body)
 		loop.Depth = depth
 		b.Loops = append(b.Loops, loop)
@@ -102,6 +84,50 @@ func (b *builder) findLoops(function *Function, steps flow, outerHead *step, dep
 			b.findLoops(function, body, head, depth+1)
 		}
 	}
+}
+
+// circles returns the strongly connected parts that have an edge. Straight runs of steps are one node each, for speed.
+func circles(steps flow, outerHead *step) (bodies []flow) {
+	var runs [][]*step
+	runOf := map[uint32]simple.Node{} // by its first address
+	var previous *step
+	for _, address := range slices.Sorted(maps.Keys(steps)) {
+		s := steps[address]
+		if previous == nil || len(previous.to) != 1 || previous.to[address] == 0 || len(s.from) != 1 || s == outerHead {
+			runOf[address] = simple.Node(len(runs))
+			runs = append(runs, nil)
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], s)
+		previous = s
+	}
+	graph, repeats := simple.NewDirectedGraph(), make([]bool, len(runs))
+	for i := range runs {
+		graph.AddNode(simple.Node(i))
+	}
+	for i, run := range runs {
+		for target := range run[len(run)-1].to {
+			switch next, inside := runOf[target]; {
+			case !inside || steps[target] == outerHead:
+			case next == simple.Node(i):
+				repeats[i] = true
+			default:
+				graph.SetEdge(simple.Edge{F: simple.Node(i), T: next})
+			}
+		}
+	}
+	for _, component := range topo.TarjanSCC(graph) {
+		if len(component) == 1 && !repeats[component[0].ID()] {
+			continue
+		}
+		body := flow{}
+		for _, node := range component {
+			for _, s := range runs[node.ID()] {
+				body[s.Address] = s
+			}
+		}
+		bodies = append(bodies, body)
+	}
+	return bodies
 }
 
 func describeLoop(function *Function, body flow) (loop *Loop, head *step) {

@@ -10,12 +10,14 @@ type Builder struct {
 }
 
 // NewBuilder starts the instruction at a key. Its successors are in mode 0 unless the lifter says otherwise.
-func NewBuilder(at Key) *Builder {
-	const typicalOps = 24
+func NewBuilder(at Key) *Builder { return NewBuilderIn(nil, at) }
+
+// NewBuilderIn is NewBuilder, writing operations over those of a list that is no longer needed.
+func NewBuilderIn(room []Op, at Key) *Builder {
 	return &Builder{&Instruction{
 		Site:   &Site{Address: at.PC},
 		Mode:   at.Mode,
-		Ops:    make([]Op, 1, typicalOps),
+		Ops:    append(room[:0], Op{}),
 		Counts: [2]uint8{1, 1},
 	}}
 }

@@ -51,6 +51,8 @@ const (
 	PutTable // a, into that word
 	Log      // only in a Region: a record of address a and port c, at b+Imm bytes into the machine's log
 
+	Overwrite // only in the JIT: a Store to a place that its block has already stored to, which needs no check
+
 	// Only in an Instruction.
 	Put    // the low Size bytes of a, into register Imm at Offset
 	Invoke // the result of call Imm if a is absent or not 0; else 0
@@ -117,6 +119,7 @@ var codeTable = [codes]struct {
 	GetTable:      {name: "gettable"},
 	PutTable:      {"puttable", 1, false},
 	Log:           {"log", 3, false},
+	Overwrite:     {"overwrite", 2, false},
 	Put:           {"put", 1, false},
 	Invoke:        {name: "invoke"},
 	Retry:         {"retry", 1, false},

@@ -26,11 +26,12 @@ type code struct {
 	decorators []Decorator
 	probes     map[uint32][]func() error
 
-	lifted   map[ir.Key]*ir.Instruction
-	sites    map[ir.Site]*ir.Site
-	fetched  []extent
-	entries  []*entry // by index; none has index 0
-	compiled int      // regions, since the last flush
+	lifted      map[ir.Key]*ir.Instruction
+	sites       map[ir.Site]*ir.Site
+	fetched     []extent
+	liftingRoom []ir.Op
+	entries     []*entry // by index; none has index 0
+	compiled    int      // regions, since the last flush
 }
 
 func newCode() code {

@@ -46,7 +46,7 @@ func (m *Machine) lift(at ir.Key) (in *ir.Instruction, stable bool, err error) {
 		return nil, false, errLoopTooLong
 	}
 	m.fetched = m.fetched[:0]
-	b := ir.NewBuilder(at)
+	b := ir.NewBuilderIn(m.liftingRoom, at)
 	for _, decorator := range m.decorators {
 		decorator.Before(b, at)
 	}
@@ -62,6 +62,7 @@ func (m *Machine) lift(at ir.Key) (in *ir.Instruction, stable bool, err error) {
 	in.Library = m.isLibrary(in.Site)
 	in.Site = m.intern(in.Site)
 	m.listAccesses(b, first, end)
+	m.liftingRoom, in.Ops = in.Ops, slices.Clone(in.Ops)
 	m.predicts = m.predicts || in.Prediction != ir.NotPredicted
 	if m.Verify {
 		if err := in.Verify(); err != nil {

@@ -34,16 +34,15 @@ type node struct {
 	versions    []version
 }
 
-func discover(source Source, function uint32, entry ir.Key, shape Shape) *graph {
-	g := &graph{source: source, shape: shape, byPlace: map[place]*node{}}
+func (g *graph) discover(function uint32, entry ir.Key) {
 	g.reach(nil, &activation{function: function}, entry).leads = true
 	// Breadth first, so that a region at its limit holds what is nearest.
 	for i := 0; i < len(g.nodes); i++ { //nolint:intrange // the list grows
 		n := g.nodes[i]
-		if key, ok := n.FallsThrough(); ok && (shape == Loops || !n.loops()) {
+		if key, ok := n.FallsThrough(); ok && (g.shape == Loops || !n.loops()) {
 			n.next = g.reach(n, n.in, key)
 		}
-		if key, ok := n.FixedTarget(); ok && n.Transfer == ir.Jump && (shape == Loops || n.Condition == ir.None && !n.loops()) {
+		if key, ok := n.FixedTarget(); ok && n.Transfer == ir.Jump && (g.shape == Loops || n.Condition == ir.None && !n.loops()) {
 			n.taken = g.reach(n, n.in, key)
 		}
 		g.guess(n)
@@ -55,7 +54,6 @@ func discover(source Source, function uint32, entry ir.Key, shape Shape) *graph 
 	g.findLeaders()
 	g.findDepths()
 	slices.SortStableFunc(g.nodes[1:], func(a, b *node) int { return cmp.Compare(a.Address-entry.PC, b.Address-entry.PC) })
-	return g
 }
 
 // reach returns the node for an edge, or nil if the edge must leave the region.

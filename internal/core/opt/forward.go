@@ -17,11 +17,13 @@ type forwarder struct {
 	current [ir.Regs]ir.Value // None while a register is as it was on entry
 	written []ir.Reg
 	path    *ir.Path
+	cells   []cell
 	values  []ir.Value // what each value of the instruction in hand has become
 }
 
 func (t *translation) forward(v version) {
-	f := &forwarder{simplifier: newSimplifier(t.region), translation: t, block: v.block, leader: v.leader}
+	f := &forwarder{simplifier: &t.work.simplifier, translation: t, block: v.block, leader: v.leader}
+	f.restart(t.region)
 	f.inherit(v.flags)
 	for n := v.leader; n != nil; {
 		if n.mayPause() {
@@ -30,7 +32,7 @@ func (t *translation) forward(v version) {
 		f.execute(n)
 		n = f.proceed(n)
 	}
-	f.block.Ops = f.ops
+	f.block.Ops = slices.Clone(f.ops)
 }
 
 func (f *forwarder) get(reg ir.Reg) ir.Value {
@@ -195,12 +197,4 @@ func (f *forwarder) leaveIf(condition ir.Value, wanted bool, exit uint16) {
 		leave.Exit = exit
 		f.shared[key] = f.effect(leave)
 	}
-}
-
-func (f *forwarder) access(op ir.Op) ir.Value {
-	op.Args[0], op.Imm = f.splitOffset(op.Args[0])
-	if op.Code == ir.Store {
-		op.Args[1] = f.narrow(op.Args[1], op.Size)
-	}
-	return f.effect(op)
 }

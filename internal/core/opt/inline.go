@@ -19,8 +19,9 @@ type activation struct {
 }
 
 const (
-	mostGuesses = 8
-	inlineUntil = 160 // no callee is begun in a region that already has this many instructions
+	mostGuesses   = 8
+	inlineUntil   = 160 // no callee is begun in a region that already has this many instructions
+	largestCallee = 64
 )
 
 // guess adds the edges that leave a call, a return or a computed jump.
@@ -64,7 +65,7 @@ func (g *graph) inline(call *node) {
 		for callee != nil && callee.function != target.PC {
 			callee = callee.caller
 		}
-		if callee == nil && len(g.nodes) >= inlineUntil {
+		if callee == nil && (len(g.nodes) >= inlineUntil || !g.isSmall(target)) {
 			continue
 		}
 		if callee == nil {
@@ -78,6 +79,28 @@ func (g *graph) inline(call *node) {
 			}
 		}
 	}
+}
+
+// isSmall reports whether a function is worth a copy. A call is little of a large one's time,
+// and the part that did not fit would be compiled once more from every place at which the copy was cut.
+func (g *graph) isSmall(entry ir.Key) bool {
+	reached := append(make([]ir.Key, 0, largestCallee+2), entry)
+	reach := func(key ir.Key, ok bool) {
+		if ok && !slices.ContainsFunc(reached, func(other ir.Key) bool { return other.PC == key.PC }) {
+			reached = append(reached, key)
+		}
+	}
+	for i := 0; i < len(reached) && len(reached) <= largestCallee; i++ {
+		in := g.source.Instruction(reached[i])
+		if in == nil {
+			continue
+		}
+		reach(in.FallsThrough())
+		if in.Transfer == ir.Jump {
+			reach(in.FixedTarget())
+		}
+	}
+	return len(reached) <= largestCallee
 }
 
 func (g *graph) addReturn(ret, call *node) {

@@ -3,6 +3,7 @@ package opt
 
 import (
 	"slices"
+	"sync"
 
 	"perf/internal/core/ir"
 	"perf/internal/core/switches"
@@ -15,6 +16,7 @@ var (
 	unrollPass   = switches.NewPass("unroll")
 	livenessPass = switches.NewPass("liveness")
 	simplifyPass = switches.NewPass("simplify")
+	rememberPass = switches.NewPass("remember")
 	carryPass    = switches.NewPass("carry")
 	sinkPass     = switches.NewPass("sink")
 )
@@ -57,10 +59,21 @@ type translation struct {
 	entry    ir.Key
 	shape    Shape
 
+	work    *workspace
 	graph   *graph
 	region  *ir.Region
 	waiting []version
 }
+
+// workspace is what a translation needs only while it lasts. Growing these afresh took as long as all the rest.
+type workspace struct {
+	simplifier simplifier
+	byPlace    map[place]*node
+}
+
+var workspaces = sync.Pool{New: func() any {
+	return &workspace{simplifier: simplifier{shared: map[ir.Op]ir.Value{}}, byPlace: map[place]*node{}}
+}}
 
 // version is a block for one way of arriving at a node.
 type version struct {
@@ -78,9 +91,12 @@ func Translate(source Source, function uint32, entry ir.Key, shape Shape) *ir.Re
 		source: source, function: function, entry: entry, shape: shape,
 		region: &ir.Region{Registers: source.Registers},
 	}
+	t.work, _ = workspaces.Get().(*workspace)
 	for _, pass := range passes {
 		pass(t)
 	}
+	clear(t.work.byPlace)
+	workspaces.Put(t.work)
 	return t.region
 }
 

@@ -159,3 +159,25 @@ func TestCallsReturnsAndComputedJumpsStayInside(t *testing.T) {
 		t.Errorf("got %q, want %q:\n%s", guesses, want, region)
 	}
 }
+
+func TestALoadTakesWhatWasStoredUnlessItMayHaveChanged(t *testing.T) {
+	store := func(base ir.Reg, offset int32, size uint8) func(*ir.Builder) {
+		return func(b *ir.Builder) { b.Store(size, 1, b.AddConst(b.Get(base), offset), b.Get(y)) }
+	}
+	load := func(b *ir.Builder) { b.Put(y, b.Load(4, 1, b.Get(x))) }
+	for name, c := range map[string]struct {
+		between func(*ir.Builder)
+		loads   bool
+	}{
+		"the next word":        {store(x, 4, 4), false},
+		"the byte before":      {store(x, -1, 1), false},
+		"its last byte":        {store(x, 3, 1), true},
+		"a word that overlaps": {store(x, -3, 4), true},
+		"round a narrow bus":   {store(x, 1<<24, 4), true},
+		"another pointer":      {store(y, 64, 4), true},
+	} {
+		if region := translate(t, store(x, 0, 4), c.between, load); strings.Contains(region.String(), "load") != c.loads {
+			t.Errorf("after a store to %s:\n%s", name, region)
+		}
+	}
+}

@@ -21,9 +21,10 @@ var passes = [...]func(*translation){
 	// It precedes forwarding, which writes those rounds out.
 	(*translation).unrollAndBound,
 
-	// Join instructions into blocks, passing values instead of registers (forward.go). Two passes are fused with it.
+	// Join instructions into blocks, passing values instead of registers (forward.go). Three passes are fused with it.
 	// Each operation is simplified as it is made (simplify.go, narrow.go, compare.go), so that the next one sees
-	// the result. Flags cross a loop's edges lazily (carry.go), which decides what versions of a block are needed.
+	// the result. A load takes what the block has already loaded or stored (remember.go).
+	// Flags cross a loop's edges lazily (carry.go), which decides what versions of a block are needed.
 	(*translation).forwardBlocks,
 
 	// Order what is needed, and sink into an exit what only that exit needs (schedule.go).
@@ -34,7 +35,10 @@ var passes = [...]func(*translation){
 	(*translation).layOutBlocks,
 }
 
-func (t *translation) discover() { t.graph = discover(t.source, t.function, t.entry, t.shape) }
+func (t *translation) discover() {
+	t.graph = &graph{source: t.source, shape: t.shape, byPlace: t.work.byPlace}
+	t.graph.discover(t.function, t.entry)
+}
 
 func (t *translation) findLiveness() { t.graph.findLiveness() }
 

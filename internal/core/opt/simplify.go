@@ -9,20 +9,18 @@ import (
 // simplifier adds operations to a block, rewriting each into the simplest form it knows
 // and reusing an equal one that is already there.
 type simplifier struct {
-	isFlag func(ir.Reg) bool
-	ops    []ir.Op
-	bits   []ir.Bits // what is known of each value
-	shared map[ir.Op]ir.Value
+	flagsOf *ir.Region
+	ops     []ir.Op
+	bits    []ir.Bits // what is known of each value
+	shared  map[ir.Op]ir.Value
 }
 
-func newSimplifier(region *ir.Region) *simplifier {
-	const typicalOps = 64
-	return &simplifier{
-		isFlag: region.IsFlag,
-		ops:    make([]ir.Op, 1, typicalOps),
-		bits:   append(make([]ir.Bits, 0, typicalOps), ir.Exactly(0)),
-		shared: make(map[ir.Op]ir.Value, typicalOps),
-	}
+// restart begins a block.
+func (s *simplifier) restart(region *ir.Region) {
+	s.flagsOf = region
+	s.ops = append(s.ops[:0], ir.Op{})
+	s.bits = append(s.bits[:0], ir.Exactly(0))
+	clear(s.shared)
 }
 
 // effect adds an operation that may be neither shared nor dropped.
@@ -188,7 +186,7 @@ func (s *simplifier) knownBits(op ir.Op) ir.Bits {
 		return op.Known(s.bits[a], s.bits[b], s.bits[c], s.bits[d], a == b)
 	case op.Code == ir.Const:
 		return ir.Exactly(op.Imm)
-	case op.Code == ir.Get && s.isFlag(ir.Reg(op.Imm)):
+	case op.Code == ir.Get && s.flagsOf.IsFlag(ir.Reg(op.Imm)):
 		return ir.Partly(0, 1)
 	case op.Code == ir.Load:
 		return ir.Partly(0, ir.Mask(op.Size))

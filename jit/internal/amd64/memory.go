@@ -26,10 +26,12 @@ func (h *host) Load(op *ir.Op, to, address codegen.Location, windows []machine.W
 
 func (h *host) Store(op *ir.Op, address, value codegen.Location, windows []machine.Window, slow codegen.Label) {
 	at := h.locate(op, address, windows, slow)
-	attributes := at
-	attributes.Offset += int64(h.attributes)
-	h.emit(compares[op.Size], attributes, imm(machine.AllPlain&ir.Mask(op.Size)))
-	h.Branch(x86.AJNE, slow)
+	if op.Code == ir.Store {
+		attributes := at
+		attributes.Offset += int64(h.attributes)
+		h.emit(compares[op.Size], attributes, imm(machine.AllPlain&ir.Mask(op.Size)))
+		h.Branch(x86.AJNE, slow)
+	}
 
 	source := reg(cx)
 	switch swapped := h.bigEndian && op.Size > 1; {

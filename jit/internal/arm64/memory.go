@@ -21,9 +21,11 @@ func (h *host) Load(op *ir.Op, to, address codegen.Location, windows []machine.W
 
 func (h *host) Store(op *ir.Op, address, value codegen.Location, windows []machine.Window, slow codegen.Label) {
 	place := h.locate(op, address, windows, slow)
-	h.emit(loads[op.Size], indexed(attributes, place), reg(y))
-	h.test(arm64.ACMPW, y, imm(machine.AllPlain&ir.Mask(op.Size)))
-	h.Branch(arm64.ABNE, slow)
+	if op.Code == ir.Store {
+		h.emit(loads[op.Size], indexed(attributes, place), reg(y))
+		h.test(arm64.ACMPW, y, imm(machine.AllPlain&ir.Mask(op.Size)))
+		h.Branch(arm64.ABNE, slow)
+	}
 	h.emit(stores[op.Size], reg(h.inGuestOrder(op.Size, y, h.inRegister(value, y))), indexed(memory, place))
 }
 

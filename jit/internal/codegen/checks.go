@@ -62,8 +62,19 @@ func (n *neighbours) share(block *ir.Block) {
 		Code: ir.Locate, Args: ir.Args{n.base}, Imm: start, Size: uint8(uint32(n.high) - start), Offset: n.align, Exit: first.Exit,
 	})
 	block.Order = slices.Insert(block.Order, slices.Index(block.Order, n.members[0]), place)
+	var plain [machine.Overhang]bool // no attribute changes while native code runs
 	for _, v := range n.members {
 		op := &block.Ops[v]
 		op.Args[0], op.Imm, op.Offset = place, op.Imm-start, 0
+		if op.Code != ir.Store {
+			continue
+		}
+		stored := plain[op.Imm:][:op.Size]
+		if !slices.Contains(stored, false) {
+			op.Code = ir.Overwrite
+		}
+		for i := range stored {
+			stored[i] = true
+		}
 	}
 }

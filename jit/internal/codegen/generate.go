@@ -107,6 +107,10 @@ func (g *generator) block(block *ir.Block) *ir.Block {
 			g.host.Log(a.at[op.Args[1]], op.Imm, a.at[op.Args[0]], a.at[op.Args[2]])
 			a.release(op)
 			continue
+		case op.Code == ir.Overwrite:
+			g.host.Store(op, a.at[op.Args[0]], a.at[op.Args[1]], nil, nil)
+			a.release(op)
+			continue
 		case op.Code.Computes():
 			a.compute(v, position)
 			continue

@@ -36,6 +36,9 @@ func (b *builder) addFlow(f *Function, site *ir.Site, count *machine.Count) {
 		b.flows[f][site.Address] = s
 	}
 	s.cycles += count.Cycles
+	if site.Next == site.Address {
+		return // an interrupt, or a device's turn, is no round of a loop
+	}
 	s.runs += count.Onward
 	if count.Onward > 0 {
 		s.to[site.Next] += count.Onward

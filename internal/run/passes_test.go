@@ -38,3 +38,11 @@ func TestWindowsCallsOfGames(t *testing.T) {
 		}
 	}
 }
+
+func TestInterruptsMakeNoLoops(t *testing.T) {
+	r, _ := runProgram(t, text("a.x68", " org $1000|go move.l #tick,$64| moveq #6,d1| move.b #$81,d2| moveq #1,d3| moveq #32,d0| trap #15|"+
+		"wait cmp.w #3,d7| blt wait| simhalt|tick addq.w #1,d7| rte| end go"), "", false)
+	if len(r.Loops) != 1 || r.Loops[0].FirstLine != 8 || r.Loops[0].LastLine != 9 {
+		t.Errorf("the loops are %+v", r.Loops)
+	}
+}

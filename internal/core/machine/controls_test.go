@@ -91,7 +91,11 @@ func TestTapeReplaysFromACheckpoint(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer m.Close()
+	defer func() {
+		if err := m.Close(); err != nil {
+			t.Error(err)
+		}
+	}()
 	host := &player{}
 	m.Console.Keyboard, m.Console.Controller = host, host
 	var tape machine.Tape

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"perf/internal/core/ir"
 	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/source"
@@ -74,7 +75,7 @@ func TestSimulatorIsRestoredInMidRun(t *testing.T) {
 	defer guesttest.Close(t, system)
 	guesttest.Run(t, system.Machine, "", 1000)
 	restore := system.Processor.(machine.Stateful).Snapshot()
-	system.Convention.Call(program.Entry+10, nil) //nolint:errcheck // the pixels show that it ran
+	system.Start(ir.Key{PC: program.Entry + 10})
 	guesttest.Run(t, system.Machine, "", 1000)
 	later := system.Pixels()
 	restore()

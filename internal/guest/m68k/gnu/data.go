@@ -134,7 +134,7 @@ func (u *unit) base64(arguments phrase) *source.Diagnostic {
 		if err != nil {
 			return err
 		}
-		data, malformed := base64.StdEncoding.DecodeString(string(text))
+		data, malformed := base64.StdEncoding.DecodeString(text)
 		if malformed != nil {
 			return errorf("this is not base64: that has letters, digits, + and /, and is padded with = to a multiple of four")
 		}

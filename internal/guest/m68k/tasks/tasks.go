@@ -58,7 +58,7 @@ func (s state) clone() state {
 
 // Snapshot implements [machine.Stateful].
 func (s *Simulator) Snapshot() (restore func()) {
-	saved, display := s.state.clone(), s.display
+	saved, display := s.clone(), s.display
 	return func() { s.state, s.display = saved.clone(), display }
 }
 

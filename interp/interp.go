@@ -88,6 +88,7 @@ type exit struct {
 	*ir.Exit
 	moves  []move
 	target slot
+	needs  []ir.Value // of a rare one, once it has been taken
 }
 
 type code struct {

@@ -171,7 +171,14 @@ func (c *code) take(index uint16) *ir.Exit {
 }
 
 func (c *code) rebuild(index uint16) *ir.Exit {
-	exit := c.exits[index].Exit
-	c.machine.Rebuild(c.block, exit, func(v ir.Value) uint32 { return c.state.Slots[c.home(v)] })
-	return exit
+	exit := &c.exits[index]
+	if exit.needs == nil {
+		c.block.Needs(exit.Exit, func(v ir.Value) { exit.needs = append(exit.needs, v) })
+	}
+	values := c.machine.ValuesFor(c.block)
+	for _, v := range exit.needs {
+		values[v] = c.state.Slots[c.home(v)]
+	}
+	c.machine.Rebuild(c.block, exit.Exit, values)
+	return exit.Exit
 }

@@ -80,7 +80,9 @@ func (c *code) Run() *ir.Exit {
 	state := c.machine.State()
 	departure := &c.departures[backend.enter(c.address, state)]
 	if departure.Block != nil {
-		c.machine.Rebuild(departure.Block, departure.Exit, func(v ir.Value) uint32 { return departure.Read(state, v) })
+		values := c.machine.ValuesFor(departure.Block)
+		departure.Read(state, values)
+		c.machine.Rebuild(departure.Block, departure.Exit, values)
 	}
 	return departure.Exit
 }

@@ -22,6 +22,10 @@ var errProgramAtFault = errors.New("the program is at fault")
 
 func main() { os.Exit(execute()) }
 
+// ballast is never touched, so it takes no memory, but the collector counts it. With our small heap,
+// that would otherwise run every few milliseconds, for a fifth of a class's time.
+var ballast = make([]byte, 32<<20)
+
 func execute() (status int) {
 	defer func() {
 		if failure := recover(); failure != nil {
@@ -29,6 +33,7 @@ func execute() (status int) {
 			status = 2
 		}
 	}()
+	defer runtime.KeepAlive(ballast)
 	defer terminal.EnableEscapes(os.Stdout)()
 	defer terminal.EnableEscapes(os.Stderr)()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

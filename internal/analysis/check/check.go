@@ -46,8 +46,9 @@ type Checker struct {
 	steps     int
 	derailed  bool // the run has left its tracks, so all that follows would be noise
 
-	step *machine.Step // in hand
-	here uint32        // its address, or that of the user's call that led into the library
+	step  *machine.Step      // in hand
+	here  uint32             // its address, or that of the user's call that led into the library
+	spans [1 << 10]foundSpan // by a few bits of the address
 	shadow
 	calls
 }
@@ -107,10 +108,26 @@ func (c *Checker) Ran(step *machine.Step) bool {
 	return true
 }
 
+type foundSpan struct {
+	address      uint32
+	asked, found bool
+	span         asm.Span
+}
+
+// spanAt remembers the program's answers, since every instruction and every store asks.
+func (c *Checker) spanAt(address uint32) (*asm.Span, bool) {
+	known := &c.spans[(address^address>>2)%uint32(len(c.spans))]
+	if !known.asked || known.address != address {
+		known.address, known.asked = address, true
+		known.span, known.found = c.program.SpanAt(address)
+	}
+	return &known.span, known.found
+}
+
 func (c *Checker) checkStores() {
 	unit := c.system.Config().Unit
 	for _, store := range c.step.Stores {
-		if span, ok := c.program.SpanAt(store.Address / unit); ok && span.Code && !c.step.Library {
+		if span, ok := c.spanAt(store.Address / unit); ok && span.Code && !c.step.Library {
 			c.report(storeIntoCode, c.here, 0, "this stores into the instruction %s: is the address wrong, or does an array overflow?", c.cite(span.Address))
 		}
 		if spare := c.system.Unowned; store.Address+uint32(store.Size)-1-spare.Address < spare.Size {
@@ -120,7 +137,7 @@ func (c *Checker) checkStores() {
 }
 
 func (c *Checker) checkNext() {
-	span, ok := c.program.SpanAt(c.step.To)
+	span, ok := c.spanAt(c.step.To)
 	if !ok || span.Code || !isUsers(span.Pos) || span.Padding {
 		return
 	}

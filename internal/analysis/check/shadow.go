@@ -13,6 +13,12 @@ type shadow struct {
 	memory map[uint32]taint // only the bytes that have one
 	values []taint          // of the instruction in hand
 
+	// tainted says that one of those values has a taint. Nearly always none has, and all can stay zero.
+	tainted bool
+
+	// near counts the keys of memory by a few of their bits, so that most accesses need no look-up.
+	near [1 << 12]int32
+
 	stackTop uint32
 	stack    []bool // which bytes have been set, from stackTop down
 }
@@ -21,6 +27,7 @@ func (c *Checker) startShadow() {
 	convention := c.system.Convention
 	clear(c.regs[:len(c.registers)])
 	clear(c.memory)
+	clear(c.near[:])
 	for i, register := range c.registers {
 		reg := ir.Reg(i)
 		given := c.system.Given(reg) || slices.Contains(convention.Fixed, reg) || slices.Contains(convention.Preset, reg)
@@ -46,31 +53,32 @@ func (c *Checker) stackIndex(address uint32) (int, bool) {
 // propagate does to the taints what the instruction in hand did to the values.
 func (c *Checker) propagate() {
 	step := c.step
-	c.values = slices.Grow(c.values[:0], len(step.Ops))[:len(step.Ops)]
+	if c.tainted || len(c.values) < len(step.Ops) {
+		c.values = append(c.values[:0], make([]taint, max(len(c.values), len(step.Ops)))...)
+		c.tainted = false
+	}
 	for v := 1; v < len(step.Ops); v++ {
-		op := &step.Ops[v]
-		var t taint
-		switch op.Code {
+		switch op := &step.Ops[v]; op.Code {
 		case ir.Const:
 		case ir.Get:
-			t = c.get(op)
+			c.get(op, v)
 		case ir.Put:
 			c.put(op)
 		case ir.Load:
-			t = c.load(op)
+			c.load(op, v)
 		case ir.Invoke:
-			if c.invoke(op); step.Ended {
+			c.invoke(op)
+			if step.Ended {
 				return
 			}
 		default:
-			if op.Code.Computes() {
-				t = c.compute(op)
+			if c.tainted && op.Code.Computes() {
+				c.values[v] = c.compute(op)
 			}
 		}
-		c.values[v] = t
 	}
 	c.storeAll()
-	if step.Transfer != ir.FallThrough {
+	if c.tainted && step.Transfer != ir.FallThrough {
 		c.use(c.values[step.Condition])
 		if step.Taken {
 			c.use(c.values[step.Target])
@@ -78,16 +86,22 @@ func (c *Checker) propagate() {
 	}
 }
 
-func (c *Checker) get(op *ir.Op) taint {
+func (c *Checker) get(op *ir.Op, v int) {
 	reg := ir.Reg(op.Imm)
 	c.uses[reg].read = c.steps
-	t := c.regs[reg].get(op.Offset, op.Size)
-	return c.read(t, op.Size)
+	if !c.regs[reg].clean() {
+		c.values[v] = c.read(c.regs[reg].get(op.Offset, op.Size), op.Size)
+		c.tainted = true
+	}
 }
 
 func (c *Checker) put(op *ir.Op) {
-	reg, t := ir.Reg(op.Imm), c.values[op.Args[0]].within(ir.Mask(op.Size))
+	reg := ir.Reg(op.Imm)
 	c.wrote(reg, c.source(op.Args[0]).Code == ir.Load)
+	if !c.tainted && c.regs[reg].clean() {
+		return
+	}
+	t := c.values[op.Args[0]].within(ir.Mask(op.Size))
 	if t.bits != 0 && int(reg) < len(c.registers) && c.registers[reg].Kind == ir.Word {
 		if t.worked {
 			c.use(t)
@@ -99,8 +113,8 @@ func (c *Checker) put(op *ir.Op) {
 }
 
 // source returns the operation that made a value, looking through extensions.
-func (c *Checker) source(v ir.Value) ir.Op {
-	op := c.step.Ops[v]
+func (c *Checker) source(v ir.Value) *ir.Op {
+	op := &c.step.Ops[v]
 	if op.Code == ir.SignExtend || op.Code == ir.ZeroExtend {
 		return c.source(op.Args[0])
 	}
@@ -126,7 +140,7 @@ func (c *Checker) compute(op *ir.Op) taint {
 	}
 	values := c.step.Values
 	a, b := ir.Partly(values[op.Args[0]], x.bits), ir.Partly(values[op.Args[1]], y.bits)
-	same := a == b && values[op.Args[0]] == values[op.Args[1]] && c.source(op.Args[0]) == c.source(op.Args[1])
+	same := a == b && values[op.Args[0]] == values[op.Args[1]] && *c.source(op.Args[0]) == *c.source(op.Args[1])
 	t := x.or(*y).or(*z).or(*w)
 	if op.Code == ir.Select && a == ir.Exactly(0) {
 		t = *z
@@ -147,32 +161,61 @@ func (c *Checker) place(op *ir.Op, i uint8) uint32 {
 	return c.system.OnBus(c.step.Values[op.Args[0]] + uint32(i))
 }
 
-func (c *Checker) load(op *ir.Op) taint {
-	c.use(c.values[op.Args[0]])
+func (c *Checker) load(op *ir.Op, v int) {
+	if c.tainted {
+		c.use(c.values[op.Args[0]])
+	}
 	var t taint
 	for i := range op.Size {
 		address := c.place(op, i)
-		part := c.memory[address]
+		var part taint
 		if at, onStack := c.stackIndex(address); onStack && (at >= len(c.stack) || !c.stack[at]) {
 			part = taint{bits: 0xff, origin: &origin{rule: unsetStack}}
+		} else if *c.nearby(address) > 0 {
+			part = c.memory[address]
+		} else {
+			continue
 		}
 		part.bits <<= 8 * i
 		t = t.or(part)
 	}
-	return c.read(t, op.Size)
+	if t.bits != 0 {
+		c.values[v] = c.read(t, op.Size)
+		c.tainted = true
+	}
+}
+
+func (s *shadow) nearby(address uint32) *int32 { return &s.near[address%uint32(len(s.near))] }
+
+// setTaint replaces a byte's.
+func (s *shadow) setTaint(address uint32, t taint) {
+	count := len(s.memory)
+	if t.bits != 0 {
+		s.memory[address] = t
+	} else {
+		delete(s.memory, address)
+	}
+	*s.nearby(address) += int32(len(s.memory) - count)
 }
 
 // storeAll takes what the helpers stored as set, and what the operations stored as it was.
 func (c *Checker) storeAll() {
 	for _, store := range c.step.Stores {
 		for i := range uint32(store.Size) {
-			delete(c.memory, store.Address+i)
+			if *c.nearby(store.Address + i) > 0 {
+				c.setTaint(store.Address+i, taint{})
+			}
 			if at, onStack := c.stackIndex(store.Address + i); onStack {
-				c.stack = append(c.stack, make([]bool, max(0, at+1-len(c.stack)))...)
+				if at >= len(c.stack) {
+					c.stack = append(c.stack, make([]bool, at+1-len(c.stack))...)
+				}
 				c.stack[at] = true
 				c.frame().deepest = max(c.frame().deepest, at+1)
 			}
 		}
+	}
+	if !c.tainted {
+		return
 	}
 	for v := range c.step.Ops {
 		if op := &c.step.Ops[v]; op.Code == ir.Store {
@@ -197,7 +240,7 @@ func (c *Checker) store(op *ir.Op) {
 		part := t
 		part.bits = t.bits >> (8 * i) & 0xff
 		if part.bits != 0 && len(c.memory) < limits.CheckedStackBytes {
-			c.memory[c.place(op, i)] = part
+			c.setTaint(c.place(op, i), part)
 		}
 	}
 }

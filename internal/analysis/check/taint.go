@@ -43,6 +43,8 @@ func (t taint) or(other taint) taint {
 // bytes holds the taints of a register, each in its place in the word. Its parts may have different histories.
 type bytes [4]taint
 
+func (b *bytes) clean() bool { return b[0].bits|b[1].bits|b[2].bits|b[3].bits == 0 }
+
 func (b *bytes) get(offset, size uint8) taint {
 	var t taint
 	for _, part := range b[offset : offset+size] {

@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"bytes"
+	"encoding/binary"
 	"slices"
 
 	"perf/internal/core/ir"
@@ -29,6 +31,10 @@ func (m *Memory) Store(address uint32, size uint8, value uint32) error {
 
 // LoadString reads bytes up to a zero, as Load does.
 func (m *Memory) LoadString(address uint32) ([]byte, error) {
+	if text, _, ended := bytes.Cut(m.readable(address), []byte{0}); ended {
+		m.Spend(uint64(len(text)+1) * limits.MemoryPrice)
+		return bytes.Clone(text), nil
+	}
 	var text []byte
 	for ; ; address++ {
 		b, err := m.Load(address, 1)
@@ -37,6 +43,16 @@ func (m *Memory) LoadString(address uint32) ([]byte, error) {
 		}
 		text = append(text, byte(b))
 	}
+}
+
+// readable returns the rest of a segment, if loading it byte by byte would have no effect but the price.
+func (m *Memory) readable(address uint32) []byte {
+	address &= m.mask
+	segment, _, err := m.locate(Read, address, 1, false)
+	if err != nil || m.touched != nil {
+		return nil
+	}
+	return m.Peek(address, segment.Size-(address-segment.Base))
 }
 
 // LoadBytes reads count bytes, as Load does. After a fault it returns those before it.
@@ -88,6 +104,12 @@ func (m *Memory) Poke(address uint32, data []byte) error {
 
 // Decode reads up to four bytes as a number, in the guest's byte order.
 func (m *Memory) Decode(data []byte) uint32 {
+	switch {
+	case len(data) == 4 && m.bigEndian:
+		return binary.BigEndian.Uint32(data)
+	case len(data) == 4:
+		return binary.LittleEndian.Uint32(data)
+	}
 	var value uint32
 	for i, b := range data {
 		value |= uint32(b) << m.shift(i, len(data))

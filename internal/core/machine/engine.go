@@ -2,7 +2,6 @@ package machine
 
 import (
 	"errors"
-	"slices"
 
 	"perf/internal/core/ir"
 	"perf/internal/core/opt"
@@ -60,28 +59,23 @@ func (m *Machine) GuessValues(block *ir.Block) []uint32 {
 	return values
 }
 
+// ValuesFor returns a place for each value of a block, to fill in for Rebuild.
+func (m *Machine) ValuesFor(block *ir.Block) []uint32 { return m.room(len(block.Ops)) }
+
 // Rebuild makes the writes of a rare exit, for an engine that has spent no code on it.
-// read gives the values that the exit needs; see [ir.Block.Needs].
-func (m *Machine) Rebuild(block *ir.Block, exit *ir.Exit, read func(ir.Value) uint32) {
-	values := m.room(len(block.Ops))
+// The values must hold those that the exit needs; see [ir.Block.Needs].
+func (m *Machine) Rebuild(block *ir.Block, exit *ir.Exit, values []uint32) {
 	get := func(v ir.Value) uint32 {
-		switch {
-		case block.Ops[v].Code <= ir.Const:
-			return block.Ops[v].Imm
-		case slices.Contains(exit.Order, v):
-			return values[v]
-		default:
-			return read(v)
+		if op := &block.Ops[v]; op.Code <= ir.Const {
+			return op.Imm
 		}
+		return values[v]
 	}
 	for _, v := range exit.Order {
 		op := &block.Ops[v]
 		values[v] = op.Eval(get(op.Args[0]), get(op.Args[1]), get(op.Args[2]), get(op.Args[3]))
 	}
-	// Every value is read before any register changes.
-	m.undo = m.undo[:0]
 	for _, write := range exit.Writes {
-		m.undo = append(m.undo, setting{write.Reg, get(write.Value)})
+		m.Regs[write.Reg] = get(write.Value)
 	}
-	m.apply(m.undo)
 }

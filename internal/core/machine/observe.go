@@ -19,7 +19,7 @@ type Observer interface {
 type Step struct {
 	*ir.Instruction
 	Values []uint32        // of its operations; not all are there if it ended the run
-	Before [ir.Regs]uint32 // the registers as it found them
+	Before [ir.Regs]uint32 // the guest's registers as it found them
 	Stores []Stored        // to memory but not to devices, a helper's included
 	Cycles uint32
 	Spent  []Spent // those by cause
@@ -68,7 +68,8 @@ func (m *Machine) Give(reg ir.Reg, value uint32) {
 func (m *Machine) Given(reg ir.Reg) bool { return m.given.Touches(reg) }
 
 func (m *Machine) beforeObserved() {
-	m.seen.Before, m.seen.Stores = *m.Regs, m.seen.Stores[:0]
+	copy(m.seen.Before[:len(m.config.Registers)], m.Regs[:])
+	m.seen.Stores = m.seen.Stores[:0]
 	if m.last == nil {
 		for _, observer := range m.observers {
 			observer.Started()
@@ -85,7 +86,13 @@ func (m *Machine) afterObserved(in *ir.Instruction, taken, ended bool) {
 		step.To = m.values[in.Target]
 	}
 	step.Exits = m.isExit(step.To)
-	m.observers = slices.DeleteFunc(m.observers, func(observer Observer) bool { return !observer.Ran(step) })
+	for i := 0; i < len(m.observers); {
+		if m.observers[i].Ran(step) {
+			i++
+		} else {
+			m.observers = slices.Delete(m.observers, i, i+1)
+		}
+	}
 	if len(m.observers) == 0 {
 		for _, stop := range m.unwatch {
 			stop()

@@ -5,6 +5,8 @@ import "perf/internal/core/ir"
 // slowEntry is what an entry remembers of the slow path, so that a helper or a device in a loop costs no look-up.
 type slowEntry struct {
 	in       *ir.Instruction // nil unless it is stable
+	least    uint32          // of the cycles of the instruction last lifted here
+	fixed    [2]uint32       // likewise, when not taken and when taken
 	runs     uint8
 	counters [2]uint32 // when not taken and when taken; 0 for none
 	next     *entry    // where it last went on to
@@ -20,10 +22,15 @@ func (m *Machine) liftAt(e *entry) (in *ir.Instruction, stable bool, err error) 
 		return e.slow.in, true, nil
 	}
 	in, stable, err = m.lift(e.key)
+	if err != nil {
+		return nil, false, err
+	}
 	if stable {
 		e.slow.in = in
 	}
-	return in, stable, err
+	e.slow.least, _ = in.Range()
+	e.slow.fixed = [2]uint32{in.Fixed(false), in.Fixed(true)}
+	return in, stable, nil
 }
 
 // countAt counts one run of an entry's instruction.

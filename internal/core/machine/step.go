@@ -78,7 +78,7 @@ func (m *Machine) stepAt(e *entry) *Stop {
 				return m.stopHere(err)
 			}
 		}
-		taken, err := m.execute(in)
+		taken, err := m.execute(in, &e.slow)
 		if err == nil {
 			return cmp.Or(m.advance(e, in, taken), m.checkWork())
 		}
@@ -153,7 +153,7 @@ func (m *Machine) advance(e *entry, in *ir.Instruction, taken bool) *Stop {
 }
 
 func (m *Machine) retire(e *entry, in *ir.Instruction, taken bool) {
-	m.Regs[ir.Fuel] -= in.Fixed(taken) + m.charged
+	m.Regs[ir.Fuel] -= e.slow.fixed[ir.Bit(taken)] + m.charged
 	m.countAt(e, in, taken)
 	for _, spent := range m.charges {
 		m.countCycles(m.context, in.Site, spent)
@@ -164,22 +164,20 @@ func (m *Machine) retire(e *entry, in *ir.Instruction, taken bool) {
 	m.last = in
 }
 
-func (m *Machine) execute(in *ir.Instruction) (taken bool, err error) {
+func (m *Machine) execute(in *ir.Instruction, costs *slowEntry) (taken bool, err error) {
 	m.room(len(in.Ops))
 	m.undo, m.stores, m.charges, m.charged = m.undo[:0], m.stores[:0], m.charges[:0], 0
 	m.beginTouches()
 	m.tableWrites = m.tableWrites[:0]
-	least, _ := in.Range()
+	least := costs.least
 	if !m.affords(least) {
 		return false, errBudget
 	}
-	for v := 1; v < len(in.Ops); v++ {
-		if m.values[v], err = m.evaluate(in, v, least); err != nil {
-			return false, err
-		}
+	if err := m.evaluate(in, least); err != nil {
+		return false, err
 	}
 	taken = in.Transfer != ir.FallThrough && (in.Condition == ir.None || m.values[in.Condition] != 0)
-	if err := m.commit(in, len(in.Ops), in.Fixed(taken)); err != nil {
+	if err := m.commit(in, len(in.Ops), costs.fixed[ir.Bit(taken)]); err != nil {
 		return taken, err
 	}
 	for _, op := range m.tableWrites {
@@ -188,58 +186,71 @@ func (m *Machine) execute(in *ir.Instruction) (taken bool, err error) {
 	return taken, nil
 }
 
-func (m *Machine) evaluate(in *ir.Instruction, v int, least uint32) (uint32, error) {
-	op := &in.Ops[v]
-	a, b := m.values[op.Args[0]], m.values[op.Args[1]]
-	switch op.Code {
-	case ir.Nop:
-	case ir.Const:
-		return op.Imm, nil
-	case ir.Get:
-		return m.Regs[op.Imm] >> (8 * op.Offset) & ir.Mask(op.Size), nil
-	case ir.Put:
-		m.undo = append(m.undo, setting{ir.Reg(op.Imm), m.Regs[op.Imm]})
-		m.Regs[op.Imm] = ir.Inserted(m.Regs[op.Imm], op.Offset, op.Size, a)
-	case ir.Load:
-		if err := checkAlignment(Read, op, a); err != nil {
-			return 0, err
+func (m *Machine) evaluate(in *ir.Instruction, least uint32) (err error) {
+	values, regs := m.values[:len(in.Ops)], m.Regs
+	for v := 1; v < len(values) && err == nil; v++ {
+		op := &in.Ops[v]
+		a := values[op.Args[0]]
+		switch op.Code {
+		case ir.Nop:
+		case ir.Const:
+			values[v] = op.Imm
+		case ir.Get:
+			values[v] = regs[ir.Reg(op.Imm)] >> (8 * op.Offset & 31) & ir.Mask(op.Size)
+		case ir.Put:
+			reg := ir.Reg(op.Imm)
+			m.undo = append(m.undo, setting{reg, regs[reg]})
+			regs[reg] = ir.Inserted(regs[reg], op.Offset, op.Size, a)
+		case ir.Load:
+			values[v], err = m.loadFor(in, op, a)
+		case ir.Store:
+			m.stores = append(m.stores, pendingStore{op, a, values[op.Args[1]]})
+		case ir.Charge:
+			m.charges = append(m.charges, Spent{in.Costs[op.Imm].Cause, uint64(a)})
+			m.charged += a
+		case ir.GetTable:
+			values[v] = m.state.Table[op.Imm]
+		case ir.PutTable:
+			m.tableWrites = append(m.tableWrites, op)
+		case ir.Retry:
+			if a != 0 {
+				m.pc.Mode = op.Imm
+				return errRetry
+			}
+		case ir.Invoke:
+			values[v] = 0
+			if op.Args[0] == ir.None || a != 0 {
+				values[v], err = m.invoke(in, v, least)
+			}
+		default:
+			values[v] = op.Eval(a, values[op.Args[1]], values[op.Args[2]], values[op.Args[3]])
 		}
-		if err := m.spendOnDevice(a); err != nil {
-			return 0, err
-		}
-		return m.load(Read, a, op.Size, in.Library)
-	case ir.Store:
-		m.stores = append(m.stores, pendingStore{op, a, b})
-	case ir.Charge:
-		m.charges, m.charged = append(m.charges, Spent{in.Costs[op.Imm].Cause, uint64(a)}), m.charged+a
-	case ir.GetTable:
-		return m.state.Table[op.Imm], nil
-	case ir.PutTable:
-		m.tableWrites = append(m.tableWrites, op)
-	case ir.Retry:
-		if a != 0 {
-			m.pc.Mode = op.Imm
-			return 0, errRetry
-		}
-	case ir.Invoke:
-		if op.Args[0] != ir.None && a == 0 {
-			break
-		}
-		if err := m.commit(in, v, least); err != nil {
-			return 0, err
-		}
-		call := &in.Calls[op.Imm]
-		if err := m.spendCalls(1 + call.Helper.Effort); err != nil {
-			return 0, err
-		}
-		if m.caches != nil {
-			return m.runTouching(in, call)
-		}
-		return m.runHelper(call)
-	default:
-		return op.EvalAmong(m.values), nil
 	}
-	return 0, nil
+	return err
+}
+
+func (m *Machine) loadFor(in *ir.Instruction, op *ir.Op, address uint32) (uint32, error) {
+	if err := checkAlignment(Read, op, address); err != nil {
+		return 0, err
+	}
+	if err := m.spendOnDevice(address); err != nil {
+		return 0, err
+	}
+	return m.load(Read, address, op.Size, in.Library)
+}
+
+func (m *Machine) invoke(in *ir.Instruction, v int, least uint32) (uint32, error) {
+	if err := m.commit(in, v, least); err != nil {
+		return 0, err
+	}
+	call := &in.Calls[in.Ops[v].Imm]
+	if err := m.spendCalls(1 + call.Helper.Effort); err != nil {
+		return 0, err
+	}
+	if m.caches != nil {
+		return m.runTouching(in, call)
+	}
+	return m.runHelper(call)
 }
 
 func (m *Machine) runHelper(call *ir.HelperCall) (uint32, error) {
@@ -273,7 +284,7 @@ func (m *Machine) commit(in *ir.Instruction, next int, fixed uint32) error {
 }
 
 func checkAlignment(access Access, op *ir.Op, address uint32) error {
-	if address%uint32(op.Offset) != 0 {
+	if address&uint32(op.Offset-1) != 0 {
 		return &AccessError{Access: access, Address: address, Size: op.Size, Problem: Misaligned}
 	}
 	return nil

@@ -1,8 +1,6 @@
 package codegen
 
 import (
-	"slices"
-
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
 )
@@ -21,11 +19,13 @@ type found struct {
 	at    Location
 }
 
-// Read returns a value that the exit needs, from where native code left it.
-func (d *Departure) Read(state *machine.State, v ir.Value) uint32 {
-	at := d.values[slices.IndexFunc(d.values, func(f found) bool { return f.value == v })].at
-	if at.Place == InRegister {
-		return state.Slots[SavedRegisters+at.N]
+// Read fetches the values that the exit needs, from where native code left them.
+func (d *Departure) Read(state *machine.State, values []uint32) {
+	for _, each := range d.values {
+		slot := each.at.N
+		if each.at.Place == InRegister {
+			slot += SavedRegisters
+		}
+		values[each.value] = state.Slots[slot]
 	}
-	return state.Slots[at.N]
 }

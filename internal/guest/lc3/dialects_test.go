@@ -57,7 +57,7 @@ func TestEachToolsMachine(t *testing.T) {
 		{"lc3tools", nil, raising(".FILL xD000"), "A", ""},
 		{"lc3tools", nil, raising("LDR R0, R0, #0"), "A", ""},
 
-		{"textbook", nil, `.ORIG x3000|LEA R0, S|PUTS|HALT|S .STRINGZ "a;|\eb"|.END|notes, not code`, "a;\n\x1bb" + halting, ""},
+		{"textbook", nil, `Name: Ada L|.ORIG x3000|LEA R0, S|PUTS|HALT|S .STRINGZ "a;|\eb"|.END|notes, not code`, "a;\n\x1bb" + halting, ""},
 		{"textbook", nil, ".ORIG x3000|LD R0, #4|ADD R0, R0, x1F|ADD R0, R0, xFFFF|PUTC|HALT|.BLKW 2 'c'", "a" + halting, ""},
 		{"textbook", nil, ".ORIG x3000|AND R0, R0, #0|LEA R1, #0|BRz #2|LDI R0, P|OUT|HALT|P .FILL C|.ORIG x4000|C .FILL ';'|.END", ";" + halting, ""},
 		{"complx", nil, `.orig x3000|in|ld r0, c|add r0, r0, 010|add r0, r0, -x1|out|halt|c .fill '\x41'|.end`, "Input character: aH", ""},

@@ -39,6 +39,8 @@ func (a *assembly) parse() {
 		}
 		switch {
 		case len(tokens) == 0:
+		case a.Dialect == Textbook && len(a.statements) == 0 && !slices.ContainsFunc(tokens, a.isNoLabel):
+			// lc3as takes plain words above the .ORIG, such as a name that has lost its semicolon, for labels.
 		case len(tokens) == 1 && tokens[0].kind == quoted && a.Dialect == PennSim:
 			a.warnf(s, tokens[0], "PennSim ignores a string that is alone on its line").WithHint("put .STRINGZ before it")
 		default:
@@ -79,6 +81,8 @@ func (a *assembly) parseStatement(s *statement, tokens []token) bool {
 	}
 	return true
 }
+
+func (a *assembly) isNoLabel(t token) bool { return !a.isReference(t) || !isWord(t.name) }
 
 // isNonsense reports a token that could stand nowhere. lc3tools takes nearly anything for a label.
 func (a *assembly) isNonsense(t token) bool {

@@ -19,7 +19,7 @@ def read_page(output):
 
     A board is a dict: "lines" is the set that is drawn, and "marks" the text in each box.
     """
-    rows = [_untab(row) for row in output.split("\n")]
+    rows = [_untab(row) if "\t" in row else row for row in output.split("\n")]
     boards, text, last = [], [], []
     top = 0
     while top < len(rows):
@@ -44,7 +44,7 @@ _WIDEST = 200
 def _board_at(rows, top):
     """Finds three rows of three evenly spaced dots. It returns their height, and the board unless they are only the key."""
     for dot in ".+*o#".elems():
-        if rows[top].count(dot) < 3 or len(rows[top]) > _WIDEST:
+        if dot not in rows[top] or rows[top].count(dot) < 3 or len(rows[top]) > _WIDEST:
             continue
         for down in [step for step in (2, 3, 4) if top + 2 * step < len(rows)]:
             area = [row[:_WIDEST] + " " * _WIDEST for row in rows[top:top + 2 * down + 1]]

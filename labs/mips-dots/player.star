@@ -1,6 +1,6 @@
 # The lab's own moves, chosen so that both sides win, sometimes with two boxes at once.
 
-load("board.star", "BOXES", "closed", "free")
+load("board.star", "BOXES", "free")
 
 _NEIGHBOURS = [(0, 1), (0, 2), (1, 3), (2, 3)]
 
@@ -12,10 +12,15 @@ def plan_game(chance):
     }
 
 def choose_line(lines, plan, chance):
+    lacking = [sides - lines for sides in BOXES]
+    closing = [sides for sides in lacking if len(sides) < 2]
+
     def worth(line):
-        boxes = len(closed(lines | set([line])))
+        boxes = len([sides for sides in closing if not sides or line in sides])
         if boxes:
             return 1 + boxes if boxes >= plan["takes"] else -1
         return 1 if line in plan["wanted"] and plan["takes"] > 1 else 0
 
-    return max(chance.shuffled(free(lines)), key = worth)
+    choices = chance.shuffled(free(lines))
+    worths = [worth(line) for line in choices]
+    return choices[worths.index(max(worths))]

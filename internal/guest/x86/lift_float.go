@@ -51,6 +51,6 @@ func (l *lifter) float() {
 
 // floatEfforts has the operations that take far longer than the rest in software, roughly in proportion.
 var floatEfforts = map[string]uint64{
-	"fsqrt": 15, "fprem": 15,
-	"fsin": 120, "fcos": 120, "fsincos": 240, "fptan": 240, "fpatan": 240, "f2xm1": 120, "fyl2x": 120,
+	"fprem": 15,
+	"fsin":  120, "fcos": 120, "fsincos": 240, "fptan": 240, "fpatan": 240, "f2xm1": 120, "fyl2x": 120,
 }

@@ -2,7 +2,7 @@ package x87
 
 import (
 	"cmp"
-	"math/big"
+	"math"
 	"math/bits"
 )
 
@@ -123,15 +123,28 @@ func (u *FPU) squareRoot(x Float) Float {
 		return u.convert(x, extended)
 	}
 	u.noteDenormals(x, x)
-	square := new(big.Int).SetUint64(x.mantissa)
-	square.Lsh(square, uint(191+x.exponent&1))
-	root := new(big.Int).Sqrt(square)
-	w := wide{low: root.Uint64()}
-	if square.Cmp(new(big.Int).Mul(root, root)) != 0 {
-		w.low |= 1
+	root := wide{x.mantissa, 0}.shiftedRight(1 - x.exponent&1).squareRoot()
+	return u.round(false, root, x.exponent>>1, u.working())
+}
+
+// squareRoot takes a number of at least 127 bits. The root's fraction says only how it lies to 0 and to a half.
+func (w wide) squareRoot() wide {
+	// Newton's method comes down to the whole part from any guess above it. A double gives the first 50 bits.
+	guess := min(uint64(math.Sqrt(float64(w.high))*(1<<20))+2, 1<<52-1)
+	for root := guess<<12 | 0xfff; ; {
+		high, low := bits.Mul64(root, root)
+		restLow, borrow := bits.Sub64(w.low, low, 0)
+		restHigh, tooGreat := bits.Sub64(w.high, high, borrow)
+		switch {
+		case tooGreat != 0:
+			quotient, _ := bits.Div64(w.high, w.low, root)
+			root = quotient + (root-quotient)/2
+		case restHigh != 0 || restLow > root:
+			return wide{root, topBit | 1}
+		default:
+			return wide{root, min(restLow, 1)}
+		}
 	}
-	w.high = root.Rsh(root, 64).Uint64()
-	return u.round(false, w, x.exponent>>1, u.working())
 }
 
 // compare returns the condition bits for x against y. A quiet comparison accepts a quiet NaN.

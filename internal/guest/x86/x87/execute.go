@@ -116,7 +116,11 @@ func prepareNumeric(inst isa.Instruction) Operation {
 		return Operation{Run: func(u *FPU, _ []byte) { u.trigonometric(results) }}
 	}
 	if exact := constants[inst.Op]; exact != nil {
-		return Operation{Run: func(u *FPU, _ []byte) { u.Push((&FPU{Control: u.Control}).fromBig(exact())) }}
+		var rounded [towardZero + 1]Float
+		for mode := range rounded {
+			rounded[mode] = (&FPU{Control: uint16(mode) << modeShift}).fromBig(exact())
+		}
+		return Operation{Run: func(u *FPU, _ []byte) { u.Push(rounded[u.mode()]) }}
 	}
 	m := parseMnemonic(inst.Op)
 	op := m.prepare(inst.Args)

@@ -18,12 +18,17 @@ const (
 )
 
 // Float is an 80-bit number, unpacked. The zero value is +0.
+// Go keeps a struct in registers only if it has at most four fields.
 type Float struct {
-	mantissa uint64 // of a finite number, with its top bit set
-	exponent int32  // of that bit
+	digits
 	class    class
 	negative bool
 	denormal bool // as it was stored
+}
+
+type digits struct {
+	mantissa uint64 // of a finite number, with its top bit set
+	exponent int32  // of that bit
 }
 
 const (
@@ -32,7 +37,7 @@ const (
 )
 
 // indefinite is the result of an invalid operation.
-var indefinite = Float{class: notANumber, negative: true, mantissa: topBit | quietBit}
+var indefinite = Float{class: notANumber, negative: true, digits: digits{mantissa: topBit | quietBit}}
 
 // format is a way to store a number.
 type format struct {
@@ -54,7 +59,7 @@ func scaled(negative bool, magnitude uint64, scale int32) Float {
 		return Float{negative: negative}
 	}
 	shift := bits.LeadingZeros64(magnitude)
-	return Float{class: finite, negative: negative, mantissa: magnitude << shift, exponent: scale + 63 - int32(shift)}
+	return Float{class: finite, negative: negative, digits: digits{magnitude << shift, scale + 63 - int32(shift)}}
 }
 
 // FromInteger converts exactly.
@@ -131,7 +136,7 @@ func unpack(data []byte) Float {
 	negative := data[len(data)-1] >= 0x80
 	switch {
 	case field != 0 && mantissa < topBit:
-		return Float{class: notANumber, negative: true, mantissa: topBit} // no processor since the 287 accepts these
+		return Float{class: notANumber, negative: true, digits: digits{mantissa: topBit}} // no processor since the 287 accepts these
 	case field <= 2*form.maxExponent:
 		f := scaled(negative, mantissa, max(field, 1)-form.maxExponent-63)
 		f.denormal = field == 0 && mantissa != 0
@@ -139,7 +144,7 @@ func unpack(data []byte) Float {
 	case mantissa == topBit:
 		return Float{class: infinite, negative: negative}
 	default:
-		return Float{class: notANumber, negative: negative, mantissa: mantissa}
+		return Float{class: notANumber, negative: negative, digits: digits{mantissa: mantissa}}
 	}
 }
 

@@ -13,7 +13,9 @@ const (
 	towardZero
 )
 
-func (u *FPU) mode() uint16 { return u.Control >> 10 & 3 }
+const modeShift = 10
+
+func (u *FPU) mode() uint16 { return u.Control >> modeShift & 3 }
 
 // working is the format that arithmetic rounds to.
 func (u *FPU) working() format {

@@ -96,6 +96,8 @@ func (c *compiler) op(v ir.Value) {
 		in.op, in.imm = putTable, op.Imm
 	case ir.Log:
 		in.op, in.imm = logAccess, op.Imm
+	case ir.Heat:
+		in.op, in.imm = heat, op.Imm
 	case ir.Leave:
 		if op.Args[0] == ir.None {
 			c.leave(op.Exit)

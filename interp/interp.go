@@ -64,6 +64,7 @@ const (
 	getTable
 	putTable
 	logAccess
+	heat
 
 	jumpIfEqual
 	jumpIfBelow

@@ -80,6 +80,10 @@ func (c *code) Run() *ir.Exit {
 			c.state.Table[in.imm] = a
 		case logAccess:
 			c.state.Log[(s[in.b]+in.imm)/ir.LogRecordBytes] = timing.Record{Address: a, Port: s[in.c], Context: c.state.Row}
+		case heat:
+			if a < in.imm {
+				c.state.Heat[a]++
+			}
 
 		case jumpIfEqual:
 			if in.equal(a, s[in.b]) != 0 {

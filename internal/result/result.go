@@ -138,7 +138,7 @@ type Screen struct {
 
 	Picture   *image.RGBA
 	Writes    []uint32 // how often each pixel was written, if that was measured
-	WritesCut bool     // the count stopped at its limit
+	WritesCut bool     // always false: every write is counted
 }
 
 // Listed is one instruction, or one statement's data, in a listing.

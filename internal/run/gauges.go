@@ -6,16 +6,14 @@ import (
 	"perf/internal/core/ir"
 	"perf/internal/guest"
 	"perf/internal/result"
-	"perf/internal/sys/limits"
 )
 
 // gauges measure what is not a count of instructions: the stack's depth, and the screen.
 type gauges struct {
-	system    *guest.System
-	top       uint32 // the stack pointer when the run in hand started
-	deepest   uint32
-	writes    []uint32
-	writesCut bool
+	system  *guest.System
+	top     uint32 // the stack pointer when the run in hand started
+	deepest uint32
+	writes  []uint32
 }
 
 // lowestStack is a register that no guest has. Like the fuel, it is kept up by ordinary IR.
@@ -26,25 +24,8 @@ func (g *gauges) install(instruments Instruments) {
 		g.system.Decorate(g)
 	}
 	if display := g.system.Display; display != nil && !display.Assumed && instruments.Detailed {
-		g.countWrites(display)
+		g.writes = g.system.CountStores(display.Address, display.Width*display.Height, uint32(display.PixelBytes))
 	}
-}
-
-func (g *gauges) countWrites(display *guest.Display) {
-	g.writes = make([]uint32, display.Width*display.Height)
-	left := limits.WatchedPixels
-	var stopWatching func()
-	stopWatching = g.system.Watch(display.Address, display.Bytes(), func(address uint32, _ uint8, _ uint32) error {
-		left--
-		if left == 0 {
-			g.writesCut = true
-			stopWatching()
-		}
-		if i := int(address-display.Address) / display.PixelBytes; i < len(g.writes) {
-			g.writes[i]++
-		}
-		return nil
-	})
 }
 
 func (*gauges) Before(*ir.Builder, ir.Key) {}
@@ -81,7 +62,7 @@ func (g *gauges) record(r *result.Result) {
 		if !display.Assumed {
 			r.ScreenSHA256 = display.Hash(pixels)
 		}
-		r.Screen = &result.Screen{Picture: display.Picture(pixels), Writes: slices.Clone(g.writes), WritesCut: g.writesCut}
+		r.Screen = &result.Screen{Picture: display.Picture(pixels), Writes: slices.Clone(g.writes)}
 		r.Screen.Zoom = display.Zoom
 	}
 }

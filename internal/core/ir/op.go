@@ -50,6 +50,7 @@ const (
 	GetTable // word Imm of the machine's table
 	PutTable // a, into that word
 	Log      // only in a Region: a record of address a and port c, at b+Imm bytes into the machine's log
+	Heat     // only in a Region: one more store to cell a, if that is below Imm
 
 	Overwrite // only in the JIT: a Store to a place that its block has already stored to, which needs no check
 
@@ -119,6 +120,7 @@ var codeTable = [codes]struct {
 	GetTable:      {name: "gettable"},
 	PutTable:      {"puttable", 1, false},
 	Log:           {"log", 3, false},
+	Heat:          {"heat", 1, false},
 	Overwrite:     {"overwrite", 2, false},
 	Put:           {"put", 1, false},
 	Invoke:        {name: "invoke"},

@@ -12,7 +12,7 @@ func (in *Instruction) Verify() error {
 		err := op.verify(func(arg Value) bool { return int(arg) < v })
 		switch {
 		case err != nil:
-		case op.Code == Leave || op.Code == Log:
+		case op.Code == Leave || op.Code == Log || op.Code == Heat:
 			err = errors.New("it belongs in a region")
 		case op.Code == Put && Reg(op.Imm) == Fuel:
 			err = errors.New("a lifter may not write the fuel")

@@ -119,8 +119,15 @@ func (m *Memory) Decode(data []byte) uint32 {
 
 // Encode fills up to four bytes with a number, in the guest's byte order.
 func (m *Memory) Encode(data []byte, value uint32) {
-	for i := range data {
-		data[i] = byte(value >> m.shift(i, len(data)))
+	switch {
+	case len(data) == 4 && m.bigEndian:
+		binary.BigEndian.PutUint32(data, value)
+	case len(data) == 4:
+		binary.LittleEndian.PutUint32(data, value)
+	default:
+		for i := range data {
+			data[i] = byte(value >> m.shift(i, len(data)))
+		}
 	}
 }
 
@@ -198,6 +205,7 @@ func (m *Memory) store(address uint32, size uint8, value uint32, library bool) e
 		return &AccessError{Write, address, size, Forbidden, m.specials[i].refusal}
 	}
 	m.write(at, data[:size])
+	m.countStore(address)
 	m.open(at / pageSize)
 	m.open((at + uint32(size) - 1) / pageSize)
 	for _, s := range m.specials {

@@ -82,6 +82,7 @@ func (m *Machine) compile(e *entry) error {
 	engine := m.tiers[e.tier]
 	source := opt.Source{
 		Registers:   m.config.Registers,
+		Heated:      m.heated,
 		Instruction: m.compilable,
 		Targets:     func(at uint32) []uint32 { return m.targets[at] },
 		Compiled: func(at ir.Key) bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"perf/internal/core/ir"
+	"perf/internal/core/opt"
 )
 
 // Segment is a range of addresses that exist. Segments start on a multiple of 8 and do not overlap.
@@ -40,6 +41,9 @@ type Device interface {
 // Memory is the guest's flat memory, with a byte of attributes for each of its bytes.
 // An engine may read whatever lies in a window, and write there if every byte's attribute is exactly Plain.
 type Memory struct {
+	heated opt.Cells // whose stores are counted
+	heat   []uint32
+
 	arena     []byte
 	segments  []placed
 	distance  uint32 // from a byte in the arena to its attribute

@@ -27,6 +27,7 @@ type State struct {
 	Transfers [TransferSlots]Transfer
 	Frames    [limits.CallDepth]Frame
 	Counters  [counterWords]uint64
+	Heat      [heatCells]uint32
 }
 
 // The division of State.Slots.

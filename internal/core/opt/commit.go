@@ -9,6 +9,8 @@ func (f *forwarder) commit(n *node) {
 		switch op.Code {
 		case ir.Charge:
 			f.charge(n, n.Costs[op.Imm].Cause, f.values[op.Args[0]])
+		case ir.Store:
+			f.heat(f.values[op.Args[0]])
 		case ir.PutTable:
 			op.Args[0] = f.values[op.Args[0]]
 			f.effect(op)
@@ -20,6 +22,18 @@ func (f *forwarder) commit(n *node) {
 	}
 	if n.Reserve > 0 {
 		f.burn(f.constant(n.Reserve))
+	}
+}
+
+func (f *forwarder) heat(address ir.Value) {
+	cells := f.source.Heated
+	if cells.Count == 0 {
+		return
+	}
+	offset := f.binary(ir.Sub, f.binary(ir.And, address, f.constant(cells.BusMask)), f.constant(cells.Base))
+	cell := f.binary(ir.Shr, offset, f.constant(cells.Shift))
+	if fixed, ok := f.constantOf(cell); !ok || fixed < cells.Count {
+		f.effect(ir.Op{Code: ir.Heat, Imm: cells.Count, Args: ir.Args{cell}})
 	}
 }
 

@@ -25,6 +25,9 @@ var (
 type Source struct {
 	Registers []ir.Register
 
+	// Heated is the memory whose stores are counted, if any.
+	Heated Cells
+
 	// Instruction returns nil for one that must stay out of compiled code.
 	Instruction func(ir.Key) *ir.Instruction
 
@@ -33,6 +36,13 @@ type Source struct {
 
 	// Compiled reports whether a region of this shape already starts at a key, which then need not be copied.
 	Compiled func(ir.Key) bool
+}
+
+// Cells is an array in the guest's memory.
+type Cells struct {
+	Base, Count uint32
+	Shift       uint32 // from bytes to cells
+	BusMask     uint32
 }
 
 // Shape is how much an engine wants at a time.

@@ -278,6 +278,9 @@ func agreeOnRandomIR(t *testing.T, seed uint64) {
 		}
 		m.Regs[toyPointer] = toyData + 0x500
 		m.Protect(toyData+0x430, 3, "read-only")
+		if seed%3 == 0 {
+			m.CountStores(toyData+0x404, 100, 2)
+		}
 		m.Start(ir.Key{})
 		return m
 	})

@@ -28,7 +28,6 @@ const (
 	DefaultCycles       = 2_000_000_000
 	DefaultHelperCalls  = 20_000_000 // services, devices and floating point take far more time than cycles
 	DefaultPatchedRuns  = 2_000_000  // so does code that is overwritten
-	WatchedPixels       = 5_000_000  // writes counted for the heat map, each of which takes the slow path
 	CachedInstructions  = 1 << 16
 	DecodedInstructions = ProgramInstructions + 20_000 // the library runs too
 	CacheOverflows      = 8                            // after which decoding afresh would take all the time

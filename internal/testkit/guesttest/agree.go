@@ -67,6 +67,7 @@ func describe(m *machine.Machine, outcome Outcome) []string {
 	state := []string{
 		fmt.Sprintf("%s at %#x, pc %#x: %s", outcome.Status, outcome.At, m.PC().PC, outcome.Message),
 		fmt.Sprintf("%+v, output %q, callers %x", outcome.Totals, outcome.Output, m.Callers(8)),
+		fmt.Sprint("stores to the first cells: ", m.State().Heat[:128]),
 	}
 	for reg, register := range m.Config().Registers {
 		if register.Kind != ir.Time {

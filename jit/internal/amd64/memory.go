@@ -137,3 +137,10 @@ func (h *host) storable(l codegen.Location) obj.Addr {
 	}
 	return h.inRegister(l, cx)
 }
+
+func (h *host) Heat(cell codegen.Location, count uint32) {
+	index, outside := h.inRegister(cell, ax).Reg, h.NewLabel()
+	h.BranchIfAbove(index, count-1, outside)
+	h.emit(x86.AINCL, nothing, indexed(arena, index, 4, codegen.HeatAt))
+	h.Bind(outside)
+}

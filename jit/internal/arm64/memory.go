@@ -109,3 +109,14 @@ func (h *host) Log(end codegen.Location, offset uint32, address, port codegen.Lo
 	h.store(4, h.inRegister(port, z), x, offset+codegen.LogPort)
 	h.store(4, row, x, offset+codegen.LogRow)
 }
+
+func (h *host) Heat(cell codegen.Location, count uint32) {
+	index, outside := h.inRegister(cell, x), h.NewLabel()
+	h.BranchIfAbove(index, count-1, outside)
+	h.apply(arm64.AADD, y, state, shifted(index, 2))
+	word := h.reach(4, y, codegen.HeatAt)
+	h.emit(arm64.AMOVWU, word, reg(x))
+	h.apply(arm64.AADDW, x, x, imm(1))
+	h.emit(arm64.AMOVWU, reg(x), word)
+	h.Bind(outside)
+}

@@ -90,41 +90,10 @@ func (g *generator) block(block *ir.Block) *ir.Block {
 		case op.Code == ir.Leave && op.Args[0] == ir.None:
 			g.exit(a, block.Exits[op.Exit])
 			return block.Exits[op.Exit].Block
-		case op.Code == ir.Charge:
-			g.host.Count(g.region.Tallies[op.Imm].Counter, a.at[op.Args[0]])
-			a.release(op)
-			continue
-		case op.Code == ir.GetTable:
-			a.makeRoom(position)
-			g.host.Move(a.define(v, Location{}), tableWord(op.Imm))
-			a.dropIfUnused(v)
-			continue
-		case op.Code == ir.PutTable:
-			g.host.Move(tableWord(op.Imm), a.at[op.Args[0]])
-			a.release(op)
-			continue
-		case op.Code == ir.Log:
-			g.host.Log(a.at[op.Args[1]], op.Imm, a.at[op.Args[0]], a.at[op.Args[2]])
-			a.release(op)
-			continue
-		case op.Code == ir.Overwrite:
-			g.host.Store(op, a.at[op.Args[0]], a.at[op.Args[1]], nil, nil)
-			a.release(op)
-			continue
-		case op.Code.Computes():
-			a.compute(v, position)
+		case !op.MayLeave():
+			g.straight(a, v, position)
 			continue
 		}
-
-		if op.Code == ir.Load && op.Offset == 0 { // it has been checked, and cannot leave
-			a.makeRoom(position)
-			place := a.at[op.Args[0]]
-			a.release(op)
-			g.host.Load(op, a.define(v, place), place, nil, nil)
-			a.dropIfUnused(v)
-			continue
-		}
-
 		exit := block.Exits[op.Exit]
 		if op.Code == ir.Load || op.Code == ir.Locate {
 			a.makeRoom(position) // first, since the exit must see where everything is at the access
@@ -151,6 +120,39 @@ func (g *generator) block(block *ir.Block) *ir.Block {
 		a.dropIfUnused(v)
 	}
 	panic("BUG: the block has no end")
+}
+
+// straight compiles an operation that cannot leave the block.
+func (g *generator) straight(a *allocator, v ir.Value, position int) {
+	op := &a.block.Ops[v]
+	if op.Code.Computes() {
+		a.compute(v, position)
+		return
+	}
+	if op.Code == ir.Load || op.Code == ir.GetTable {
+		a.makeRoom(position)
+	}
+	args := a.operands(op)
+	a.release(op)
+	switch op.Code {
+	case ir.Load: // it has been checked
+		g.host.Load(op, a.define(v, args[0]), args[0], nil, nil)
+	case ir.Overwrite:
+		g.host.Store(op, args[0], args[1], nil, nil)
+	case ir.Charge:
+		g.host.Count(g.region.Tallies[op.Imm].Counter, args[0])
+	case ir.GetTable:
+		g.host.Move(a.define(v, Location{}), tableWord(op.Imm))
+	case ir.PutTable:
+		g.host.Move(tableWord(op.Imm), args[0])
+	case ir.Log:
+		g.host.Log(args[1], op.Imm, args[0], args[2])
+	case ir.Heat:
+		g.host.Heat(args[0], op.Imm)
+	default:
+		panic("BUG: no code for " + op.Code.String())
+	}
+	a.dropIfUnused(v)
 }
 
 func (g *generator) branch(op *ir.Op, exit *ir.Exit, x, y Location, away Label) {

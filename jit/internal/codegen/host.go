@@ -74,6 +74,9 @@ type Host interface {
 	// Log writes a record of an access, and of the current row, at end+offset bytes into State.Log.
 	Log(end Location, offset uint32, address, port Location)
 
+	// Heat adds 1 to a cell of State.Heat, if it is below count.
+	Heat(cell Location, count uint32)
+
 	// Link follows an exit to a known address through State.Links, and Transfer any other through State.Transfers.
 	// They change nothing until they know that they can go, and otherwise give up. Only the fuel is in a register by then.
 	Link(exit *ir.Exit, giveUp Label)

@@ -17,6 +17,7 @@ const (
 	DepthAt     = uint32(unsafe.Offsetof(machine.State{}.Depth))
 	CountersAt  = uint32(unsafe.Offsetof(machine.State{}.Counters))
 	FunctionAt  = CountersAt + 4 // the upper half of a row's first word
+	HeatAt      = uint32(unsafe.Offsetof(machine.State{}.Heat))
 	LinksAt     = uint32(unsafe.Offsetof(machine.State{}.Links))
 	TransfersAt = uint32(unsafe.Offsetof(machine.State{}.Transfers))
 

@@ -13,10 +13,10 @@ import (
 	"perf/internal/testkit"
 )
 
-// usage runs perf, and returns its milliseconds of processor time and its most memory in MiB, as Linux counts it.
-func usage(b *testing.B, perf string, arguments ...string) (milliseconds, mebibytes float64) {
+// usage runs a command in a folder of its own, and returns its milliseconds of processor time and its most memory in MiB, as Linux counts it.
+func usage(b *testing.B, words ...string) (milliseconds, mebibytes float64) {
 	b.Helper()
-	command := exec.CommandContext(b.Context(), perf, append([]string{"run"}, arguments...)...)
+	command := exec.CommandContext(b.Context(), words[0], words[1:]...)
 	command.Dir = b.TempDir()
 	must(b, command.Run())
 	used, _ := command.ProcessState.SysUsage().(*syscall.Rusage)
@@ -46,7 +46,7 @@ func BenchmarkScale(b *testing.B) {
 		b.Run(run.name, func(b *testing.B) {
 			var times, sizes []float64
 			for b.Loop() {
-				milliseconds, mebibytes := usage(b, perf, run.arguments...)
+				milliseconds, mebibytes := usage(b, append([]string{perf, "run"}, run.arguments...)...)
 				times, sizes = append(times, milliseconds), append(sizes, mebibytes)
 			}
 			b.ReportMetric(0, "ns/op")

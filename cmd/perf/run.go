@@ -44,7 +44,7 @@ func runCommand() *cobra.Command {
 			if err := refuseOverwriting(flags.inputs(files), report, json, pprof, callgrind, screen); err != nil {
 				return err
 			}
-			instruments := run.Instruments{Detailed: report != "", Check: check}
+			instruments := run.Instruments{Detailed: report != "", Check: check, Picture: screen != ""}
 			if traceLines > 0 {
 				instruments.Trace, instruments.TraceLines = terminal.Beside(os.Stderr), int(traceLines)
 			}

@@ -10,16 +10,18 @@ import (
 
 // gauges measure what is not a count of instructions: the stack's depth, and the screen.
 type gauges struct {
-	system  *guest.System
-	top     uint32 // the stack pointer when the run in hand started
-	deepest uint32
-	writes  []uint32
+	system     *guest.System
+	top        uint32 // the stack pointer when the run in hand started
+	assumedToo bool   // keep a display that is only assumed
+	deepest    uint32
+	writes     []uint32
 }
 
 // lowestStack is a register that no guest has. Like the fuel, it is kept up by ordinary IR.
 const lowestStack = ir.Fuel - 1
 
 func (g *gauges) install(instruments Instruments) {
+	g.assumedToo = instruments.Picture
 	if instruments.Stack || instruments.Detailed && g.system.Convention.KeepsStack {
 		g.system.Decorate(g)
 	}
@@ -57,7 +59,7 @@ func (m *Machine) StackDepth() uint64 {
 
 func (g *gauges) record(r *result.Result) {
 	r.StackBytes = int(g.deepest)
-	if display := g.system.Display; display != nil {
+	if display := g.system.Display; display != nil && (!display.Assumed || g.assumedToo) {
 		pixels := g.system.Pixels()
 		if !display.Assumed {
 			r.ScreenSHA256 = display.Hash(pixels)

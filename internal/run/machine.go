@@ -29,6 +29,9 @@ type Instruments struct {
 	// Stack measures how deep the stack gets, even under a convention that leaves the stack to the program.
 	Stack bool
 
+	// Picture keeps the display even if the program has given no sign of using one. That takes a few milliseconds.
+	Picture bool
+
 	// Detailed measures what only a report shows: the stack's depth, the writes to each pixel, and why and where a cache misses.
 	Detailed bool
 }

@@ -165,7 +165,7 @@ func (a *allocator) divide(v ir.Value, position int) {
 			results[i] = ir.Value(found)
 			a.makeRoom(position)
 			a.define(results[i], Location{})
-			a.lastUse[found] = int32(position) // or making room for the second could spill the first
+			a.lastUse[found] = max(a.lastUse[found], int32(position)) // or making room for the second could spill the first
 		}
 	}
 	a.host.Divide(a.at[results[0]], a.at[results[1]], a.at[op.Args[0]], a.at[op.Args[1]], a.at[op.Args[2]])

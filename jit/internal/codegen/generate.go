@@ -87,6 +87,9 @@ func (g *generator) block(block *ir.Block) *ir.Block {
 	for position, v := range block.Order {
 		op := &block.Ops[v]
 		switch {
+		case op.Code == ir.Leave && op.Args[0] == ir.None && block.Exits[op.Exit].Guesses != nil:
+			g.host.Jump(g.sideExit(a, block.Exits[op.Exit])) // every guess was wrong, which is seldom
+			return nil
 		case op.Code == ir.Leave && op.Args[0] == ir.None:
 			g.exit(a, block.Exits[op.Exit])
 			return block.Exits[op.Exit].Block

@@ -24,7 +24,7 @@ import (
 	"perf/internal/tool/job"
 )
 
-// NoLimit, as a request's MaxCycles, lets a program run until it ends or the context does.
+// NoLimit is the MaxCycles that lets a program run until it ends or the context does.
 const NoLimit = math.MaxUint64
 
 // Request is a program and how to run it. Only Files is required.

@@ -114,7 +114,7 @@ func (b *builder) addCount(in *Instruction, count *machine.Count, context *Conte
 		b.addSpent(in, spent)
 	}
 	answerable(in, context).Misses.Add(count.Misses)
-	in.pipelining.add(count)
+	in.addIssues(count)
 	if count.Predicted == 0 {
 		return
 	}

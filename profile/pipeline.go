@@ -55,7 +55,7 @@ type pipelining struct {
 	targets  map[uint32]uint64 // of its jumps and calls
 }
 
-func (p *pipelining) add(count *machine.Count) {
+func (p *pipelining) addIssues(count *machine.Count) {
 	for _, v := range count.Variants {
 		i := slices.IndexFunc(p.variants, func(known machine.Variant) bool { return known.Mode == v.Mode })
 		if i < 0 {

@@ -114,13 +114,14 @@ func (c *compiler) both(left, right func()) {
 }
 
 func (c *compiler) expression(depth int, variables []int) {
-	if depth == 0 && c.random.IntN(4) == 0 {
-		c.linef(c.constant, c.random.IntN(4096))
-	} else if depth == 0 {
-		c.linef(c.load, variables[c.random.IntN(len(variables))])
-	} else {
+	switch {
+	case depth > 0:
 		c.both(func() { c.expression(depth-1, variables) }, func() { c.expression(c.random.IntN(depth), variables) })
 		c.line(c.operators[c.random.IntN(len(c.operators))])
+	case c.random.IntN(4) == 0:
+		c.linef(c.constant, c.random.IntN(4096))
+	default:
+		c.linef(c.load, variables[c.random.IntN(len(variables))])
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 // usage runs a command in a folder of its own, and returns its milliseconds of processor time and its most memory in MiB, as Linux counts it.
 func usage(b *testing.B, words ...string) (milliseconds, mebibytes float64) {
 	b.Helper()
-	command := exec.CommandContext(b.Context(), words[0], words[1:]...)
+	command := exec.CommandContext(b.Context(), words[0], words[1:]...) //nolint:gosec // whoever runs the benchmark names the baseline
 	command.Dir = b.TempDir()
 	must(b, command.Run())
 	used, _ := command.ProcessState.SysUsage().(*syscall.Rusage)

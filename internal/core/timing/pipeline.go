@@ -141,7 +141,10 @@ func (m *Model) chargeGuess(b *ir.Builder, taken bool) (ifNotTaken, ifTaken uint
 // facing forgets the results that arrive too soon to hold up the next instruction, or any after it.
 // Otherwise the first instruction of nearly every loop would have two keys.
 func (m *Model) facing(next *Op, s Scoreboard) Scoreboard {
-	harmless := func(r result) bool { return r.wait == 1 && !(m.readsEarly(next) && slices.Contains(next.Reads, r.reg)) }
+	harmless := func(r result) bool {
+		awaited := m.readsEarly(next) && slices.Contains(next.Reads, r.reg)
+		return r.wait == 1 && !awaited
+	}
 	if slices.ContainsFunc(s.results, harmless) {
 		s.results = slices.DeleteFunc(slices.Clone(s.results), harmless)
 	}

@@ -21,7 +21,7 @@ func TestSpecs(t *testing.T) {
 	for text, want := range map[string]string{
 		"mars":                            "size=128,block=16",
 		"transpose,ways=2":                "size=1024,block=32,ways=2",
-		" Size = 2KiB , BLOCK=64, ":       "size=2048,block=64",
+		" Size = 2KiB , BLOCK=64, ":       "size=2048,block=64", //nolint:gocritic // as people type it
 		"size=96,block=16,ways=3":         "size=96,block=16,ways=3",
 		"mars,ways=full,classify":         "size=128,block=16,ways=8",
 		"mars,write=through,allocate=off": "size=128,block=16,write=through,allocate=false",

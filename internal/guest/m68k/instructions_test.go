@@ -38,7 +38,7 @@ func TestInstructionsAgainstTheManual(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		tested[in.opcode.bits] = true
+		tested[in.bits] = true
 	}
 	for _, op := range opcodes {
 		if !tested[op.bits] {

@@ -23,11 +23,12 @@ func (p *processor) float(r isa.Register, f format) float64 {
 	return f.Decode(p.m.Regs[r], p.m.Regs[r+1])
 }
 
-func (p *processor) setFloat(r isa.Register, f format, x float64) {
+// returnFloat leaves a service's result in $f0.
+func (p *processor) returnFloat(f format, x float64) {
 	bits := f.Encode(x)
-	p.m.Regs[r] = uint32(bits)
+	p.m.Regs[f0] = uint32(bits)
 	if f == double {
-		p.m.Regs[r+1] = uint32(bits >> 32)
+		p.m.Regs[f0+1] = uint32(bits >> 32)
 	}
 }
 

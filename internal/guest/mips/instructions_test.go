@@ -12,7 +12,7 @@ func TestInstructionsAgainstTheManual(t *testing.T) {
 	manual := guesttest.Table{
 		Guest: Guest{},
 		Frame: ".data\nm: .space 64\n.text\nhere: CODE\nnext: nop\naway: nop\n",
-		Flags: []string{strings.TrimPrefix(isa.Register(isa.Flag0).String(), "$")},
+		Flags: []string{strings.TrimPrefix(isa.Flag0.String(), "$")},
 		Start: "s0=m",
 	}
 	tested := map[string]bool{}

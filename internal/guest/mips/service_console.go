@@ -107,7 +107,7 @@ func readFloat(f format) service {
 		if !ok && !p.spim {
 			return serviceErrorf("service %d reads one number from a line, and the input was %.40q", p.m.Regs[isa.V0], line)
 		}
-		p.setFloat(f0, f, value)
+		p.returnFloat(f, value)
 		return nil
 	}
 }

@@ -93,7 +93,8 @@ func (p *processor) answerInteger(line string) (int32, error) {
 func answerFloat(f format) answer {
 	return func(p *processor, line string) (int32, error) {
 		value, ok := java.ParseFloat(line, widthOf(f))
-		if p.setFloat(f0, f, value); !ok {
+		p.returnFloat(f, value)
+		if !ok {
 			return unparsable, nil
 		}
 		return answered, nil

@@ -31,9 +31,9 @@ func drawing(draw func(p *processor, r *javarand.Random, a1 uint32)) service {
 func (*processor) setSeed(r *javarand.Random, seed uint32)    { *r = javarand.New(int64(int32(seed))) }
 func (p *processor) drawInteger(r *javarand.Random, _ uint32) { p.m.Regs[isa.A0] = uint32(r.Int()) }
 func (p *processor) drawSingle(r *javarand.Random, _ uint32) {
-	p.setFloat(f0, single, float64(r.Float()))
+	p.returnFloat(single, float64(r.Float()))
 }
-func (p *processor) drawDouble(r *javarand.Random, _ uint32) { p.setFloat(f0, double, r.Double()) }
+func (p *processor) drawDouble(r *javarand.Random, _ uint32) { p.returnFloat(double, r.Double()) }
 
 func (p *processor) drawBelow(number, bound, _ uint32) error {
 	if int32(bound) < 1 {

@@ -3,9 +3,11 @@ package engine_test
 import (
 	"cmp"
 	"errors"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
@@ -20,6 +22,7 @@ type randomGuest struct {
 	seed   uint64
 	length uint32
 	words  int // how many registers it uses, and so the pressure on the host's
+	calls  int // how much likelier its calls and returns are than usual
 }
 
 const (
@@ -78,14 +81,23 @@ func (g *randomGuest) Lift(b *ir.Builder, at ir.Key) error {
 	return err
 }
 
-func (g *randomGuest) Recover(at ir.Key, _ error) (ir.Key, error) { return ir.Key{PC: at.PC + 1}, nil }
+var errInterrupt = errors.New("an interrupt")
+
+func (g *randomGuest) Recover(at ir.Key, fault error) (ir.Key, error) {
+	if !errors.Is(fault, errInterrupt) {
+		return ir.Key{PC: at.PC + 1}, nil
+	}
+	g.Regs[toyLink] = at.PC
+	g.Regs[toyTime] = 40 - g.Regs[ir.Fuel]
+	return ir.Key{PC: uint32(g.seed) % g.length}, nil
+}
 
 func (l *randomLifter) size() uint8  { return 1 << l.IntN(3) }
 func (l *randomLifter) word() ir.Reg { return ir.Reg(toyFlags + l.IntN(l.words)) }
 func (l *randomLifter) flag() ir.Reg { return ir.Reg(l.IntN(toyFlags)) }
 
 func (l *randomLifter) statement(at ir.Key) {
-	switch size := l.size(); l.IntN(20) {
+	switch size := l.size(); l.IntN(21) {
 	case 0, 1, 2:
 		x, y := l.value(1), l.value(0)
 		for flag := range ir.Reg(1 + l.IntN(toyFlags)) {
@@ -103,6 +115,10 @@ func (l *randomLifter) statement(at ir.Key) {
 		if l.FailIf(l.And(l.truth(), l.truth()), errors.New("a fault")); at.Mode < 2 {
 			l.RetryIf(l.truth(), 2)
 		}
+	case 14:
+		// As real guests take an interrupt: once its time has come, and if it is enabled.
+		due := l.Compare(ir.NotNegative, 4, l.Clock(), l.Get(toyTime))
+		l.FailIf(l.And(due, l.truth()), errInterrupt)
 	case 7, 8, 9:
 		l.Put(l.word(), l.Load(size, 1<<l.IntN(2), l.address()))
 	case 11:
@@ -229,7 +245,11 @@ func (l *randomLifter) float(x ir.Value) ir.Value {
 
 func (l *randomLifter) transfer(at ir.Key) {
 	near := l.Const((at.PC + l.length*8 + l.Uint32N(16) - 8) % l.length)
-	switch l.IntN(40) {
+	choice := l.IntN(40)
+	if l.IntN(8) < l.calls {
+		choice = 1 + l.IntN(4)
+	}
+	switch choice {
 	case 0:
 		l.Jump(l.AndConst(l.value(1), 15))
 	case 1:
@@ -259,10 +279,18 @@ func (l *randomLifter) transfer(at ir.Key) {
 
 func agreeOnRandomIR(t *testing.T, seed uint64) {
 	t.Helper()
+	agreeOnProgram(t, seed, 7, 8000)
+}
+
+// agreeOnProgram runs one of up to 4<<scale instructions, for a few times some cycles.
+func agreeOnProgram(t *testing.T, seed uint64, scale int, cycles uint64) {
+	t.Helper()
 	random := rand.New(rand.NewPCG(seed, 0))
-	guest := randomGuest{seed: seed, length: 4 + random.Uint32N(1<<(2+random.IntN(7))), words: 2 + random.IntN(toyWords-1)}
+	guest := randomGuest{seed: seed, length: 4 + random.Uint32N(1<<(2+random.IntN(scale)))}
+	guest.words = 2 + random.IntN(toyWords-1)
+	guest.calls = random.IntN(2) * random.IntN(4)
 	bigEndian := random.IntN(2) == 0
-	guesttest.Agree(t, "", 8000+random.Uint64N(20000), func() *machine.Machine {
+	guesttest.Agree(t, "", cycles+random.Uint64N(5*cycles/2), func() *machine.Machine {
 		m, err := machine.New(machine.Config{
 			Registers: toyRegisters, BigEndian: bigEndian,
 			Segments: []machine.Segment{{Base: toyData, Size: toySize + machine.Overhang*uint32(seed%2)}, {Base: toyFar, Size: 0x100}},
@@ -293,6 +321,25 @@ func TestEnginesAgreeOnRandomIR(t *testing.T) {
 	}
 	for seed := range seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { agreeOnRandomIR(t, seed) })
+	}
+}
+
+var soak = flag.Duration("soak", 0, "run random programs on every engine for this long")
+
+// TestSoak is for after a change to the engines. Most of its programs are small, so that there can be very many.
+func TestSoak(t *testing.T) {
+	if *soak == 0 {
+		t.Skip("give -soak a time, and -timeout a longer one")
+	}
+	first := uint64(time.Now().UnixNano())
+	seed := first
+	defer func() { t.Logf("%d programs; the last had the seed %d", seed-first, seed) }()
+	for end := time.Now().Add(*soak); time.Now().Before(end); seed++ {
+		if seed%32 == 0 {
+			agreeOnRandomIR(t, seed)
+		} else {
+			agreeOnProgram(t, seed, 1, 200)
+		}
 	}
 }
 

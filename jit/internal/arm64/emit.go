@@ -68,8 +68,8 @@ func (h *host) load(size uint8, r, base int16, offset uint32) {
 	h.emit(loads[size], h.reach(size, base, offset), reg(r))
 }
 
-func (h *host) store(size uint8, r, base int16, offset uint32) {
-	h.emit(stores[size], reg(r), h.reach(size, base, offset))
+func (h *host) storeWord(r, base int16, offset uint32) {
+	h.emit(stores[4], reg(r), h.reach(4, base, offset))
 }
 
 // reach returns the operand for an aligned field at any distance from a base. Left to itself,

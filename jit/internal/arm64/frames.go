@@ -65,8 +65,8 @@ func (h *host) pushFrame(returnTo uint32, base int16, calleeRow uint32) {
 	h.emit(arm64.AMOVWU, reg(x), depth)
 	h.frameAt(x)
 	h.constant(y, returnTo)
-	h.store(4, y, z, codegen.FrameReturnAt)
-	h.store(4, row, z, codegen.FrameRowAt)
+	h.storeWord(y, z, codegen.FrameReturnAt)
+	h.storeWord(row, z, codegen.FrameRowAt)
 	h.switchRow(base, calleeRow)
 }
 

@@ -82,7 +82,7 @@ func (h *host) inRegister(l codegen.Location, scratch int16) int16 {
 // deliver moves a result from the register in which it was made.
 func (h *host) deliver(to codegen.Location, from int16) {
 	if to.InMemory() {
-		h.store(4, from, state, 4*to.N)
+		h.storeWord(from, state, 4*to.N)
 	} else if r := registerOf(to, from); r != from {
 		h.emit(arm64.AMOVWU, reg(from), reg(r))
 	}

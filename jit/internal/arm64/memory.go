@@ -105,9 +105,9 @@ func (h *host) BranchIfAbove(register int16, limit uint32, to codegen.Label) {
 func (h *host) Log(end codegen.Location, offset uint32, address, port codegen.Location) {
 	h.apply(arm64.AADD, x, state, reg(h.inRegister(end, x)))
 	offset += codegen.LogAt
-	h.store(4, h.inRegister(address, z), x, offset+codegen.LogAddress)
-	h.store(4, h.inRegister(port, z), x, offset+codegen.LogPort)
-	h.store(4, row, x, offset+codegen.LogRow)
+	h.storeWord(h.inRegister(address, z), x, offset+codegen.LogAddress)
+	h.storeWord(h.inRegister(port, z), x, offset+codegen.LogPort)
+	h.storeWord(row, x, offset+codegen.LogRow)
 }
 
 func (h *host) Heat(cell codegen.Location, count uint32) {

@@ -58,8 +58,13 @@ func (s *Statement) Append(instructions ...string) Edit {
 
 // AppendLabel returns the edit that names the place below the statement, and that name, which is new.
 func (s *Statement) AppendLabel(stem string) (Edit, string) {
-	name := s.Program.language.Layout.Local + s.Program.FreshLabel(stem)
+	name := s.LocalLabel(stem)
 	return s.Append(name + ":"), name
+}
+
+// LocalLabel returns a new name that can be defined near the statement without ending the scope of others.
+func (s *Statement) LocalLabel(stem string) string {
+	return s.Program.language.Layout.Local + s.Program.FreshLabel(stem)
 }
 
 // FreshLabel returns a name that is no part of any in the source.

@@ -10,10 +10,11 @@ import (
 type facts []ir.Bits
 
 // evaluate takes the facts before a statement to those after it. If access is given, it hears of each one, and no load is known.
-func (s *Statement) evaluate(f facts, access func(Access)) {
+// It returns what is known of the values of the last instruction.
+func (s *Statement) evaluate(f facts, access func(Access)) (values []ir.Bits) {
 	p := s.Program
 	for _, in := range s.code {
-		values := make([]ir.Bits, len(in.Ops))
+		values = make([]ir.Bits, len(in.Ops))
 		values[ir.None] = ir.Exactly(0)
 		for i, op := range in.Ops[1:] {
 			a, result := values[op.Args[0]], &values[i+1]
@@ -47,6 +48,7 @@ func (s *Statement) evaluate(f facts, access func(Access)) {
 			}
 		}
 	}
+	return values
 }
 
 func (s *Statement) factsAfter() facts {
@@ -56,9 +58,11 @@ func (s *Statement) factsAfter() facts {
 	return after
 }
 
+// findKnownBits can be run again once loops are counted, and then knows more.
 func (p *Program) findKnownBits() {
 	var work []*Statement
 	for _, s := range p.Statements {
+		s.known = nil
 		if s.Entry {
 			s.known, work = make(facts, p.count), append(work, s)
 		}
@@ -69,6 +73,9 @@ func (p *Program) findKnownBits() {
 			met := slices.Clone(after)
 			for reg, bits := range to.known {
 				met[reg] = met[reg].Meet(bits)
+			}
+			for reg, bits := range to.bounds {
+				met[reg] = bits
 			}
 			if !slices.Equal(met, to.known) {
 				to.known, work = met, append(work, to)
@@ -90,6 +97,9 @@ func (s *Statement) KnownAfter(reg ir.Reg) ir.Bits { return s.factsAfter()[reg] 
 
 // Repeats reports whether every live byte that the statement writes already has that value.
 func (s *Statement) Repeats() bool {
+	if s.copiesItself() {
+		return true
+	}
 	after, written := s.factsAfter(), s.Changes.Within(s.LiveOut)
 	for reg := range ir.Reg(len(after)) {
 		for offset := uint8(0); offset < 4 && written.Has(reg); offset++ {
@@ -100,6 +110,47 @@ func (s *Statement) Repeats() bool {
 		}
 	}
 	return true
+}
+
+// copiesItself reports whether all that is live of the statement's results is a register's own bits,
+// as after a mask that clears none of them.
+func (s *Statement) copiesItself() bool {
+	before := make(facts, s.Program.count)
+	copy(before, s.known)
+	if s.Size != 1 {
+		return false
+	}
+	ops, values := s.code[0].Ops, s.evaluate(before, nil)
+	var isOwn func(v ir.Value, put ir.Op, live uint32) bool
+	isOwn = func(v ir.Value, put ir.Op, live uint32) bool {
+		op := ops[v]
+		keeps := func(own, other ir.Value) bool {
+			ones, _ := values[other].Value()
+			changed := values[other].Most() // by an or
+			if op.Code == ir.And {
+				changed = values[own].Most() &^ ones
+			}
+			return values[other].Exact() && changed&live == 0 && isOwn(own, put, live)
+		}
+		switch op.Code {
+		case ir.Get:
+			return op.Imm == put.Imm && op.Offset == put.Offset && live&^ir.Mask(op.Size) == 0
+		case ir.ZeroExtend:
+			return values[op.Args[0]].Most()&live&^ir.Mask(op.Size) == 0 && isOwn(op.Args[0], put, live)
+		case ir.And, ir.Or, ir.Xor:
+			return keeps(op.Args[0], op.Args[1]) || keeps(op.Args[1], op.Args[0])
+		default:
+			return false
+		}
+	}
+	liveOut := ir.RegSet(s.LiveOut)
+	return !slices.ContainsFunc(ops, func(op ir.Op) bool {
+		if op.Code != ir.Put {
+			return false
+		}
+		live := liveOut.Bits(ir.Reg(op.Imm)) >> (8 * (op.Offset % 4)) & ir.Mask(op.Size)
+		return live != 0 && !isOwn(op.Args[0], op, live)
+	})
 }
 
 // StackChange returns the constant that the statement adds to the stack pointer, or 0.

@@ -57,6 +57,13 @@ type Loop struct {
 
 	// Preheader is the statement outside that leads in, by going on to Head or by jumping, and Start is where it leads.
 	Preheader, Start *Statement
+
+	// Passes is how often the loop goes round unless it is left early, or 0 if that is not known.
+	// Control is then the statements that count and decide that. The last is Foot.
+	Passes  int
+	Control Span
+
+	inputs Set // what Control starts each pass from
 }
 
 func (p *Program) findLoops() {

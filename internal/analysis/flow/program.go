@@ -93,6 +93,7 @@ type Statement struct {
 	returnsTo []*Statement // the calls that a return may end
 	leaves    bool         // a return may go to the host
 	known     facts
+	bounds    map[ir.Reg]ir.Bits // what holds here of a loop's counter, on every pass
 }
 
 // Access is a load or a store.
@@ -134,6 +135,9 @@ func Analyse(g guest.Guest, system *guest.System, language *Language, src *sourc
 	p.findLiveness()
 	p.findKnownBits()
 	p.findLoops()
+	if p.countLoops() {
+		p.findKnownBits()
+	}
 	return p
 }
 

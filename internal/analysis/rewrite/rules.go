@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"perf/internal/analysis/flow"
+	"perf/internal/core/ir"
 	"perf/internal/guest"
 )
 
@@ -20,7 +21,13 @@ type Proposal struct {
 
 	// Last says that other rewrites should be tried first, since this one could stand in their way.
 	Last bool
+
+	// Otherwise is a more modest rewrite, in case this one is refused.
+	Otherwise *Proposal
 }
+
+// Needless names the rule that drops an instruction which does nothing.
+const Needless = "needless"
 
 // Rule is one kind of rewrite.
 type Rule struct {
@@ -68,17 +75,26 @@ type Rules struct {
 
 	// Copies returns the operands of a move between registers.
 	Copies func(s *flow.Statement) (to, from string)
+
+	// Advance returns the instructions that add another constant to the register of a step, which adds one; or nil.
+	Advance func(step *flow.Statement, by int32) []string
+
+	// Displace returns a load or a store as it would be if a register of its address were greater by so much; or "".
+	Displace func(access *flow.Statement, reg ir.Reg, by int32) string
+
+	// Recount, if set, returns the instruction after which a branch that also counts makes so many passes; or "".
+	Recount func(foot *flow.Statement, passes int) string
 }
 
 var (
 	firstRules = []Rule{
-		{"needless", needless},
+		{Needless, needless},
 		{"needless-compare", needlessCompare},
 		{"needless-save", needlessSave},
 		{"needless-move", needlessMove},
 		{"hoist", hoist},
 	}
-	lastRules = []Rule{{"jump-to-jump", jumpToJump}, {"branch-over-jump", branchOverJump}, {"test-at-foot", testAtFoot}}
+	lastRules = []Rule{{"jump-to-jump", jumpToJump}, {"branch-over-jump", branchOverJump}, {"test-at-foot", testAtFoot}, {"unroll", unroll}}
 )
 
 // Propose returns every rewrite of a statement, the more sweeping first.
@@ -88,7 +104,7 @@ func (g *Rules) Propose(s *flow.Statement) []*Proposal {
 	}
 	var proposals []*Proposal
 	for _, r := range slices.Concat(firstRules, g.Own, lastRules) {
-		if proposal := r.try(g, s); proposal != nil {
+		for proposal := r.try(g, s); proposal != nil; proposal = proposal.Otherwise {
 			proposal.Rule, proposal.At = r.name, s
 			proposal.Why = s.Spell(proposal.Why)
 			proposal.Assumes = s.Spell(proposal.Assumes)

@@ -57,6 +57,10 @@ var examples = map[string][]example{
 		{"addq", "addi.w #8,%d0", "addq.w #8,%d0", "#8", "#9", false},
 		{"lea", "move.l %d0,%a0~suba.l #100,%a0~move.l %a0,%d0", "lea -100(%a0),%a0", "#100", "#100000", false},
 		{"word-for-long", "move.l %d0,%d1~add.l %d0,%d1~move.w %d1,%d0", "add.w %d0,%d1", "move.w", "move.l", false},
+		{"needless", "andi.w #65535,%d0~addq.l #1,%d0", "f:~addq", "#65535", "#32767", false},
+		{"word-compare", "moveq #0,%d1~l: add.l %d1,%d0~addq.l #1,%d1~cmp.l #26,%d1~blt l", "cmp.w #26,%d1", "moveq #0,%d1", "move.l %d0,%d1", false},
+		{"unroll", "lea -16(%sp),%a0~moveq #3,%d1~l: move.w %d0,(%a0)~addq.l #2,%a0~dbra %d1,l~add.w -4(%a0),%d0",
+			"move.w #0,%d1~l: move.w %d0,(%a0)~move.w %d0,2(%a0)", "%d0,(%a0)", "%d1,(%a0)", true},
 		{"short-branch", "tst.l %d0~beq g~nop", "beq.s g", "nop", ".rept 70~nop~.endr", false},
 	},
 	"mips": {
@@ -73,6 +77,7 @@ var examples = map[string][]example{
 		{"pseudo-constant", "li $v0,0~l: lw $t0,v~addu $v0,$v0,$t0~blt $v0,$a0,l", "lw $t0,0($t9)", "lw $t0,v", "addiu $t0,$a0,1", false},
 		{"pseudo-constant", "li $t1,4~l: sw $a0,v($t1)~addiu $t1,$t1,-4~bgez $t1,l~lw $v0,v", "addu $t8,$t9,$t1~sw $a0,0($t8)", "bgez $t1,l", "bgez $t1,e~e:", false},
 		{"reciprocal", "li $t0,10~div $a0,$t0~mflo $v0", "li $t9,0xcccccccd", "mflo $v0", "mflo $v0~nop~mfhi $v0", true},
+		{"unroll", "la $t0,v~addiu $t1,$t0,16~l: sw $a0,($t0)~addiu $t0,$t0,4~bne $t0,$t1,l~lw $v0,v+8", "sw $a0,12($t0)~addiu $t0,$t0,16", "sw $a0", "sw $t0", true},
 		{"fill-stall", "lw $t0,v~addu $v0,$t0,$a0~addiu $a1,$a1,1", "addiu $a1,$a1,1~addu $v0", "$a1,$a1,1", "$a0,$a1,1", false},
 	},
 	"lc3": {
@@ -86,8 +91,9 @@ var examples = map[string][]example{
 		{"test-at-foot", "LD R1,K~L ADD R1,R1,#-1~BRz E~ADD R0,R0,R1~BRnzp L~E", "BRnp again", "BRnzp", "BRp", false},
 		{"indirect", "LD R2,K~L STI R2,P~ADD R2,R2,#-1~BRp L~LD R0,V", "STR R2,R5,#0", "STI R2,P", "STI R2,P~LEA R1,S~ST R1,P", false},
 		{"multiply", "ADD R1,R0,#0~LD R2,M~L ADD R0,R0,R1~ADD R2,R2,#-1~BRp L", "ADD R0,R0,R2", "R0,R0,R1", "R0,R0,R2", true},
-		{"unroll", "LD R2,K~L ADD R0,R0,R0~ADD R2,R2,#-1~BRp L", "ADD R2,R2,#-4", "R2,K", "R2,M", true},
+		{"unroll", "LD R2,K~L ADD R0,R0,R0~ADD R2,R2,#-1~BRp L", "ADD R2,R2,#-12", "R2,K", "R2,M", true},
 		{"unroll", "LD R2,K~L ADD R0,R0,R0~BRzp C~ADD R0,R0,#1~C ADD R2,R2,#-1~BRp L~E", "BRzp SKIP_3A~ADD R0,R0,#1~SKIP_3A", "BRzp C", "BRzp E", true},
+		{"unroll", "LD R2,K~LEA R1,S~L ADD R1,R1,#1~STR R0,R1,#8~ADD R2,R2,#-1~BRp L~LDR R0,R1,#1", "STR R0,R1,#19~ADD R1,R1,#12~STR R0,R1,#8", "R0,R1,#8", "R2,R1,#8", true},
 	},
 	"x86": {
 		{"needless", "mov ebx,1~inc eax", "PROC~inc", "inc eax", "add al,bl", false},
@@ -101,6 +107,7 @@ var examples = map[string][]example{
 		{"divide", "mov bl,4~idiv bl", "mov ah,al~and ah,3~shr al,2", "bl,4", "bl,al", true},
 		{"multiply", "imul eax,10", "lea eax,[eax+eax*4]~shl eax,1", "10", "10~adc eax,0", false},
 		{"loop", "mov ecx,3~l: add eax,ecx~loop l", "dec ecx~jnz l", "loop l", "loop l~setz al", false},
+		{"unroll", "mov esi,0~l: add al,BYTE PTR v[esi]~inc esi~cmp esi,4~jb l", "add al,BYTE PTR v[esi+3]~add esi,4", "al,BYTE PTR v[esi]", "eax,esi", true},
 		{"pushad", "pushad~mov ebx,1~add v,ebx~popad", "push ebx~mov ebx,1~add v,ebx~pop ebx", "mov ebx,1", "mov [esp+28],ebx", false},
 		{"variable-in-register", "mov ecx,5~l: add v,ecx~loop l~mov eax,v", "add ebx,ecx~loop l~mov v,ebx", "mov ecx,5", "mov esi,OFFSET v~mov ecx,5", false},
 	},

@@ -120,7 +120,7 @@ func (a *advisor) improve(ctx context.Context, advice *result.Advice) error {
 			return err
 		}
 		for kept = false; !kept && len(rewrites) > 0; rewrites = rewrites[1:] {
-			if a.tried >= budget || ctx.Err() != nil {
+			if a.tried >= budget && !a.text.isCleanUp(rewrites[0]) || ctx.Err() != nil {
 				advice.Notes = append(advice.Notes, fmt.Sprintf("It stopped after %d trials, so there may be more to gain.", a.tried))
 				return nil
 			}
@@ -133,6 +133,7 @@ func (a *advisor) improve(ctx context.Context, advice *result.Advice) error {
 }
 
 // propose returns the untried rewrites of the best program so far, those of the most expensive lines first.
+// Before them all comes dropping what earlier rewrites added and nothing needs, which no budget cuts short.
 func (a *advisor) propose() (proposals []*rewrite.Proposal, err error) {
 	_, assembly, err := a.jobFor(a.text).Assemble()
 	if err != nil {
@@ -151,6 +152,9 @@ func (a *advisor) propose() (proposals []*rewrite.Proposal, err error) {
 	for _, s := range flow.Analyse(assembly.Guest, system, &rules.Language, assembly.Sources[0], a.best.Profile).Statements {
 		if s.Cycles > a.negligible() {
 			proposals = append(proposals, rules.Propose(s)...)
+		} else if s.Line > 0 && a.text[s.Line-1].added {
+			isOther := func(r *rewrite.Proposal) bool { return !a.text.isCleanUp(r) }
+			proposals = append(proposals, slices.DeleteFunc(rules.Propose(s), isOther)...)
 		}
 	}
 	proposals = slices.DeleteFunc(proposals, func(r *rewrite.Proposal) bool { return a.refused[a.text.key(r)] })
@@ -160,7 +164,10 @@ func (a *advisor) propose() (proposals []*rewrite.Proposal, err error) {
 		}
 	}
 	slices.SortStableFunc(proposals, func(x, y *rewrite.Proposal) int {
-		return cmp.Or(cmp.Compare(ir.Bit(x.Last), ir.Bit(y.Last)), cmp.Compare(y.At.Cycles, x.At.Cycles))
+		return cmp.Or(
+			cmp.Compare(ir.Bit(a.text.isCleanUp(y)), ir.Bit(a.text.isCleanUp(x))),
+			cmp.Compare(ir.Bit(x.Last), ir.Bit(y.Last)),
+			cmp.Compare(y.At.Cycles, x.At.Cycles))
 	})
 	return proposals, nil
 }
@@ -179,7 +186,12 @@ func (a *advisor) try(ctx context.Context, proposal *rewrite.Proposal) (kept boo
 		return false, err
 	}
 	before, after := costOf(a.best), costOf(r)
-	if kept = behavesAlike(a.original, r) && after.All()+a.negligible() < before.All() && after.Metric <= before.Metric; kept {
+	worthwhile := after.All()+a.negligible() < before.All()
+	if a.text.isCleanUp(proposal) {
+		worthwhile = after.All() <= before.All()
+	}
+	kept = worthwhile && behavesAlike(a.original, r) && after.Metric <= before.Metric
+	if kept {
 		a.changes = a.text.record(a.changes, proposal, a.causes[a.text.key(proposal)], before, after)
 		a.text, a.best, a.latest = edited, r, a.text[proposal.Edits[0].At.Line-1].origin
 	} else {

@@ -61,9 +61,40 @@ func execute(t *testing.T, request job.Job) *result.Result {
 
 // A branch that waits for its operand is a data stall, though neither word is in the cause's name.
 func TestFillsTheWaitOfABranch(t *testing.T) {
-	advice, _ := advised(t, request(t, "testdata/branch-wait.asm", ""), 0)
-	if advice.Before.Cycles != 6010 || advice.After.Cycles != 5010 {
+	r, err := advise.Advise(t.Context(), request(t, "testdata/branch-wait.asm", ""), run.Instruments{}, advise.Options{Trials: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if advice := r.Advice; advice.Before.Cycles != 6010 || advice.After.Cycles != 5010 {
 		t.Errorf("%d cycles become %d, want 6010 and 5010", advice.Before.Cycles, advice.After.Cycles)
+	}
+}
+
+func TestUnrollsAsWellAsByHand(t *testing.T) {
+	for routine, labCase := range map[string]string{"clear": "clear", "drawb": "drawb-x"} {
+		onCase := func(variant string) job.Job {
+			j := request(t, testkit.Root("benchmarks", "lc3", routine, variant), "lc3-tic")
+			j.Case = labCase
+			return j
+		}
+		_, fast := advised(t, onCase("pointer.asm"), 0)
+		got, byHand := execute(t, fast).Cycles, execute(t, onCase("unrolled.asm")).Cycles
+		t.Logf("%s: %d cycles, and by hand %d", routine, got, byHand)
+		if 100*got > 115*byHand {
+			t.Errorf("%s takes %d cycles, and by hand %d", routine, got, byHand)
+		}
+	}
+}
+
+// The multiply's rewrite needs a mask, until the upper half turns out to be dead.
+func TestDropsWhatItAddedInVain(t *testing.T) {
+	text := "f: move.l %d0,%d2\n move.w #999,%d1\nl: move.l %d2,%d0\n mulu #4,%d0\n add.l %d1,%d0\n add.w %d0,%d2\n dbra %d1,l\n move.l %d2,%d0\n rts\n"
+	advice, _ := advised(t, job.Job{
+		Program: run.Program{ISA: "m68k", Sources: []*source.File{source.New("f.s", text)}},
+		Input:   run.Input{Call: "f"},
+	}, 0)
+	if best := advice.Rewrites[0]; best.Line != 4 || strings.Contains(advice.Source, "and") {
+		t.Errorf("the best rewrite is under line %d, not the multiply's, or a mask is left in\n%s", best.Line, advice.Source)
 	}
 }
 

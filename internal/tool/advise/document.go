@@ -17,12 +17,13 @@ type document []line
 type line struct {
 	text   string
 	origin int
+	added  bool // a rewrite wrote it
 }
 
 func newDocument(lines []string) document {
 	d := make(document, len(lines))
 	for i, text := range lines {
-		d[i] = line{text, i + 1}
+		d[i] = line{text: text, origin: i + 1}
 	}
 	return d
 }
@@ -51,7 +52,7 @@ func (d document) with(proposal *rewrite.Proposal) document {
 			texts = []string{l.text}
 		}
 		for _, text := range texts {
-			edited = append(edited, line{text, l.origin})
+			edited = append(edited, line{text, l.origin, l.added || text != l.text})
 		}
 	}
 	return edited
@@ -59,13 +60,19 @@ func (d document) with(proposal *rewrite.Proposal) document {
 
 // key names a rewrite in a way that outlasts changes elsewhere.
 func (d document) key(proposal *rewrite.Proposal) string {
-	return fmt.Sprint(proposal.Rule, d[proposal.At.Line-1])
+	return fmt.Sprint(proposal.Rule, proposal.Why, d[proposal.At.Line-1])
+}
+
+// isCleanUp reports whether a rewrite drops a line that an earlier one wrote.
+func (d document) isCleanUp(proposal *rewrite.Proposal) bool {
+	return proposal.Rule == rewrite.Needless && d[proposal.At.Line-1].added
 }
 
 // change is the rewrites that share lines or depend on each other, which are shown as one.
 type change struct {
 	result.Rewrite
 	origins map[int]bool
+	largest uint64 // the saving of the rewrite whose line it is shown under
 }
 
 // record adds a rewrite of the document to the changes. If another made it possible, cause is one of that one's lines, and otherwise 0.
@@ -74,6 +81,10 @@ func (d document) record(changes []*change, proposal *rewrite.Proposal, cause in
 		Line: d[proposal.At.Line-1].origin, CyclesSaved: before.All() - after.All(), MetricSaved: before.Metric - after.Metric,
 		Rules: []string{proposal.Rule}, Why: []string{proposal.Why}, Assumes: slices.DeleteFunc([]string{proposal.Assumes}, func(s string) bool { return s == "" }),
 	}}
+	made.largest = made.CyclesSaved
+	if d.isCleanUp(proposal) { // of a line that the reader never saw
+		made.Rules, made.Why = nil, nil
+	}
 	if cause > 0 {
 		made.origins[cause] = true
 	}
@@ -89,7 +100,11 @@ func (c *change) absorbs(earlier *change) bool {
 		return false
 	}
 	maps.Copy(c.origins, earlier.origins)
-	c.Line, c.CyclesSaved, c.MetricSaved = earlier.Line, c.CyclesSaved+earlier.CyclesSaved, c.MetricSaved+earlier.MetricSaved
+	if earlier.largest >= c.largest {
+		c.Line, c.largest = earlier.Line, earlier.largest
+	}
+	c.CyclesSaved += earlier.CyclesSaved
+	c.MetricSaved += earlier.MetricSaved
 	c.Rules, c.Why, c.Assumes = union(earlier.Rules, c.Rules), union(earlier.Why, c.Why), union(earlier.Assumes, c.Assumes)
 	return true
 }

@@ -11,6 +11,7 @@ import (
 	"perf/internal/lab/judge"
 	"perf/internal/result"
 	"perf/internal/run"
+	"perf/internal/source"
 )
 
 // chooseEvidence decides what trials run, given the user's own run. It reports whether there is anything to run.
@@ -40,10 +41,12 @@ func (a *advisor) chooseEvidence(ctx context.Context, r *result.Result, advice *
 		if a.original, err = a.job.Run(ctx, run.Instruments{}); err != nil {
 			return false, err
 		}
-		advice.Notes = append(advice.Notes, fmt.Sprintf("The program fails %d of the lab's cases, which were left out. Put that right first.", failed))
+		advice.Notes = append(advice.Notes, fmt.Sprintf("The program fails %s of the lab's cases, which were left out. Put that right first.", source.Grouped(failed)))
 	}
 	advice.Telling, advice.Cases = a.job.Lab.Disclosure(), len(a.original.Cases)
-	if advice.Evidence = "the same results"; a.original.Metric != nil {
+	advice.Evidence = "the same results"
+	// Over fewer cases the metric is another number than the lab's, so it goes unnamed.
+	if a.original.Metric != nil && r.Metric != nil && a.original.Metric.Value == r.Metric.Value {
 		advice.Metric = a.original.Metric.Title
 	}
 	return true, nil

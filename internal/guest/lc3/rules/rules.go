@@ -2,13 +2,13 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"perf/internal/analysis/flow"
 	"perf/internal/analysis/rewrite"
+	"perf/internal/core/ir"
 )
 
 // All is the rules, which are the same in every dialect.
@@ -17,7 +17,6 @@ var All = &rewrite.Rules{
 	Own: []rewrite.Rule{
 		rewrite.NewRule("indirect", indirect),
 		rewrite.NewRule("multiply", multiply),
-		rewrite.NewRule("unroll", unroll),
 	},
 	Spare: strings.Fields("R5 R4 R3 R2 R1 R0 R6"),
 
@@ -39,6 +38,8 @@ var All = &rewrite.Rules{
 	Saves:    func(s *flow.Statement) (string, string) { return labelled(s, "st") },
 	Restores: func(s *flow.Statement) (string, string) { return labelled(s, "ld") },
 	Copies:   copies,
+	Advance:  advance,
+	Displace: displace,
 }
 
 var oppositeOf = rewrite.Opposites("brn brzp  brz brnp  brp brnz")
@@ -147,40 +148,25 @@ func multiply(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 		Removing(c.step, s).Assuming(false, c.condition())
 }
 
-// copyOfBody returns the body with labels of its own, which start with a stem.
-func (c *countdown) copyOfBody(stem string) (lines []string) {
-	labels := map[*flow.Statement]string{}
-	for _, s := range append(slices.Clone(c.body), c.step) {
-		if labels[s] != "" {
-			lines = append(lines, labels[s]+":")
-		}
-		if s.Target != nil {
-			labels[s.Target] = cmp.Or(labels[s.Target], fmt.Sprintf("%s%c", stem, 'A'+len(labels)))
-			lines = append(lines, rewrite.Retarget(s, labels[s.Target]))
-		} else if s != c.step {
-			lines = append(lines, s.Instruction())
-		}
+// advance takes several additions for a constant that does not fit in one.
+func advance(step *flow.Statement, by int32) (lines []string) {
+	const least, most, longest = -16, 15, 3
+	for by != 0 && len(lines) < longest {
+		part := max(least, min(by, most))
+		lines = append(lines, fmt.Sprintf("add %s,%[1]s,#%d", step.Arg(0), part))
+		by -= part
+	}
+	if by != 0 {
+		return nil
 	}
 	return lines
 }
 
-func unroll(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
-	const longest = 24 // instructions, once unrolled
-	c := findCountdown(s)
-	if c == nil {
-		return nil
+func displace(s *flow.Statement, _ ir.Reg, by int32) string {
+	offset, ok := rewrite.Number(s.Arg(2))
+	offset += int64(by)
+	if !s.Is("ldr", "str") || !ok || offset < -32 || offset > 31 {
+		return ""
 	}
-	for _, times := range []int{8, 5, 4, 3, 2} {
-		if int(c.passes)%times != 0 || times*len(c.body) > longest {
-			continue
-		}
-		var lines []string
-		for n := range times - 1 {
-			lines = append(lines, c.copyOfBody(fmt.Sprint(s.Program.FreshLabel("SKIP"), "_", n+1))...)
-		}
-		return rewrite.Because(fmt.Sprintf("With the body written %d times, the loop counts and branches that much less often.", times),
-			c.Head.Replace(append(lines, c.Head.Instruction())...), c.step.Replace(rewrite.Retarget(c.step, fmt.Sprint("#", -times)))).
-			Assuming(false, fmt.Sprintf("the count, now %d, stays a multiple of %d", c.passes, times)).TriedLast()
-	}
-	return nil
+	return rewrite.Retarget(s, fmt.Sprint("#", offset))
 }

@@ -29,6 +29,7 @@ var GNU = &rewrite.Rules{
 		rewrite.NewRule("addq", addq),
 		rewrite.NewRule("lea", lea),
 		rewrite.NewRule("word-for-long", wordForLong),
+		rewrite.NewRule("word-compare", wordCompare),
 		rewrite.NewRule("short-branch", shortBranch),
 	},
 	Spare: strings.Fields("%d0 %d1 %d2 %d3 %d4 %d5 %d6 %d7"),
@@ -50,6 +51,9 @@ var GNU = &rewrite.Rules{
 	SharedFlags:   sharedFlags,
 	Saves:         func(s *flow.Statement) (string, string) { return stacked(s, 0, pushOperand) },
 	Restores:      func(s *flow.Statement) (string, string) { return stacked(s, 1, popOperand) },
+	Advance:       advance,
+	Displace:      displace,
+	Recount:       recount,
 	Copies: func(s *flow.Statement) (to, from string) {
 		if s.Is("move.l", "movea.l") && isRegister(s.Arg(0)) && isRegister(s.Arg(1)) {
 			return s.Arg(1), s.Arg(0)
@@ -297,6 +301,20 @@ func wordForLong(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	}
 	return rewrite.Because(fmt.Sprintf("Nothing reads the upper half of %s, and the 68000 works on a word more quickly.", name),
 		s.Replace(op+".w "+strings.Join(operands, ",")))
+}
+
+// wordCompare narrows a comparison of two values that both fit in a word, which sets the flags alike.
+func wordCompare(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
+	const most = 1<<15 - 1
+	isSmall := func(name string) bool {
+		return isData(name) && s.Known(rewrite.RegisterNamed(s.Program, name)).Most() <= most
+	}
+	n, constant := immediate(s)
+	if !s.Is("cmp.l", "cmpi.l") || !isSmall(s.Arg(1)) || !isSmall(s.Arg(0)) && (!constant || n < 0 || n > most) {
+		return nil
+	}
+	return rewrite.Because("Both values always fit in a word, and the 68000 compares words more quickly.",
+		s.Replace("cmp.w "+strings.Join(s.Operands, ",")))
 }
 
 func shortBranch(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {

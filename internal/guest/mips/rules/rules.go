@@ -46,6 +46,8 @@ var All = &rewrite.Rules{
 	},
 	Saves:    func(s *flow.Statement) (string, string) { return framed(s, "sw") },
 	Restores: func(s *flow.Statement) (string, string) { return framed(s, "lw") },
+	Advance:  advance,
+	Displace: displace,
 	Copies: func(s *flow.Statement) (to, from string) {
 		if s.Is("move") || s.Is("add", "addu", "addi", "addiu", "or") && slices.Contains([]string{"$zero", "$0", "0"}, s.Arg(2)) {
 			return s.Arg(0), s.Arg(1)

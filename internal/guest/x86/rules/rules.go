@@ -35,6 +35,8 @@ var All = &rewrite.Rules{
 	SharedFlags:   sharedFlags,
 	Saves:         func(s *flow.Statement) (string, string) { return stacked(s, "push") },
 	Restores:      func(s *flow.Statement) (string, string) { return stacked(s, "pop") },
+	Advance:       advance,
+	Displace:      displace,
 	Copies: func(s *flow.Statement) (to, from string) {
 		if s.Is("mov") && isWide(s.Arg(0)) && isWide(s.Arg(1)) {
 			return s.Arg(0), s.Arg(1)

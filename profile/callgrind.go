@@ -18,7 +18,14 @@ func (p *Profile) WriteCallgrind(w io.Writer) error {
 	for _, level := range p.levels {
 		fmt.Fprint(out, " ", callgrindEvents[level])
 	}
-	fmt.Fprintln(out)
+	// Without the whole, a reader takes the sum of inclusive costs for it, and gives main a half.
+	var whole sample
+	for _, root := range p.Roots {
+		whole.Count += root.instructions
+		whole.Cycles += root.Total
+		whole.Misses.Add(root.misses)
+	}
+	fmt.Fprintf(out, "\nsummary: %s\n", p.callgrindCosts(whole))
 	walk(p.Roots, func(context *Context) {
 		file := context.Function.File
 		fmt.Fprintf(out, "\nfl=%s\nfn=%s\n", callgrindName(file), callgrindName(context.Function.Name))
@@ -46,6 +53,7 @@ func (p *Profile) WriteCallgrind(w io.Writer) error {
 				callgrindName(callee.File), callgrindName(callee.Name), call.Count, callee.Line, line, p.callgrindCosts(cost))
 		}
 	})
+	fmt.Fprintf(out, "\ntotals: %s\n", p.callgrindCosts(whole))
 	return out.Flush()
 }
 

@@ -4,14 +4,18 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
+	"strings"
 
 	"perf/internal/core/outcome"
+	"perf/internal/source"
 
 	pprof "github.com/google/pprof/profile"
 )
 
 // WritePprof writes the profile in pprof's format: a sample for each instruction in each context.
-// Comments carry the disassembly, which the format has no place for; pprof shows none that starts with '#'.
+// Comments carry the disassembly and the sources, which the format has no place for; pprof shows none that starts with '#'.
 func (p *Profile) WritePprof(w io.Writer, name string) error {
 	mapping := &pprof.Mapping{ID: 1, Limit: 1 << 32, File: name, HasFunctions: true, HasFilenames: true, HasLineNumbers: true}
 	out := &pprofWriter{
@@ -31,10 +35,32 @@ func (p *Profile) WritePprof(w io.Writer, name string) error {
 	for _, in := range p.Instructions {
 		out.Comments = append(out.Comments, fmt.Sprintf("#code %x %s %s", in.Address, hex.EncodeToString(in.Bytes), in.Text))
 	}
+	out.Comments = append(out.Comments, p.sourceComments()...)
 	if err := out.CheckValid(); err != nil {
 		return err
 	}
 	return out.Write(w)
+}
+
+// sourceComments has each file in which something ran, as its name and its text with a NUL between.
+// Of the library's it has only the lines that ran.
+func (p *Profile) sourceComments() (comments []string) {
+	texts := map[string][]string{}
+	for _, in := range p.Instructions {
+		if file := p.File(in.File); file != nil {
+			texts[in.File] = file.Text
+		} else if in.Line > 0 {
+			span, _ := p.program.SpanAt(in.Address)
+			lines := texts[in.File]
+			lines = append(lines, make([]string, max(0, in.Line-len(lines)))...)
+			lines[in.Line-1] = span.Pos.Text()
+			texts[in.File] = lines
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		comments = append(comments, "#source "+name+"\x00"+source.Printable(strings.Join(texts[name], "\n")))
+	}
+	return comments
 }
 
 type pprofWriter struct {

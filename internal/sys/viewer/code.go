@@ -17,12 +17,16 @@ import (
 type guestCode struct {
 	lock         sync.Mutex // profiles are fetched side by side
 	name         string
+	sources      *os.Root
 	instructions []driver.Inst // by address
 }
 
-func (c *guestCode) learn(p *pprof.Profile) {
+func (c *guestCode) learn(p *pprof.Profile) error {
 	c.lock.Lock()
 	defer c.lock.Unlock()
+	if err := unpackSources(p, c.sources); err != nil {
+		return err
+	}
 	texts := map[uint64]string{}
 	for _, comment := range p.Comments {
 		if fields := strings.SplitN(comment, " ", 4); len(fields) == 4 && fields[0] == "#code" {
@@ -43,6 +47,7 @@ func (c *guestCode) learn(p *pprof.Profile) {
 	if len(p.Mapping) > 0 {
 		c.name = p.Mapping[0].File
 	}
+	return nil
 }
 
 func (c *guestCode) Open(file string, _, _, _ uint64, _ string) (driver.ObjFile, error) {

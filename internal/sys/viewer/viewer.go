@@ -2,10 +2,15 @@
 package viewer
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"os"
+	"os/signal"
+	"slices"
+	"syscall"
 	"time"
 
 	"github.com/google/pprof/driver"
@@ -13,9 +18,20 @@ import (
 )
 
 // Run runs pprof with its usual arguments.
-func Run(arguments []string) error {
-	os.Args = append(os.Args[:1:1], arguments...) // its default flag set reads them from there
+func Run(arguments []string) (err error) {
+	folder, err := os.MkdirTemp("", "perf-sources-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 	code := &guestCode{}
+	if code.sources, err = os.OpenRoot(folder); err != nil {
+		return err
+	}
+	defer code.sources.Close()
+	here, _ := os.Getwd() // for a profile that carries no sources
+	search := "-source_path=" + folder + string(os.PathListSeparator) + here
+	os.Args = slices.Concat(os.Args[:1], []string{search}, arguments) // its default flag set reads them from there
 	return driver.PProf(&driver.Options{Fetch: code, Obj: code, Sym: code, HTTPServer: serve})
 }
 
@@ -29,8 +45,7 @@ func (c *guestCode) Fetch(path string, _, _ time.Duration) (*pprof.Profile, stri
 	if err != nil {
 		return nil, "", fmt.Errorf("it is not a profile, such as a run with --pprof writes: %w", err)
 	}
-	c.learn(p)
-	return p, "", nil
+	return p, "", c.learn(p)
 }
 
 // serve answers on loopback alone, and only to requests that name it, since the pages show files from this computer.
@@ -52,7 +67,14 @@ func serve(args *driver.HTTPServerArgs) error {
 		}
 		pages.ServeHTTP(w, r)
 	})
-	return server.ListenAndServe()
+	// Ctrl-C must return from here, so that the unpacked sources are removed.
+	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(interrupted, func() { _ = server.Close() })
+	if err := server.ListenAndServe(); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
 }
 
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }

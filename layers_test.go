@@ -37,7 +37,7 @@ var layers = []struct{ packages, mayImport string }{
 
 	// A run knows no lab. Judging stands above both.
 	{"run/...", "run/... core/... asm source guest guest/all analysis/check analysis/locality analysis/trace interp jit profile result sys/limits"},
-	{"lab/judge", "lab lab/match lab/rubric lab/script run core/... asm source guest result sys/limits"},
+	{"lab/judge", "lab lab/match lab/rubric lab/script run core/... asm source guest profile result sys/limits"},
 	{"lab/rubric", "lab core/ir core/outcome source profile result"},
 	{"lab/match", "sys/limits"},
 	{"lab lab/script", "lab/match lab/script labs core/... asm source result sys/..."},

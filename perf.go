@@ -71,7 +71,7 @@ func Run(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := j.Run(ctx, run.Instruments{Check: request.Check, Detailed: request.Detailed, Picture: true})
+	r, err := j.Run(ctx, run.Instruments{Check: request.Check, Detailed: request.Detailed, Picture: true, Diagnose: request.Detailed})
 	if err = errors.Join(err, j.Folder.Close()); err != nil {
 		return nil, err
 	}

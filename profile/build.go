@@ -28,6 +28,15 @@ type builder struct {
 
 // Build makes the profile of all that a machine has run.
 func Build(m *machine.Machine, disassemble func(code []byte, address uint32) string) *Profile {
+	return build(m, m.Contexts(), disassemble)
+}
+
+// BuildPart makes the profile of a part of that. It has no pipeline diagrams.
+func BuildPart(m *machine.Machine, part *machine.Part, disassemble func(code []byte, address uint32) string) *Profile {
+	return build(m, part.Contexts(), disassemble)
+}
+
+func build(m *machine.Machine, contexts []*machine.Context, disassemble func(code []byte, address uint32) string) *Profile {
 	b := &builder{
 		Profile:     &Profile{program: m.Config().Program, instructions: map[*ir.Site]*Instruction{}},
 		machine:     m,
@@ -48,7 +57,7 @@ func Build(m *machine.Machine, disassemble func(code []byte, address uint32) str
 			b.names[symbol.Address] = symbol
 		}
 	}
-	b.addContexts(m.Contexts())
+	b.addContexts(contexts)
 	for _, root := range b.Roots {
 		root.sum()
 	}

@@ -64,6 +64,9 @@ type Line struct {
 	Cycles       uint64 `json:"cycles"`
 	Instructions uint64 `json:"instructions"`
 
+	// Statement is its text without the comment, so that a saved result can show it. See [Profile.NameLines].
+	Statement string `json:"statement,omitempty"`
+
 	Stalls       []Stall         `json:"stalls,omitempty"`       // costliest first
 	Misses       *outcome.Misses `json:"misses,omitempty"`       // nil without a cache
 	Mispredicted *uint64         `json:"mispredicted,omitempty"` // nil without a predictor

@@ -17,7 +17,7 @@ func Advice(to Terminal, r *result.Result) error {
 	for _, rewrite := range a.Rewrites {
 		t.heading("Line %d: %s", rewrite.Line, saving(a, rewrite))
 		for _, sentence := range explanation(rewrite) {
-			t.line("  %s", sentence)
+			t.wrapped("  ", "%s", sentence)
 		}
 		for _, line := range rewrite.Diff {
 			t.styled(changeStyle(line.Change), "%s", diffLine(line))
@@ -37,8 +37,23 @@ func Advice(to Terminal, r *result.Result) error {
 	return t.flush()
 }
 
+// countsCycles reports whether the lab's figure is one that a rewrite's saving of cycles shows in.
+func countsCycles(a *result.Advice) bool {
+	return a.Metric != "" && strings.Contains(a.Metric, "cycles")
+}
+
+// saving is in the unit of the lab's figure. A total over all the cases would be a second unit, so it is only given as a share.
 func saving(a *result.Advice, rewrite *result.Rewrite) string {
-	return fmt.Sprintf("%s to be saved, %s of your code's", plural(rewrite.CyclesSaved, "cycle"), percent(rewrite.CyclesSaved, a.Before.Cycles))
+	share := percent(rewrite.CyclesSaved, a.Before.Cycles)
+	switch {
+	case a.Cases <= 1:
+		return fmt.Sprintf("%s to be saved, %s of your code's", plural(rewrite.CyclesSaved, "cycle"), share)
+	case countsCycles(a) && rewrite.MetricSaved > 0:
+		return fmt.Sprintf("%s cycles to be saved, %.1f%% of the lab's figure",
+			decimal(rewrite.MetricSaved), 100*rewrite.MetricSaved/a.Before.Metric)
+	default:
+		return fmt.Sprintf("%s of your code's cycles to be saved, over %s", share, plural(a.Cases, "case"))
+	}
 }
 
 func explanation(rewrite *result.Rewrite) []string {
@@ -68,11 +83,18 @@ func adviceTotal(a *result.Advice) []string {
 	case len(a.Rewrites) == 0:
 		return []string{fmt.Sprintf("No rewrite was found that saves cycles; %d tried.", a.Tried)}
 	}
-	saved := a.Before.All() - a.After.All()
-	sentences := []string{fmt.Sprintf("All together: your code's %s cycles become %s, which saves %s.",
-		grouped(a.Before.Cycles), grouped(a.After.Cycles), percent(saved, a.Before.Cycles))}
-	if a.Metric != "" {
-		sentences = append(sentences, fmt.Sprintf("The lab's figure (%s) goes from %s to %s.", a.Metric, decimal(a.Before.Metric), decimal(a.After.Metric)))
+	saved := percent(a.Before.All()-a.After.All(), a.Before.Cycles)
+	var sentences []string
+	switch {
+	case a.Cases <= 1:
+		sentences = append(sentences, fmt.Sprintf("All together: your code's %s cycles become %s, which saves %s.",
+			grouped(a.Before.Cycles), grouped(a.After.Cycles), saved))
+	case a.Metric == "" || a.After.Metric == a.Before.Metric:
+		sentences = append(sentences, fmt.Sprintf("All together they save %s of your code's cycles.", saved))
+	}
+	if a.Metric != "" && a.After.Metric != a.Before.Metric {
+		sentences = append(sentences, fmt.Sprintf("The lab's figure (%s) goes from %s to %s, which saves %.1f%%.",
+			a.Metric, decimal(a.Before.Metric), decimal(a.After.Metric), 100*(1-a.After.Metric/a.Before.Metric)))
 	}
 	evidence := a.Evidence
 	if a.Cases > 0 {
@@ -101,8 +123,16 @@ func writeAdvice(rows *strings.Builder, a *result.Advice, at result.Place) {
 			continue
 		}
 		fmt.Fprintf(rows, `<aside class="advice"><p><b>%s.</b> %s</p>`, escape(saving(a, rewrite)), escape(strings.Join(explanation(rewrite), " ")))
+		const longest = 14 // an unrolled loop would push the rest of the source out of sight
+		folded := len(rewrite.Diff) > longest
+		if folded {
+			fmt.Fprintf(rows, `<details><summary>Show the %s</summary>`, plural(len(rewrite.Diff), "line"))
+		}
 		for _, line := range rewrite.Diff {
 			fmt.Fprintf(rows, `<code class="%s">%s</code>`, map[string]string{"-": "removed", "+": "added"}[line.Change], escape(diffLine(line)))
+		}
+		if folded {
+			rows.WriteString("</details>")
 		}
 		rows.WriteString("</aside>\n")
 	}

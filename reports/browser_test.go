@@ -3,9 +3,9 @@ package reports_test
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -106,7 +106,8 @@ func browseWithScripts(t *testing.T, scripts bool, write func(io.Writer) error, 
 	if err := chromedp.Do(ctx,
 		chromedp.Navigate("file://"+filepath.ToSlash(path)), chromedp.Steps(actions...),
 		evaluate(fmt.Sprintf(`document.querySelectorAll("#injected, script").length > Number(%v)`, scripts), &injected),
-		chromedp.EmulateViewport(375, 700), evaluate(`document.documentElement.scrollWidth > 375`, &overflows),
+		chromedp.EmulateViewport(375, 700), evaluate(`[document.documentElement, ...document.querySelectorAll(".source, .advice, .scroll:not(.diagram)")]
+			.some(e => e.scrollWidth > e.clientWidth + 1)`, &overflows),
 	); err != nil {
 		t.Fatal(err)
 	}
@@ -122,32 +123,24 @@ func browseWithScripts(t *testing.T, scripts bool, write func(io.Writer) error, 
 
 func TestReportInABrowser(t *testing.T) {
 	r := win(t, "divide")
-	var saved bytes.Buffer
-	var want struct {
-		Cycles, Instructions uint64
-		Library              struct{ Cycles uint64 }
-		Lines                []struct{ Line, Count, Cycles uint64 }
-	}
-	if err := result.WriteJSON(&saved, r); err != nil || json.Unmarshal(saved.Bytes(), &want) != nil {
-		t.Fatal("no JSON: ", err)
-	}
-	const number = `(e => Number(e.textContent.replaceAll(",", "")))`
-	var totals []uint64
-	var lines [][]uint64
+	const number = `(e => Number(e.textContent.replaceAll(/[,<]/g, "")))`
+	var totals, lines []float64
 	var closed, opened, heading string
 	browse(t, func(w io.Writer) error { return reports.Page(w, r) },
-		evaluate(`[...document.querySelectorAll("#cycles, #instructions, #library")].map(`+number+`)`, &totals),
-		evaluate(`[...document.querySelectorAll("summary.row")].map(r => [...r.children].slice(0, 3).map(`+number+`))`, &lines),
+		evaluate(`[...document.querySelectorAll("#metric, #cycles, #library")].map(`+number+`)`, &totals),
+		evaluate(`[...document.querySelectorAll("summary.row .cycles")].map(`+number+`)`, &lines),
 		shown("h1", &heading),
 		shown("#f0l38", &closed),
 		chromedp.Click(chromedp.CSS("#f0l38 summary")),
 		shown("#f0l38", &opened),
 	)
-	if fmt.Sprint(totals) != fmt.Sprint([]uint64{want.Cycles, want.Instructions, want.Library.Cycles}) {
-		t.Errorf("the totals are %v, and in JSON %+v", totals, want)
+	var sum float64
+	for _, cycles := range lines {
+		sum += cycles
 	}
-	if got := strings.NewReplacer("[", "{", "]", "}").Replace(fmt.Sprint(lines)); got[1:len(got)-1] != strings.Trim(fmt.Sprint(want.Lines), "[]") {
-		t.Errorf("the lines are %v, and in JSON %v", lines, want.Lines)
+	// Each number is rounded to a tenth.
+	if math.Abs(totals[0]-r.Metric.Value) > 0.05 || math.Abs(totals[1]+totals[2]-totals[0]) > 0.2 || math.Abs(sum-totals[1]) > 0.1*float64(len(lines)) {
+		t.Errorf("the lab's figure is %v; the page has %v for it, the code and the library, and its lines add up to %v", r.Metric.Value, totals, sum)
 	}
 	const why = "76 base + 60 bits of the quotient + 4 addressing mode"
 	if strings.Contains(closed, why) || !strings.Contains(opened, why) || !strings.Contains(closed, markup) || heading != "divide"+markup {

@@ -19,6 +19,9 @@ func cacheTable(r *result.Result) [][]string {
 		return nil
 	}
 	header := []string{"", "accesses", "misses", "miss rate"}
+	if len(r.Cases) > 1 {
+		header[0] = "all cases"
+	}
 	var rows [][]string
 	for level, c := range r.Caches.All() {
 		row := []string{level.Title(), grouped(c.Accesses), grouped(c.Misses), percent(c.Misses, c.Accesses)}
@@ -27,6 +30,9 @@ func cacheTable(r *result.Result) [][]string {
 			row = append(row, grouped(c.Compulsory), grouped(c.Capacity), grouped(c.Conflict))
 		}
 		rows = append(rows, row)
+	}
+	for i, row := range rows { // not every cache need classify its misses
+		rows[i] = append(row, make([]string, len(header)-len(row))...)
 	}
 	return append([][]string{header}, rows...)
 }
@@ -66,7 +72,7 @@ func viewCaches(r *result.Result) *cacheView {
 	if r.Caches == nil {
 		return nil
 	}
-	v := &cacheView{Table: cacheTable(r)}
+	v := &cacheView{Table: transposed(cacheTable(r))} // a column for each cache fits a phone
 	for level := range r.Caches.All() {
 		v.Levels = append(v.Levels, level)
 	}

@@ -1,7 +1,9 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
+	"html/template"
 	"image/color"
 	"slices"
 	"strings"
@@ -19,9 +21,9 @@ var stallColors = []struct {
 	shades []uint32
 }{
 	{ir.DataStall, []uint32{0xd55e00, 0xf2a46b, 0x9c4500}},
-	{ir.StructuralStall, []uint32{0x7a4a21}},
+	{ir.StructuralStall, []uint32{0x96602e}},
 	{ir.ControlStall, []uint32{0xcc79a7, 0xe9bfd6, 0x8f3f6b}},
-	{ir.MemoryStall, []uint32{0x5b2c8f, 0x9d7cc7, 0x2e1450}},
+	{ir.MemoryStall, []uint32{0x7443b5, 0xb79ce0, 0x55308a}},
 }
 
 // causeColor gives a cause a shade of its kind's colour, by its place among the others of that kind.
@@ -64,16 +66,32 @@ func workAndStalls(causes []profile.Cause) []profile.Cause {
 	return merged
 }
 
-func causesChart(r *result.Result) *chart.Chart {
-	var rows []chart.Bar
+// share is a row of a table that has a bar in each.
+type share struct {
+	Name   string
+	Cycles uint64
+	Color  template.CSS
+}
+
+func newShare(name string, cycles uint64, c color.Color) share {
+	r, g, b, _ := cmp.Or(c, workColor).RGBA()
+	return share{name, cycles, template.CSS(fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8))} //nolint:gosec // digits
+}
+
+var workColor = chart.Color(0x2b7cba)
+
+func causeShares(r *result.Result) (shares []share) {
 	for _, cause := range workAndStalls(r.Causes) {
-		part := chart.Part{Length: float64(cause.Cycles), Color: causeColor(cause, r.Causes)}
-		rows = append(rows, chart.Bar{Label: cause.Name, Parts: []chart.Part{part}, Value: grouped(cause.Cycles), Note: percent(cause.Cycles, r.Cycles)})
+		shares = append(shares, newShare(cause.Name, cause.Cycles, causeColor(cause, r.Causes)))
 	}
-	if rows == nil {
-		return nil
+	return shares
+}
+
+func classShares(r *result.Result) (shares []share) {
+	for _, class := range r.Classes {
+		shares = append(shares, newShare(class.Name, class.Cycles, nil))
 	}
-	return chart.Bars(rows, "cycles of your code")
+	return shares
 }
 
 // describeStall is "load-use stall, on line 12".
@@ -96,14 +114,14 @@ func whyStalled(line *profile.Line) string {
 	return describeStall(line.Stalls[0], line.File)
 }
 
-func (t *text) causes(r *result.Result) {
-	causes := workAndStalls(r.Causes)
+func (t *text) causes(v view) {
+	causes := workAndStalls(v.Causes)
 	if causes == nil {
 		return
 	}
 	rows := [][]string{{"share", "cycles", "cause"}}
 	for _, cause := range causes {
-		rows = append(rows, []string{percent(cause.Cycles, r.Cycles), grouped(cause.Cycles), cause.Name})
+		rows = append(rows, []string{percent(cause.Cycles, v.Cycles), v.Of(cause.Cycles), cause.Name})
 	}
 	t.WriteByte('\n')
 	t.table("rrl", rows)
@@ -111,21 +129,22 @@ func (t *text) causes(r *result.Result) {
 
 // causeTable sets the implementations' work and stalls side by side, with the header first. With no stall it is empty.
 func causeTable(standings []standing) [][]string {
-	header := []string{"cycles of the whole run"}
+	unit := standings[0].view.unit
+	header := []string{unit.Named("cycles")}
 	var names []string
 	var columns [][]profile.Cause
 	for _, s := range standings {
 		if !s.Correct {
 			continue
 		}
-		causes := workAndStalls(s.Result.Causes)
+		causes := workAndStalls(s.view.Causes)
 		for _, cause := range causes {
 			if !slices.Contains(names, cause.Name) {
 				names = append(names, cause.Name)
 			}
 		}
 		if causes == nil && s.Result.Causes != nil {
-			causes = []profile.Cause{{Name: ir.Work.String(), Cycles: s.Result.Cycles}}
+			causes = []profile.Cause{{Name: ir.Work.String(), Cycles: s.view.Cycles}}
 		}
 		header, columns = append(header, s.Name), append(columns, causes)
 	}
@@ -136,19 +155,19 @@ func causeTable(standings []standing) [][]string {
 	for _, name := range names {
 		row := []string{name}
 		for _, causes := range columns {
-			row = append(row, cyclesOf(name, causes))
+			row = append(row, cyclesOf(name, causes, unit))
 		}
 		rows = append(rows, row)
 	}
 	return append(rows, rateRows(standings)...)
 }
 
-func cyclesOf(name string, causes []profile.Cause) string {
+func cyclesOf(name string, causes []profile.Cause, unit unit) string {
 	if causes == nil {
 		return "?" // a result saved by a release that did not record them
 	}
 	if i := slices.IndexFunc(causes, func(c profile.Cause) bool { return c.Name == name }); i >= 0 {
-		return grouped(causes[i].Cycles)
+		return unit.Of(causes[i].Cycles)
 	}
 	return "0"
 }

@@ -63,7 +63,7 @@ func newClassPage(class *result.Class) *classPage {
 }
 
 // ClassPage writes the instructor's view of a class. It needs a script only to sort its table.
-func ClassPage(w io.Writer, class *result.Class) (err error) {
+func ClassPage(w io.Writer, class *result.Class) error {
 	const mostLeaders = 10
 	p := newClassPage(class)
 	var scores []float64
@@ -77,9 +77,7 @@ func ClassPage(w io.Writer, class *result.Class) (err error) {
 		p.Scores = chart.Histogram(scores, nil, "score", "students")
 	}
 	if len(p.Leaders) > 0 {
-		if p.Sizes, err = chart.Points([]chart.Cloud{sizeCloud(p.Leaders)}, "code size in bytes", p.Unit); err != nil {
-			return err
-		}
+		p.Sizes = chart.Points([]chart.Cloud{sizeCloud(p.Leaders)}, "code size in bytes", p.Unit)
 	}
 	p.Leaders, p.Failures, p.Flags = first(p.Leaders, mostLeaders), commonFailures(class), flags(class)
 	p.Losses = losses(class)
@@ -89,7 +87,7 @@ func ClassPage(w io.Writer, class *result.Class) (err error) {
 // sizeCloud leaves out points that would land on one that is there already.
 func sizeCloud(leaders []leader) chart.Cloud {
 	const steps = 150
-	cloud, drawn := chart.Cloud{Name: "a correct submission"}, map[[2]int]bool{}
+	cloud, drawn := chart.Cloud{}, map[[2]int]bool{}
 	largest := slices.MaxFunc(leaders, func(x, y leader) int { return x.CodeBytes - y.CodeBytes }).CodeBytes
 	for _, l := range leaders {
 		spot := [2]int{steps * l.CodeBytes / max(largest, 1), int(steps * l.Metric.Value / max(leaders[len(leaders)-1].Metric.Value, 1))}

@@ -23,6 +23,7 @@ type ranking struct {
 	Differences []difference `json:"differences,omitempty"`
 
 	series []Series
+	shown  []difference // the differences again, in the views' unit where the JSON has totals
 }
 
 // standing is one implementation's place.
@@ -33,6 +34,8 @@ type standing struct {
 	Cost    float64        `json:"cost"`
 	Ratio   float64        `json:"ratio,omitempty"` // to the best; only if it is correct
 	Result  *result.Result `json:"result"`
+
+	view view
 }
 
 // Compare ranks labelled results. A wrong program is never ranked.
@@ -51,16 +54,34 @@ func Compare(series []Series) (*Comparison, error) {
 		}
 		return cmp.Compare(min(x.Flaw, " "), min(y.Flaw, " "))
 	})
+	c.addViews()
 	best := c.Standings[0]
 	for i := range c.Standings {
 		if s := &c.Standings[i]; s.Correct {
 			c.Best, s.Ratio = best.Name, max(s.Cost, 1)/max(best.Cost, 1)
 			if i > 0 {
-				c.Differences = append(c.Differences, differ(*s, best))
+				c.Differences = append(c.Differences, differ(s.Name, best.Name, s.Result, best.Result))
+				c.shown = append(c.shown, differ(s.Name, best.Name, s.view.Result, best.view.Result))
 			}
 		}
 	}
 	return &Comparison{c}, nil
+}
+
+// addViews gives the correct implementations theirs, all in one unit.
+func (c *ranking) addViews() {
+	var correct []*result.Result
+	for _, s := range c.Standings {
+		if s.Correct {
+			correct = append(correct, s.Result)
+		}
+	}
+	if correct == nil {
+		return
+	}
+	for i, v := range viewsOf(correct) {
+		c.Standings[i].view = v
+	}
 }
 
 // AllCorrect reports whether every implementation could be ranked.

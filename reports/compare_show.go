@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -11,14 +12,7 @@ import (
 	"perf/reports/internal/chart"
 )
 
-func signed(n int) string {
-	if n > 0 {
-		return "+" + grouped(n)
-	}
-	return grouped(n)
-}
-
-// Headline says who won.
+// Headline says who won, and by how much over the next and over the last.
 func (c *ranking) Headline() string {
 	best := c.Standings[0]
 	switch {
@@ -26,20 +20,33 @@ func (c *ranking) Headline() string {
 		return "None is correct"
 	case len(c.Differences) == 0:
 		return "Only " + best.Name + " is correct"
-	case c.Standings[1].Cost == best.Cost:
-		return fmt.Sprintf("%s and %s cost the same", best.Name, c.Standings[1].Name)
+	}
+	next, last := c.Standings[1], c.Standings[len(c.Differences)]
+	tie := fmt.Sprintf("%s and %s cost the same", best.Name, next.Name)
+	lead := fmt.Sprintf("%s is fastest: %s takes %s the cycles", best.Name, next.Name, next.Times())
+	switch {
+	case last.Cost == best.Cost:
+		return tie
+	case next.Cost == best.Cost:
+		return fmt.Sprintf("%s; %s takes %s the cycles", tie, last.Name, last.Times())
+	case len(c.Differences) == 1:
+		return lead
 	default:
-		return fmt.Sprintf("%s is fastest: %s takes %s the cycles", best.Name, c.Standings[1].Name, c.Standings[1].Times())
+		return fmt.Sprintf("%s, and %s %s", lead, last.Name, last.Times())
 	}
 }
 
-// Times is the ratio to the best, with enough digits not to look equal to it.
-func (s standing) Times() string {
-	if s.Ratio != 1 && s.Ratio < 1.005 {
-		return fmt.Sprintf("%.4f×", s.Ratio)
-	}
-	return fmt.Sprintf("%.2f×", s.Ratio)
-}
+// Unit is that of all the counts that are shown.
+func (c *ranking) Unit() unit { return c.Standings[0].view.unit }
+
+// Shown is the differences, in that unit.
+func (c *ranking) Shown() []difference { return c.shown }
+
+// Instructions is how many it runs, in the comparison's unit.
+func (s standing) Instructions() string { return s.view.Of(s.view.Instructions) }
+
+// Times is the ratio to the best.
+func (s standing) Times() string { return times(s.Ratio, 2) }
 
 // Reason explains why an implementation is not ranked.
 func (s standing) Reason() string {
@@ -64,11 +71,15 @@ func (c *Comparison) Summarize(to Terminal) error { return c.ranked.summarize(to
 func (c *ranking) summarize(to Terminal) error {
 	t := &text{terminal: to}
 	t.styled(bold, "%s", c.Headline())
-	t.styled(dim, "%s\n", strings.Join(c.Setup(), ", "))
+	t.styled(dim, "%s", strings.Join(c.Setup(), ", "))
+	if unit := c.Unit(); unit.Per != "" {
+		t.styled(dim, "Instructions, functions and lines are %s: %s.", unit.Per, unit.Basis)
+	}
+	t.WriteByte('\n')
 	rows := [][]string{{"", "", c.Measure, "ratio", "instructions", "bytes"}}
 	for _, s := range c.Standings {
 		if r := s.Result; s.Correct {
-			rows = append(rows, []string{s.Name, "correct", decimal(s.Cost), s.Times(), grouped(r.Instructions), grouped(r.CodeBytes)})
+			rows = append(rows, []string{s.Name, "correct", decimal(s.Cost), s.Times(), s.Instructions(), grouped(r.CodeBytes)})
 		} else {
 			rows = append(rows, []string{s.Name, s.Flaw})
 		}
@@ -86,8 +97,8 @@ func (c *ranking) summarize(to Terminal) error {
 		t.WriteByte('\n')
 		t.table("l"+strings.Repeat("r", len(rows)-1), transposed(rows))
 	}
-	for _, d := range first(c.Differences, 3) {
-		t.difference(d)
+	for _, d := range first(c.shown, 3) {
+		t.difference(d, c.Unit())
 	}
 	return t.flush()
 }
@@ -119,11 +130,11 @@ func (c *ranking) Setup() []string {
 	return shared
 }
 
-func (t *text) difference(d difference) {
-	t.heading("%s against %s, in cycles of the whole run", d.Name, d.Against)
+func (t *text) difference(d difference, unit unit) {
+	t.heading("%s against %s, in %s", d.Name, d.Against, unit.Named("cycles"))
 	rows := [][]string{{"difference", d.Name, d.Against, "function"}}
 	for _, f := range first(d.Functions, 5) {
-		rows = append(rows, []string{signed(f.Delta()), grouped(f.Cycles), grouped(f.Against), f.Name})
+		rows = append(rows, []string{unit.Change(f.Delta()), unit.Of(f.Cycles), unit.Of(f.Against), f.Name})
 	}
 	t.table("rrrl", rows)
 
@@ -132,10 +143,10 @@ func (t *text) difference(d difference) {
 		if l == nil {
 			return []string{"", "", ""}
 		}
-		return []string{grouped(l.Cycles), strconv.Itoa(l.Line), shorten(l.Text, 30)}
+		return []string{unit.Of(l.Cycles), strconv.Itoa(l.Line), shorten(tidy(cmp.Or(l.statement, l.Text)), 40)}
 	}
 	for _, pair := range d.Salient(10) {
-		rows = append(rows, append(append([]string{signed(pair.Delta())}, side(pair.This)...), side(pair.Against)...))
+		rows = append(rows, append(append([]string{unit.Change(pair.Delta())}, side(pair.This)...), side(pair.Against)...))
 	}
 	if len(rows) == 1 {
 		return
@@ -153,7 +164,12 @@ func (t *text) difference(d difference) {
 
 // Page writes the comparison as a web page.
 func (c *Comparison) Page(w io.Writer) error {
-	figure, err := Plot(c.ranked.series, PlotOptions{})
+	// Without a lab the first program sets the right answer, so the order can change only if all are right.
+	series := slices.Clone(c.ranked.series)
+	if c.AllCorrect() {
+		slices.SortStableFunc(series, func(x, y Series) int { return cmp.Compare(cost(x.Result), cost(y.Result)) })
+	}
+	figure, err := Plot(series, PlotOptions{})
 	if err != nil {
 		return err
 	}
@@ -162,3 +178,12 @@ func (c *Comparison) Page(w io.Writer) error {
 		Bars *chart.Chart
 	}{c.ranked, figure.chart})
 }
+
+// sideOf is what the template "side" is given.
+type sideOf struct {
+	Line *lineCost
+	Unit unit
+}
+
+// Side pairs a line with the unit.
+func (c *ranking) Side(line *lineCost) sideOf { return sideOf{line, c.Unit()} }

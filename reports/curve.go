@@ -74,13 +74,13 @@ func plotCurve(series []Series, options PlotOptions) (*Figure, error) {
 	}
 	governed, hasRate := rateOf(setting)
 	showsRate := hasRate && !options.Cycles
-	f := &Figure{data: [][]any{{"implementation", setting, costName(series)}}}
+	f := &Figure{data: [][]any{{"implementation", setting, options.named(costName(series))}}}
 	if hasRate {
 		f.data[0] = append(f.data[0], governed.title+" (%)", "count", "out of")
 	}
 	var curves []chart.Curve
 	for _, s := range right {
-		row, value := []any{s.Varied.Curve, s.Varied.Value, cost(s.Result)}, cost(s.Result)
+		row, value := []any{s.Varied.Curve, s.Varied.Value, options.scaled(cost(s.Result))}, options.scaled(cost(s.Result))
 		if hasRate {
 			part, whole, ok := governed.of(s.Result)
 			row = append(row, 100*ratio(part, whole), part, whole)
@@ -94,11 +94,11 @@ func plotCurve(series []Series, options PlotOptions) (*Figure, error) {
 		curves = withPoint(curves, s.Varied.Curve, len(steps), slices.Index(steps, s.Varied.Value), value)
 	}
 	if showsRate {
-		f.chart, err = chart.Curves(steps, curves, setting, governed.title+", %", "%")
+		f.chart = chart.Curves(steps, curves, setting, governed.title, "%")
 	} else {
-		f.chart, err = chart.Curves(steps, curves, setting, costName(series), "")
+		f.chart = chart.Curves(steps, curves, setting, options.named(costName(series)), "")
 	}
-	return f, err
+	return f, nil
 }
 
 // withPoint gives the curve of a name its value at one step, and starts that curve if need be.

@@ -11,7 +11,7 @@ import (
 	"perf/profile"
 )
 
-// difference says where a correct implementation's cycles differ from the best one's, over all cases.
+// difference says where a correct implementation's cycles differ from the best one's.
 type difference struct {
 	Name      string         `json:"name"`
 	Against   string         `json:"against"`
@@ -39,10 +39,12 @@ type lineCost struct {
 	Line   int    `json:"line"`
 	Text   string `json:"text"`
 	Cycles uint64 `json:"cycles"`
+
+	statement string // the text without its comment, if it ran
 }
 
-func differ(this, best standing) difference {
-	d := difference{Name: this.Name, Against: best.Name}
+func differ(name, against string, this, best *result.Result) difference {
+	d := difference{Name: name, Against: against}
 	pairOf := func(name string) *functionPair {
 		i := slices.IndexFunc(d.Functions, func(p functionPair) bool { return p.Name == name })
 		if i < 0 {
@@ -50,15 +52,20 @@ func differ(this, best standing) difference {
 		}
 		return &d.Functions[i]
 	}
-	for _, f := range this.Result.Functions {
+	for _, f := range this.Functions {
 		pairOf(f.Name).Cycles += f.Self
 	}
-	for _, f := range best.Result.Functions {
+	for _, f := range best.Functions {
 		pairOf(f.Name).Against += f.Self
 	}
 	slices.SortStableFunc(d.Functions, func(x, y functionPair) int { return cmp.Compare(magnitude(y.Delta()), magnitude(x.Delta())) })
-	if d.Lines, d.Aligned = align(linesOf(this.Result), linesOf(best.Result)); !d.Aligned {
-		d.Lines = hottestSideBySide(this.Result, best.Result)
+	these, those := linesOf(this), linesOf(best)
+	if these == nil || those == nil {
+		these, those = statementsOf(this), statementsOf(best)
+	}
+	d.Lines, d.Aligned = align(these, those)
+	if !d.Aligned {
+		d.Lines = hottestSideBySide(this, best)
 	}
 	return d
 }
@@ -89,8 +96,19 @@ func linesOf(r *result.Result) []*lineCost {
 		lines[i] = &lineCost{Line: i + 1, Text: tidy(text)}
 	}
 	for _, line := range r.Lines {
-		if line.File == file.Name && line.Line <= len(lines) {
+		if line.File == file.Name && line.Line >= 1 && line.Line <= len(lines) {
 			lines[line.Line-1].Cycles = line.Cycles
+			lines[line.Line-1].statement = line.Statement
+		}
+	}
+	return lines
+}
+
+// statementsOf returns the lines of the first file that ran, which is all that a saved result has of it.
+func statementsOf(r *result.Result) (lines []*lineCost) {
+	for _, line := range r.Lines {
+		if line.Statement != "" && slices.Contains(first(r.Files, 1), line.File) {
+			lines = append(lines, &lineCost{line.Line, tidy(line.Statement), line.Cycles, line.Statement})
 		}
 	}
 	return lines
@@ -138,7 +156,7 @@ func hottestSideBySide(this, best *result.Result) []linePair {
 		if i >= len(lines) {
 			return nil
 		}
-		return &lineCost{lines[i].Line, tidy(lines[i].Text), lines[i].Cycles}
+		return &lineCost{lines[i].Line, tidy(lines[i].Text), lines[i].Cycles, lines[i].Statement}
 	}
 	pairs := make([]linePair, max(len(these), len(those)))
 	for i := range pairs {

@@ -13,11 +13,12 @@ type flame struct {
 	Cycles   uint64
 	Width    float64
 	Share    string
+	Amount   string
 	Children []flame
 }
 
 // flames merges contexts by function, and leaves out those too thin to see.
-func flames(contexts []*profile.Context, parent, whole uint64) []flame {
+func flames(contexts []*profile.Context, parent, whole uint64, unit unit) []flame {
 	const thinnest = 0.002
 	var boxes []flame
 	callees := map[*profile.Function][]*profile.Context{}
@@ -34,7 +35,8 @@ func flames(contexts []*profile.Context, parent, whole uint64) []flame {
 	for i := range boxes {
 		box := &boxes[i]
 		box.Width, box.Share = 100*ratio(box.Cycles, parent), percent(box.Cycles, whole)
-		box.Children = flames(callees[box.Function], box.Cycles, whole)
+		box.Children = flames(callees[box.Function], box.Cycles, whole, unit)
+		box.Amount = unit.Named(unit.Of(box.Cycles) + " cycles")
 	}
 	return boxes
 }

@@ -15,7 +15,7 @@ import (
 	"perf/reports/internal/chart"
 )
 
-func grouped[N ~int | ~uint64](n N) string { return chart.Grouped(fmt.Sprint(n)) }
+func grouped[N ~int | ~uint64](n N) string { return source.Grouped(n) }
 
 var decimal = chart.Number
 
@@ -23,6 +23,22 @@ func ratio(part, whole uint64) float64 { return float64(part) / float64(max(whol
 
 func percent(part, whole uint64) string {
 	return strconv.FormatFloat(100*ratio(part, whole), 'f', 1, 64) + "%"
+}
+
+// times writes a ratio with some decimal places, and with more if it would otherwise look like 1.
+func times(ratio float64, places int) string {
+	for ratio != 1 && places < 4 && fmt.Sprintf("%.*f", places, ratio) == fmt.Sprintf("%.*f", places, 1.0) {
+		places++
+	}
+	return source.Grouped(fmt.Sprintf("%.*f", places, ratio)) + "×"
+}
+
+// roughly writes a ratio as it would be said in a lecture.
+func roughly(ratio float64) string {
+	if ratio >= 10 {
+		return times(ratio, 0)
+	}
+	return times(ratio, 1)
 }
 
 func plural[N ~int | ~uint64](n N, noun string) string {

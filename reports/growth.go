@@ -46,12 +46,12 @@ func fitGrowth(sizes, cycles []float64) (formula string, curve func(float64) flo
 	return formula, curve
 }
 
-func plotGrowth(series []Series, _ PlotOptions) (*Figure, error) {
+func plotGrowth(series []Series, options PlotOptions) (*Figure, error) {
 	series, err := ranked(series)
 	if err != nil {
 		return nil, err
 	}
-	const unit = "mean cycles, library included"
+	unit := options.named("mean cycles, library included")
 	f := &Figure{data: [][]any{{"implementation", "input size", unit, "fit"}}}
 	var clouds []chart.Cloud
 	for _, s := range series {
@@ -66,7 +66,7 @@ func plotGrowth(series []Series, _ PlotOptions) (*Figure, error) {
 		}
 		cloud := chart.Cloud{X: slices.Sorted(maps.Keys(bySize))}
 		for _, size := range cloud.X {
-			cloud.Y = append(cloud.Y, stat.Mean(bySize[size], nil))
+			cloud.Y = append(cloud.Y, options.scaled(stat.Mean(bySize[size], nil)))
 		}
 		var formula string
 		formula, cloud.Curve = fitGrowth(cloud.X, cloud.Y)
@@ -76,6 +76,6 @@ func plotGrowth(series []Series, _ PlotOptions) (*Figure, error) {
 		}
 		clouds = append(clouds, cloud)
 	}
-	f.chart, err = chart.Points(clouds, "input size n", unit)
-	return f, err
+	f.chart = chart.Points(clouds, "input size n", unit)
+	return f, nil
 }

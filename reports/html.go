@@ -24,8 +24,8 @@ var templates = sync.OnceValue(func() *template.Template {
 		"plural": plural[int], "printable": source.Printable, "tidy": tidy,
 		"verdict": verdict, "setup": setup, "title": title, "replay": replay, "place": place, "loopPlace": loopPlace,
 		"describeFigure": describeFigure, "scoreLine": scoreLine, "markPoints": markPoints, "allCycles": allCycles,
-		"circumstances": circumstances, "onlyFindings": onlyFindings, "signed": signed, "svg": inline, "png": dataURL,
-		"describePredictor": describePredictor, "figures": newFigures,
+		"circumstances": circumstances, "onlyFindings": onlyFindings, "svg": inline, "png": dataURL,
+		"describePredictor": describePredictor, "figures": newFigures, "describeOtherLoop": describeOtherLoop,
 	}).ParseFS(templateFiles, "templates/*"))
 })
 

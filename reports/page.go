@@ -13,13 +13,13 @@ import (
 
 // page is what the template of a report is given.
 type page struct {
-	*result.Result
+	view
 	Messages      string
 	TopLoops      []*profile.Loop
 	TopFunctions  []*profile.Function
 	Flames        []flame
-	Kinds         *chart.Chart
-	ByCause       *chart.Chart
+	Kinds         []share
+	ByCause       []share
 	Rounds        []roundView
 	CacheView     *cacheView
 	Mispredicting []*profile.Line
@@ -38,9 +38,11 @@ func Page(w io.Writer, r *result.Result) error { return render(w, "report.html",
 
 func newPage(r *result.Result) *page {
 	const mostCases = 12
+	v := newView(r)
 	p := &page{
-		Result: r, Messages: r.Log.String(), TopLoops: first(r.Loops, 6), TopFunctions: first(r.Functions, 20),
-		Flames: flames(r.Profile.Roots, allCycles(r), allCycles(r)), Sources: viewSources(r),
+		view: v, Messages: r.Log.String(), TopLoops: first(v.Loops, 6), TopFunctions: first(v.Functions, 20),
+		Flames: flames(v.Profile.Roots, allCycles(v.Result), allCycles(v.Result), v.unit), Sources: viewSources(v),
+		Kinds: classShares(v.Result), ByCause: causeShares(v.Result),
 	}
 	p.showFailures(mostCases)
 	visible := slices.DeleteFunc(slices.Clone(r.Cases), func(c *result.Case) bool { return c.Hidden || c.Unrun })
@@ -51,10 +53,6 @@ func newPage(r *result.Result) *page {
 	}
 	slices.SortStableFunc(visible, func(x, y *result.Case) int { return cmp.Compare(y.AllCycles(), x.AllCycles()) })
 	p.Costliest = first(visible, mostCases)
-	if r.Cycles > 0 {
-		p.Kinds = kindsChart(r)
-		p.ByCause = causesChart(r)
-	}
 	p.Rounds = viewRounds(r)
 	p.CacheView = viewCaches(r)
 	p.Mispredicting = mispredictedLines(r)
@@ -110,19 +108,24 @@ func (p *page) Hidden() int {
 	return len(slices.DeleteFunc(slices.Clone(p.Cases), func(c *result.Case) bool { return !c.Hidden }))
 }
 
-func kindsChart(r *result.Result) *chart.Chart {
-	var rows []chart.Bar
-	for _, class := range r.Classes {
-		part := chart.Part{Length: float64(class.Cycles)}
-		for _, known := range classColors {
-			if known.name == class.Name {
-				part.Color = chart.Color(known.rgb)
-			}
-		}
-		rows = append(rows, chart.Bar{Label: class.Name, Parts: []chart.Part{part}, Value: grouped(class.Cycles), Note: percent(class.Cycles, r.Cycles)})
-	}
-	return chart.Bars(rows, "cycles of your code")
+// Whole is the result with all its cases, which is what caches and predictors are counted over.
+func (p *page) Whole() *result.Result { return p.whole }
+
+// shareTable is what the template "shares" is given.
+type shareTable struct {
+	unit
+	Rows        []share
+	Whole, Most uint64
 }
+
+// Shares scales bars to the longest.
+func (p *page) Shares(rows []share) shareTable {
+	longest := slices.MaxFunc(rows, func(x, y share) int { return cmp.Compare(x.Cycles, y.Cycles) })
+	return shareTable{p.unit, rows, p.Cycles, longest.Cycles}
+}
+
+// Suspects are those of a case that are shown.
+func (*page) Suspects(c *result.Case) []result.Finding { return first(c.Suspects, mostSuspects) }
 
 // Drew reports whether the program used the screen. One that services draw on has no count of writes.
 func (p *page) Drew() bool {

@@ -101,9 +101,13 @@ func timelineOf(d *profile.Diagram) chart.Timeline {
 			Number: strconv.Itoa(p.Line), Label: tidy(p.Source), Cells: stagesOf(p), Note: p.StallCause,
 		})
 		for _, forward := range p.Forwards {
-			t.Arrows = append(t.Arrows, chart.Arrow{FromRow: rowOf[forward.From], ToRow: rowOf[i], Column: forward.Cycle - 1})
+			if forward.Cycle <= p.Execute || !d.Loops || i < len(d.Passages)-1 {
+				t.Arrows = append(t.Arrows, chart.Arrow{FromRow: rowOf[forward.From], ToRow: rowOf[i], Column: forward.Cycle - 1})
+			}
 		}
 		if d.Loops && i == len(d.Passages)-1 {
+			// It is there to show when the next round starts, and need not widen the figure by ending.
+			t.Rows[rowOf[i]].Cells = first(stagesOf(p), max(p.Execute, d.Passages[i-1].WriteBack))
 			t.Rows[rowOf[i]].Faint = true
 			t.Rows[rowOf[i]].Note = "the next round"
 		} else if p.Lost > 0 {

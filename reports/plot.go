@@ -2,6 +2,7 @@ package reports
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -18,14 +19,37 @@ type PlotOptions struct {
 	Title, XLabel, YLabel string
 	Instructions          bool    // bars: write beside each the instructions that set it apart
 	Reference             *Series // class
-	FirstLine, LastLine   int     // pipeline: the lines to draw; by default the hottest loop
+	FirstLine, LastLine   int     // code, pipeline: the lines to draw; by default the hottest
 	Cycles                bool    // curve: draw cycles, even where the setting governs a rate
 	Names                 bool    // class: put names in the data, and on the best and the worst
+
+	Highlight string  // bars, code, lines: the kind of instruction or cause of stall to colour, while the rest is grey
+	Per       float64 // divide every cost by this many
+	Unit      string  // of these, such as "pixel"
+	Log       bool    // a logarithmic axis of cost
+	Slide     bool    // 16:9, with type as large as fits
+	Dark      bool
+}
+
+// scaled divides a cost as the options ask.
+func (o PlotOptions) scaled(cost float64) float64 { return cost / cmp.Or(o.Per, 1) }
+
+// named turns "mean cycles, library included" into "mean cycles per pixel, library included".
+func (o PlotOptions) named(measure string) string {
+	if o.Per == 0 {
+		return measure
+	}
+	what, rest, more := strings.Cut(measure, ",")
+	what += " per " + cmp.Or(tidy(o.Unit), "item")
+	if more {
+		return what + "," + rest
+	}
+	return what
 }
 
 // Figure is a chart and the numbers in it.
 type Figure struct {
-	// Omissions says which results are not drawn, and why.
+	// Omissions says which results are not drawn, and why, and if a slide's type had to be small.
 	Omissions []string
 
 	chart *chart.Chart
@@ -35,11 +59,37 @@ type Figure struct {
 type plotKind struct {
 	name string
 	draw func([]Series, PlotOptions) (*Figure, error)
+
+	logs, highlights, divides bool // whether it takes Log, Highlight and Per
 }
 
 var plotKinds = []plotKind{
-	{"bars", plotBars}, {"lines", plotLines}, {"spread", plotSpread}, {"growth", plotGrowth}, {"size", plotSize}, {"class", plotClass},
-	{"curve", plotCurve}, {"pipeline", plotPipeline},
+	{name: "bars", draw: plotBars, logs: true, highlights: true, divides: true},
+	{name: "code", draw: plotCode, highlights: true, divides: true},
+	{name: "lines", draw: plotLines, logs: true, highlights: true, divides: true},
+	{name: "spread", draw: plotSpread, logs: true, divides: true},
+	{name: "growth", draw: plotGrowth, logs: true, divides: true},
+	{name: "size", draw: plotSize, logs: true, divides: true},
+	{name: "class", draw: plotClass, divides: true},
+	{name: "curve", draw: plotCurve, logs: true, divides: true},
+	{name: "pipeline", draw: plotPipeline},
+}
+
+func (k plotKind) check(o PlotOptions) error {
+	switch {
+	case o.Log && !k.logs:
+		return fmt.Errorf("a figure of the kind %s has no axis for --log", k.name)
+	case o.Highlight != "" && !k.highlights:
+		return fmt.Errorf("--highlight is for the kinds bars, code and lines, not %s", k.name)
+	case o.Highlight != "" && o.Log && k.name == "bars":
+		return errors.New("under --log a bar is not divided, so it has no part for --highlight")
+	case o.Per != 0 && !k.divides:
+		return fmt.Errorf("a figure of the kind %s has no cost for --per to divide", k.name)
+	case o.Per != 0 && !(o.Per >= 1e-6 && o.Per <= 1e15):
+		return fmt.Errorf("--per takes a positive number, as in --per 400 --unit pixel, not %v", o.Per)
+	default:
+		return nil
+	}
 }
 
 // PlotKinds lists the kinds of figure, the default first.
@@ -57,7 +107,7 @@ func Plot(series []Series, options PlotOptions) (*Figure, error) {
 	if i < 0 {
 		return nil, fmt.Errorf("there is no kind of plot %q; there are %s", options.Kind, strings.Join(PlotKinds(), ", "))
 	}
-	if err := sameMeasure(series); err != nil {
+	if err := cmp.Or(plotKinds[i].check(options), sameMeasure(series)); err != nil {
 		return nil, err
 	}
 	f, err := plotKinds[i].draw(series, options)
@@ -71,6 +121,12 @@ func Plot(series []Series, options PlotOptions) (*Figure, error) {
 	}
 	c := f.chart
 	c.Title, c.XLabel, c.YLabel = tidy(options.Title), cmp.Or(tidy(options.XLabel), c.XLabel), cmp.Or(tidy(options.YLabel), c.YLabel)
+	c.Look = chart.Look{Slide: options.Slide, Dark: options.Dark, Log: options.Log}
+	const leastType = 18 // in points: what is commonly asked of a slide for a lecture hall
+	if options.Slide && c.SlideType() < leastType {
+		f.Omissions = append(f.Omissions, fmt.Sprintf(
+			"To fit on a slide the type is %.0f points, and the back row needs %d: draw fewer programs or lines.", c.SlideType(), leastType))
+	}
 	return f, nil
 }
 

@@ -39,3 +39,6 @@ func (t *text) findings(r *result.Result) {
 func onlyFindings(r *result.Result) bool {
 	return len(r.Findings) > 0 && r.Error == r.Findings[0].Problem
 }
+
+// mostSuspects is how many of the checker's findings are shown with a failing case. The later ones often follow from the first.
+const mostSuspects = 2

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,10 +20,13 @@ type Series struct {
 	Label   string
 	Variant string // what it shares with those that it is best set against, such as "-O2"
 	Varied  Varied
+	Saved   string // the file that it was read from, if it was not run
 }
 
 // Label names series after their files, without the folders that they all share, and after their variants.
+// Those that would then share a name get whatever else differs between them.
 func Label(series []Series) {
+	defer tellApart(series)
 	shared := ""
 	if len(series[0].Files) > 0 {
 		shared = series[0].Files[0]
@@ -35,6 +39,29 @@ func Label(series []Series) {
 		file := strings.TrimPrefix(fileOf(s), shared)
 		series[i].Label = source.Printable(cmp.Or(s.Label, strings.TrimSpace(file+" "+s.Variant)))
 		series[i].Varied.Curve = source.Printable(cmp.Or(s.Label, strings.TrimSpace(file+" "+s.Varied.Curve)))
+	}
+}
+
+// distinctions are what can differ between runs of files of one name, the most telling first.
+var distinctions = []func(Series) string{
+	func(s Series) string { return s.ISA },
+	func(s Series) string { return s.Model },
+	func(s Series) string { return s.Compiler },
+	func(s Series) string { return s.Dialect },
+	func(s Series) string { return s.ABI },
+	func(s Series) string { return path.Base(filepath.ToSlash(cmp.Or(s.Saved, "now"))) },
+	func(s Series) string { return s.Saved },
+}
+
+func tellApart(series []Series) {
+	for _, distinction := range distinctions {
+		before := slices.Clone(series)
+		for i, s := range before {
+			differs := func(other Series) bool { return other.Label == s.Label && distinction(other) != distinction(s) }
+			if slices.ContainsFunc(before, differs) && distinction(s) != "" {
+				series[i].Label = fmt.Sprintf("%s (%s)", s.Label, source.Printable(distinction(s)))
+			}
+		}
 	}
 }
 

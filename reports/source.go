@@ -23,59 +23,82 @@ func anchor(file, line int) string { return fmt.Sprintf("f%dl%d", file, line) }
 
 func escape(text string) string { return html.EscapeString(source.Printable(text)) }
 
-func viewSources(r *result.Result) []sourceView {
-	ran := map[result.Place]*profile.Line{}
-	var hottest uint64
+func linesByPlace(r *result.Result) map[result.Place]*profile.Line {
+	lines := map[result.Place]*profile.Line{}
 	for _, line := range r.Lines {
-		ran[result.Place{File: line.File, Line: line.Line}], hottest = line, max(hottest, line.Cycles)
+		lines[result.Place{File: line.File, Line: line.Line}] = line
 	}
-	var views []sourceView
-	for _, file := range r.Profile.Files {
-		if !slices.Contains(file.Code, true) && (r.Error == nil || r.Error.File != file.Name) {
+	return lines
+}
+
+// sourceWriter writes the rows of a view's files.
+type sourceWriter struct {
+	view
+	strings.Builder
+	ran, ranElsewhere map[result.Place]*profile.Line // in the view's cases, and in any
+	hottest           uint64
+}
+
+func viewSources(v view) (views []sourceView) {
+	w := &sourceWriter{view: v, ran: linesByPlace(v.Result), ranElsewhere: linesByPlace(v.whole)}
+	for _, line := range v.Lines {
+		w.hottest = max(w.hottest, line.Cycles)
+	}
+	finish := func(name string) {
+		views = append(views, sourceView{name, template.HTML(w.String())}) //nolint:gosec // escaped as it was written
+		w.Reset()
+	}
+	for _, file := range v.Profile.Files {
+		if !slices.Contains(file.Code, true) && (v.Error == nil || v.Error.File != file.Name) {
 			continue // only data or definitions
 		}
-		f := len(views)
-		var rows strings.Builder
-		for i, text := range file.Text {
-			here := result.Place{File: file.Name, Line: i + 1}
-			class := ""
-			if r.Error != nil && !r.Error.Whole && r.Error.File == here.File && r.Error.Line == here.Line {
-				class = " blamed"
-			}
-			if line := ran[here]; line != nil {
-				writeRanLine(&rows, anchor(f, i+1), class, line, r.Cycles, hottest)
-				writeAdvice(&rows, r.Advice, here)
-				continue
-			}
-			count := ""
-			if file.Code[i] {
-				count, class = "0", class+" unrun"
-			}
-			fmt.Fprintf(&rows, `<div class="row%s" id="%s"><i>%d</i><b class="count">%s</b><b></b><b class="share"></b><code>%s</code></div>`+"\n",
-				class, anchor(f, i+1), i+1, count, escape(text))
+		for i := range file.Text {
+			w.writeLine(anchor(len(views), i+1), file, i+1)
 		}
-		views = append(views, sourceView{file.Name, template.HTML(rows.String())}) //nolint:gosec // escaped above
+		finish(file.Name)
 	}
-	if line := ran[result.Place{}]; line != nil {
-		var rows strings.Builder
-		writeRanLine(&rows, anchor(len(views), 0), "", line, r.Cycles, hottest)
-		views = append(views, sourceView{"", template.HTML(rows.String())}) //nolint:gosec // likewise
+	if line := w.ran[result.Place{}]; line != nil {
+		w.writeRanLine(anchor(len(views), 0), "", line)
+		finish("")
 	}
 	return views
 }
 
-func writeRanLine(rows *strings.Builder, id, class string, line *profile.Line, whole, hottest uint64) {
-	const mostInstructions = 200
-	heat := math.Pow(ratio(line.Cycles, hottest), 0.7) // lifts the warm lines a little, so that they show beside the hottest
-	fmt.Fprintf(rows, `<details id="%s"><summary class="row%s" style="--heat:%.3f"><i>%d</i><b class="count">%s</b>`+
-		`<b class="cycles">%s</b><b class="share">%s</b><code>%s%s</code></summary>`+
-		`<table class="why"><tr><th>address<th>instruction<th class="n">count<th class="n">cycles<th class="n">each<th>why`,
-		id, class, heat, line.Line, grouped(line.Count), grouped(line.Cycles), percent(line.Cycles, whole), escape(line.Text), stallNote(line))
-	for _, in := range first(line.Code, mostInstructions) {
-		fmt.Fprintf(rows, `<tr><td><code title="%x">%x</code><td><code>%s</code><td class="n">%s<td class="n">%s<td class="n">%s<td>%s`,
-			in.Bytes, in.Address, escape(in.Text), grouped(in.Count), grouped(in.Cycles), decimal(ratio(in.Cycles, in.Count)), escape(why(in)))
+func (w *sourceWriter) writeLine(id string, file *profile.File, number int) {
+	here := result.Place{File: file.Name, Line: number}
+	class, count := "", ""
+	if w.Error != nil && !w.Error.Whole && w.Error.File == here.File && w.Error.Line == here.Line {
+		class = " blamed"
 	}
-	rows.WriteString("</table></details>\n")
+	defer writeAdvice(&w.Builder, w.Advice, here)
+	switch {
+	case w.ran[here] != nil:
+		w.writeRanLine(id, class, w.ran[here])
+		return
+	case w.ranElsewhere[here] != nil:
+		count = "–"
+	case file.Code[number-1]:
+		count, class = "0", class+" unrun"
+	}
+	fmt.Fprintf(w, `<div class="row%s" id="%s"><i>%d</i><b class="count">%s</b><b></b><b class="share"></b><code>%s</code></div>`+"\n",
+		class, id, number, count, escape(file.Text[number-1]))
+}
+
+func (w *sourceWriter) writeRanLine(id, class string, line *profile.Line) {
+	const mostInstructions = 200
+	heat := math.Pow(ratio(line.Cycles, w.hottest), 0.7) // lifts the warm lines a little, so that they show beside the hottest
+	fmt.Fprintf(w, `<details id="%s"><summary class="row%s" style="--heat:%.3f"><i>%d</i><b class="count">%s</b>`+
+		`<b class="cycles">%s</b><b class="share">%s</b><code>%s%s</code></summary>`+
+		`<table class="why"><tr><th class="minor">address<th>instruction<th class="n minor">count<th class="n minor">cycles<th class="n">each<th>why`,
+		id, class, heat, line.Line, escape(w.Of(line.Count)), escape(w.Of(line.Cycles)), percent(line.Cycles, w.Cycles),
+		escape(line.Text), stallNote(line))
+	for _, in := range first(line.Code, mostInstructions) {
+		fmt.Fprintf(w, `<tr><td class="minor"><code title="%x">%x</code><td><code>%s</code>`+
+			`<td class="n minor">%s<td class="n minor">%s<td class="n">%s<td>%s`,
+			in.Bytes, in.Address, escape(in.Text), escape(w.Of(in.Count)), escape(w.Of(in.Cycles)),
+			decimal(ratio(in.Cycles, in.Count)), escape(why(in)))
+	}
+	w.WriteString("</table></details>\n")
 }
 
 func stallNote(line *profile.Line) string {

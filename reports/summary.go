@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/lipgloss"
+
 	"perf/internal/core/outcome"
 	"perf/internal/result"
 	"perf/profile"
 )
 
-// Summary writes the verdict, the totals and the hottest code.
+// Summary writes the verdict, what went wrong, the totals and the hottest code.
 func Summary(to Terminal, r *result.Result) error {
 	t := &text{terminal: to}
 	if r.Output != "" && !strings.HasSuffix(r.Output, "\n") && to.Width > 0 {
@@ -20,28 +22,75 @@ func Summary(to Terminal, r *result.Result) error {
 	if t.Len() > 0 || r.Output != "" {
 		t.WriteByte('\n')
 	}
+	top := t.Len()
 	t.verdict(r)
 	if r.Status != outcome.AsmError {
 		t.failures(r)
 		t.transcript(r)
 		t.findings(r)
-		t.totals(r)
-		t.causes(r)
-		t.caches(r)
-		t.hotCode(r)
+		if !isPlainlyWrong(r) {
+			t.costs(newView(r))
+		}
 	}
 	t.rubric(r)
+	const screenful = 20 // of 24 lines, less the prompt's and the report's
+	if strings.Count(t.String()[top:], "\n") > screenful {
+		t.recap(r)
+	}
+	if r.Hint != "" {
+		t.styled(dim, "%s", r.Hint)
+	}
 	return t.flush()
 }
 
-func (t *text) verdict(r *result.Result) {
-	style := green
-	if r.Status != outcome.OK {
-		style = red
-	} else if r.Undecided() {
-		style = bold
+// isPlainlyWrong reports whether a lab's cases fail, and not for want of cycles. The profile is then beside the point.
+func isPlainlyWrong(r *result.Result) bool {
+	return len(r.Cases) > 1 && len(r.Failures()) > 0 && r.Status != outcome.Limit
+}
+
+func (t *text) costs(v view) {
+	t.totals(v)
+	t.causes(v)
+	t.caches(v.whole)
+	t.hotCode(v)
+}
+
+// recap repeats the verdict, and where to look first, at the end of a summary whose top has scrolled away.
+func (t *text) recap(r *result.Result) {
+	t.WriteByte('\n')
+	t.styled(verdictStyle(r), "%s: %s", title(r), verdict(r))
+	switch failures := shownFailures(r); {
+	case len(failures) > 0:
+		t.wrapped("  ", "The first is %s: %s", failures[0].Name, brief(failures[0].Error))
+		for _, suspect := range first(failures[0].Suspects, 1) {
+			t.wrapped("  ", "Likely cause: %s", brief(suspect.Problem))
+		}
+	case r.Error != nil && len(r.Failures()) == 0:
+		t.wrapped("  ", "%s", brief(r.Error))
 	}
-	t.styled(style, "%s: %s", title(r), verdict(r))
+}
+
+func brief(p *result.Problem) string {
+	message, _, _ := strings.Cut(p.Message, "\n")
+	if p.Line == 0 || p.Whole {
+		return message
+	}
+	return fmt.Sprintf("%s:%d: %s", p.File, p.Line, message)
+}
+
+func verdictStyle(r *result.Result) lipgloss.Style {
+	switch {
+	case r.Status != outcome.OK:
+		return red
+	case r.Undecided():
+		return bold
+	default:
+		return green
+	}
+}
+
+func (t *text) verdict(r *result.Result) {
+	t.styled(verdictStyle(r), "%s: %s", title(r), verdict(r))
 	t.styled(dim, "%s", strings.Join(setup(r), ", "))
 	for _, note := range r.Notes {
 		t.line("%s", note)
@@ -75,6 +124,12 @@ func (t *text) failures(r *result.Result) {
 	for _, c := range first(failures, shown) {
 		t.heading("Case %s", c.Name)
 		t.problem(c.Error)
+		if c.Suspects != nil {
+			t.styled(bold, "  A check of this case found a likely cause:")
+		}
+		for _, suspect := range first(c.Suspects, mostSuspects) {
+			t.problem(suspect.Problem)
+		}
 		t.indented(c.Shown)
 		t.indented(c.Diff)
 		t.line("  replay: %s", replay(r, c))
@@ -102,34 +157,32 @@ func (t *text) transcript(r *result.Result) {
 	}
 }
 
-func (t *text) totals(r *result.Result) {
-	if r.Metric != nil && len(r.Cases) > 1 {
-		t.heading("%s %s, over %s", decimal(r.Metric.Value), r.Metric.Title, plural(r.Metric.Cases, "measured case"))
+func (t *text) totals(v view) {
+	if v.Metric != nil && len(v.Cases) > 1 {
+		t.heading("%s %s, over %s", decimal(v.Metric.Value), v.Metric.Title, plural(v.Metric.Cases, "measured case"))
 	}
-	for _, figure := range r.Figures {
+	for _, figure := range v.Figures {
 		t.line("  %s: %s", figure.Name, describeFigure(figure))
 	}
-	rows := [][]string{{"", "cycles", "instructions", "per instruction", "calls"}}
+	if v.Per != "" {
+		t.styled(dim, "The counts below are %s: %s.", v.Per, v.Basis)
+	}
+	rows := [][]string{{v.Per, "cycles", "instructions", "per instruction", "calls"}}
 	row := func(name string, work outcome.Work) {
 		perInstruction := fmt.Sprintf("%.2f", ratio(work.Cycles, work.Instructions))
-		rows = append(rows, []string{name, grouped(work.Cycles), grouped(work.Instructions), perInstruction})
+		rows = append(rows, []string{name, v.Of(work.Cycles), v.Of(work.Instructions), perInstruction})
 	}
-	if row("your code", r.Work); r.Library.Instructions > 0 {
-		row("library", r.Library)
+	row("your code", v.Work)
+	if v.Library.Instructions > 0 {
+		row("library", v.Library)
 	}
-	for _, f := range r.Functions {
+	for _, f := range v.Functions {
 		if f.Library && f.Self > 0 && len(rows) < 8 {
-			rows = append(rows, []string{"  " + f.Name, grouped(f.Self), "", "", grouped(f.Calls)})
+			rows = append(rows, []string{"  " + f.Name, v.Of(f.Self), "", "", v.Of(f.Calls)})
 		}
 	}
 	if len(rows) <= 3 {
 		rows[0] = rows[0][:4]
-	}
-	if len(r.Cases) > 1 {
-		rows[0][0] = "all cases"
-	}
-	if len(r.Cases) > 1 && r.Cases[len(r.Cases)-1].Hidden {
-		rows[0][0] = "visible cases"
 	}
 	t.WriteByte('\n')
 	t.table("lrrrr", rows)
@@ -142,39 +195,45 @@ func describeFigure(figure result.Figure) string {
 	return fmt.Sprintf("%s cycles, %s per %s", decimal(figure.Cycles), decimal(figure.PerUnit), figure.Unit)
 }
 
-func (t *text) hotCode(r *result.Result) {
-	if len(r.Lines) == 0 {
+func (t *text) hotCode(v view) {
+	if len(v.Lines) == 0 {
 		return
 	}
 	rows := [][]string{{"share", "cycles", "count", "line", "source"}}
-	for _, line := range hottestLines(r, 8) {
+	for _, line := range hottestLines(v.Result, 8) {
 		rows = append(rows, []string{
-			percent(line.Cycles, r.Cycles), grouped(line.Cycles), grouped(line.Count), place(r, line.File, line.Line), tidy(line.Text),
+			percent(line.Cycles, v.Cycles), v.Of(line.Cycles), v.Of(line.Count), place(v.Result, line.File, line.Line), tidy(line.Text),
 		})
 	}
 	t.heading("Hottest lines")
 	t.table("rrrrl", rows)
-	t.waits(r)
-	if len(r.Loops) == 0 {
-		return
-	}
+	t.waits(v)
 	rows = [][]string{{"share", "cycles", "iterations", "each", "lines", "in"}}
-	for _, loop := range first(r.Loops, 3) {
+	for _, loop := range first(v.Loops, 3) {
 		rows = append(rows, []string{
-			percent(loop.Cycles, allCycles(r)), grouped(loop.Cycles), grouped(loop.Iterations),
-			decimal(ratio(loop.Cycles, loop.Iterations)), loopPlace(r, loop), loop.Function,
+			percent(loop.Cycles, allCycles(v.Result)), v.Of(loop.Cycles), v.Of(loop.Iterations),
+			decimal(ratio(loop.Cycles, loop.Iterations)), loopPlace(v.Result, loop), loop.Function,
 		})
 	}
-	t.heading("Hottest loops, with what they call")
-	t.table("rrrrrl", rows)
+	if len(rows) > 1 {
+		t.heading("Hottest loops, with what they call")
+		t.table("rrrrrl", rows)
+	}
+	for _, loop := range v.OtherLoops() {
+		t.wrapped("  ", "In other cases the loop at %s, %s.", loopPlace(v.Result, loop), describeOtherLoop(loop))
+	}
 }
 
 // waits explains the hottest of the lines that stall.
-func (t *text) waits(r *result.Result) {
+func (t *text) waits(v view) {
 	const most = 3
-	stalling := slices.DeleteFunc(hottestLines(r, 8), func(line *profile.Line) bool { return whyStalled(line) == "" })
+	stalling := slices.DeleteFunc(hottestLines(v.Result, 8), func(line *profile.Line) bool { return whyStalled(line) == "" })
 	for _, line := range first(stalling, most) {
-		t.styled(dim, "  Line %s loses %s: %s.", place(r, line.File, line.Line), plural(line.Stalls[0].Cycles, "cycle"), whyStalled(line))
+		lost := v.Of(line.Stalls[0].Cycles) + " cycles"
+		if lost == "1 cycles" {
+			lost = "1 cycle"
+		}
+		t.styled(dim, "  Line %s loses %s: %s.", place(v.Result, line.File, line.Line), lost, whyStalled(line))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
 
 	"perf/internal/source"
@@ -66,7 +67,7 @@ func (t *text) indented(block string) {
 // table aligns columns, to the left or right as each letter of align says. The first row is the header.
 // Widths are the terminal's columns, of which a Chinese character takes two.
 func (t *text) table(align string, rows [][]string) {
-	const usualWidth, leastRoom, gap = 120, 24, "  "
+	const leastRoom, gap = 24, "  "
 	widths := make([]int, len(align))
 	for _, row := range rows {
 		for i, cell := range row {
@@ -81,7 +82,7 @@ func (t *text) table(align string, rows [][]string) {
 			switch {
 			case i == len(align)-1 && align[i] == 'l': // only this column gives way to a narrow window
 				room := cmp.Or(t.terminal.Width, usualWidth) - lipgloss.Width(line)
-				line += shorten(cell, max(leastRoom, room))
+				line += hanging(cell, lipgloss.Width(line), max(leastRoom, room))
 			case align[i] == 'l':
 				line += renderer.PlaceHorizontal(widths[i], lipgloss.Left, cell)
 			default:
@@ -94,6 +95,25 @@ func (t *text) table(align string, rows [][]string) {
 		}
 		t.styled(style, "%s", strings.TrimRight(line, " "))
 	}
+}
+
+// usualWidth is for a stream that is no terminal.
+const usualWidth = 120
+
+// hanging wraps text that starts at a column, and indents the later lines to it.
+func hanging(s string, column, room int) string {
+	const mostLines = 12 // a line of source can be of any length
+	if len(s) <= room {
+		return s
+	}
+	return strings.ReplaceAll(ansi.Wrap(shorten(s, mostLines*room), room, ""), "\n", "\n"+strings.Repeat(" ", column))
+}
+
+// wrapped writes a sentence within the terminal's width.
+func (t *text) wrapped(indent, format string, args ...any) {
+	const leastRoom = 24
+	room := max(leastRoom, cmp.Or(t.terminal.Width, usualWidth)-len(indent))
+	t.line("%s%s", indent, hanging(source.Printable(fmt.Sprintf(format, args...)), len(indent), room))
 }
 
 func shorten(s string, most int) string {

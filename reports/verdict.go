@@ -25,6 +25,9 @@ func setup(r *result.Result) []string {
 	if r.Compiler != "" {
 		facts = append(facts, r.Compiler)
 	}
+	if r.DrawnSeed != 0 {
+		facts = append(facts, fmt.Sprint("--seed ", r.DrawnSeed))
+	}
 	return facts
 }
 
@@ -34,8 +37,10 @@ func verdict(r *result.Result) string {
 	switch {
 	case r.Status == outcome.AsmError:
 		return "It does not assemble"
-	case onlyFindings(r):
+	case onlyFindings(r) && len(r.Cases) > 0 && !r.Undecided():
 		return "It works only by luck"
+	case onlyFindings(r): // nothing says that its answer is right
+		return "Ran to its end, but the check found " + plural(len(r.Findings), "bug")
 	case len(r.Cases) > 0 && failures == 0 && r.Error != nil:
 		return "Wrong: " + source.Printable(r.Error.Message)
 	case r.Undecided():

@@ -24,6 +24,7 @@ func plotCommand() *cobra.Command {
 		Long: `Draw a lecture figure, from sources, from results saved by "perf run --json", or from a class's grades.json.
 
   bars      each implementation's cycles, stacked by kind of instruction and of stall
+  code      two or three versions side by side, each line with its cycles, and those that differ marked
   lines     the hottest lines
   spread    the range and quartiles of cycles over a lab's cases
   growth    cycles against the size of a lab's inputs, with the best fit
@@ -32,6 +33,8 @@ func plotCommand() *cobra.Command {
   curve     a miss rate, or cycles, against the first --vary; the default if that lists three numbers or more
   pipeline  the five stages against time, with bubbles and forwarding`,
 		Example: `  perf plot divide.s mask.s fast.s -o win.svg --title "Three ways to write win()"
+  perf plot divide.s mask.s --kind code --slide -o remainder.png
+  perf plot divide.s mask.s --highlight divide --per 16 --unit square --dark -o squares.svg
   perf plot divide.c mask.c -O 0,2 --instructions -o levels.pdf
   perf plot rows.asm --dcache size=1K --vary dcache.block=4,8,16,32,64 -o blocks.svg
   perf plot stalls.asm scheduled.asm --kind pipeline -o hazard.svg
@@ -49,7 +52,13 @@ func plotCommand() *cobra.Command {
 	set.BoolVar(&options.Instructions, "instructions", false, "bars: write beside each the instructions that the others lack")
 	set.StringVar(&reference, "reference", "", "class: mark this `FILE`'s cost")
 	set.BoolVar(&options.Names, "names", false, "class: name the best and the worst, and everyone in --csv")
-	set.StringVar(&lines, "lines", "", "pipeline: draw the lines `A-B` (default: the hottest loop)")
+	set.StringVar(&lines, "lines", "", "code, pipeline: draw the lines `A-B` (default: the hottest)")
+	set.StringVar(&options.Highlight, "highlight", "", "colour one `CLASS` of instruction or cause of stall, and grey the rest")
+	set.Float64Var(&options.Per, "per", 0, "divide every cost by `N`, such as the number of pixels")
+	set.StringVar(&options.Unit, "unit", "", "the `NAME` of what --per counts, such as pixel")
+	set.BoolVar(&options.Log, "log", false, "make the axis of cost logarithmic")
+	set.BoolVar(&options.Slide, "slide", false, "16:9, with type for the back row")
+	set.BoolVar(&options.Dark, "dark", false, "draw on a dark background")
 	set.StringVar(&y, "y", "rate", "curve: `WHAT` to draw for a setting of a cache or predictor: rate or cycles")
 	command.RunE = func(command *cobra.Command, files []string) error {
 		if output == "" {
@@ -61,6 +70,9 @@ func plotCommand() *cobra.Command {
 		}
 		if err := errors.Join(readLines(lines, &options), readY(y, &options)); err != nil {
 			return err
+		}
+		if (set.Changed("per") || options.Unit != "") && options.Per == 0 {
+			return errors.New("--per takes a positive number, and --unit its name, as in --per 400 --unit pixel")
 		}
 		if variations, _ := parseVariations(flags.vary); makesCurve(variations) && !set.Changed("kind") { // running reports the error
 			options.Kind = "curve"

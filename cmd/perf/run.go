@@ -44,15 +44,19 @@ func runCommand() *cobra.Command {
 			if err := refuseOverwriting(flags.inputs(files), report, json, pprof, callgrind, screen); err != nil {
 				return err
 			}
-			instruments := run.Instruments{Detailed: report != "", Check: check, Picture: screen != ""}
+			instruments := run.Instruments{Detailed: report != "", Check: check, Picture: screen != "", Diagnose: true}
 			if traceLines > 0 {
 				instruments.Trace, instruments.TraceLines = terminal.Beside(os.Stderr), int(traceLines)
 			}
+			j.DrawSeed = !command.Flags().Changed("seed")
 			r, err := runAtConsole(command.Context(), j, instruments, flags.input, files[0])
 			if err != nil {
 				return err
 			}
 			r.Replay = flags.replayCommand(files)
+			if r.Lab == nil && !check && (r.Status == machine.Fault || r.Status == machine.NoInput || r.Status == machine.Limit) {
+				r.Hint = "If you did not expect that, --check may find the cause."
+			}
 			if report != "" && r.Lab != nil {
 				if err := advise.Annotate(command.Context(), j, r, advise.Options{Trials: advise.BriefTrials}); err != nil {
 					return err

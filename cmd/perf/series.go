@@ -91,7 +91,7 @@ func (f *seriesFlags) seriesOfFile(ctx context.Context, base job.Job, file strin
 		return nil, err
 	}
 	saved, err := readResult(file)
-	return []reports.Series{{Result: saved}}, err
+	return []reports.Series{{Result: saved, Saved: file}}, err
 }
 
 // variants lists the jobs that the flags ask for, for one level of -O. The word for the first --vary comes last in each.

@@ -4,7 +4,11 @@ package main
 
 import (
 	"bufio"
+	"io"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -84,5 +88,33 @@ func converse(t *testing.T, underWine bool, perf func(...string) *exec.Cmd) {
 				t.Error("the terminal is left without echo")
 			}
 		})
+	}
+}
+
+func TestAGameAtATerminalDrawsItsSeed(t *testing.T) {
+	t.Parallel()
+	game := filepath.Join(t.TempDir(), "game.asm")
+	text := "li $a1,1000000000\nli $v0,42\nsyscall\nli $v0,1\nsyscall\n"
+	if err := os.WriteFile(game, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	play := func(flags ...string) (number, seed string) {
+		command := exec.Command("perf", append([]string{"run", game}, flags...)...)
+		terminal, err := pty.Start(command)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer terminal.Close()
+		shown, _ := io.ReadAll(terminal) // a terminal ends in an error
+		_ = command.Wait()
+		return regexp.MustCompile(`^\d+`).FindString(string(shown)), regexp.MustCompile(`--seed \d+`).FindString(string(shown))
+	}
+	number, seed := play()
+	if again, _ := play(strings.Fields(seed)...); number == "" || seed == "" || again != number {
+		t.Fatalf("it drew %q, and with %q draws %q", number, seed, again)
+	}
+	second, _ := play()
+	if third, _ := play(); second == number && third == number {
+		t.Errorf("it draws %s every time", number)
 	}
 }

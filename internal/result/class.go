@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"perf/internal/core/outcome"
+	"perf/internal/source"
 )
 
 // Class is a graded class: the part of grades.json that reports show. docs/grading.md describes it to users.
@@ -161,7 +162,7 @@ func (s *Student) Verdict() string {
 	case work.Unsure > 0:
 		return fmt.Sprintf("%d of %d cases fail", work.Cases-work.Passed, work.Cases)
 	default:
-		return fmt.Sprintf("%d of %d cases pass", work.Passed, work.Cases)
+		return fmt.Sprintf("%s of %s cases pass", source.Grouped(work.Passed), source.Grouped(work.Cases))
 	}
 }
 

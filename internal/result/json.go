@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"perf/internal/core/outcome"
 	"perf/profile"
@@ -28,6 +29,12 @@ func Parse(text []byte) (*Result, error) {
 		return nil, errors.New(`it is not a result of "perf run --json": it has no schema or no status`)
 	case r.Status != outcome.OK && r.Error == nil:
 		return nil, errors.New("it has a status that is not ok, but no error")
+	}
+	if slices.Contains(r.Lines, nil) || slices.Contains(r.Functions, nil) || slices.Contains(r.Loops, nil) || slices.Contains(r.Cases, nil) {
+		return nil, errors.New("it is not a result of perf: one of its lists has a null")
+	}
+	for _, line := range r.Lines {
+		line.Text = line.Statement
 	}
 	return &r, CheckVersion("schema", r.Schema, Schema)
 }

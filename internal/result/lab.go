@@ -40,6 +40,9 @@ type Case struct {
 
 	Hidden bool `json:"hidden,omitempty"` // its name, figures and message are then withheld
 
+	// Suspects are the bugs that the checker found when the case, having failed, was run again.
+	Suspects []Finding `json:"-"`
+
 	Slow       bool      `json:"-"` // it ran out of cycles, but ends when it is given more
 	StackBytes uint64    `json:"-"` // if that was measured
 	Error      *Problem  `json:"-"`
@@ -86,6 +89,16 @@ type Metric struct {
 
 	// Causes divides the user's part of them again, by cause.
 	Causes []profile.Cause `json:"causes,omitempty"`
+}
+
+// MeasuredPart is the cases that a lab's metric covers, which are those that reports show the cycles of.
+type MeasuredPart struct {
+	Profile *profile.Profile // nil if it is the result's own
+	Cases   int
+
+	WholeProgram bool // a case runs the program, and not one subroutine
+	Summed       bool // the metric is their total
+	Complete     bool // if not, the metric has hidden cases, for which these stand in
 }
 
 // Figure is the mean cycles of one group of cases, given only if they all passed.

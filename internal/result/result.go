@@ -28,6 +28,9 @@ type Result struct {
 
 	ModelVersion int `json:"model_version"`
 
+	// DrawnSeed is the seed that was drawn for a person at the keyboard, or 0.
+	DrawnSeed uint64 `json:"drawn_seed,omitempty"`
+
 	Status   outcome.Status `json:"status"`
 	Error    *Problem       `json:"error,omitempty"`
 	Warnings []Problem      `json:"warnings,omitempty"`
@@ -94,12 +97,14 @@ type Details struct {
 	Title      string           // the guest's
 	Log        source.Log       // what the assembler said
 	Profile    *profile.Profile // empty if nothing ran
+	Measured   *MeasuredPart    // nil without a lab
 	Output     string           // the start of what the program printed
 	Screen     *Screen
 	Locality   *Locality // nil unless a data cache was watched
 	Advice     *Advice
 	StackBytes int    // the deepest that the stack got, if that was measured
 	CodeSHA256 string // of the user's machine code and data
+	Hint       string // what to try next
 	Replay     string // the command, to which a case's name is added
 }
 

@@ -22,6 +22,12 @@ type Instruments struct {
 	// Check looks for the bugs that work by luck.
 	Check bool
 
+	// CheckGraded looks only for those of them on which a lab's marks may depend.
+	CheckGraded bool
+
+	// Diagnose checks a lab's first failing case by itself afterwards, for what may have caused the failure.
+	Diagnose bool
+
 	// Trace, if set, is sent the first TraceLines instructions.
 	Trace      io.Writer
 	TraceLines int
@@ -66,8 +72,8 @@ func (a *Assembly) Boot(instruments Instruments) (*Machine, error) {
 	if err := m.addCaches(a.Options.Settings, instruments.Detailed); err != nil {
 		return nil, errors.Join(err, system.Close())
 	}
-	if instruments.Check {
-		m.checker = check.Attach(system)
+	if instruments.Check || instruments.CheckGraded {
+		m.checker = check.Attach(system, check.Scope(instruments.Check))
 	}
 	if instruments.Trace != nil {
 		m.tracer = trace.Attach(system, a.Guest.Disassemble, instruments.Trace, instruments.TraceLines)
@@ -86,6 +92,17 @@ func (m *Machine) GiveArguments(arguments []string) error {
 	}
 	return m.PassArguments(m.result.Files[0], arguments)
 }
+
+// Provide writes memory as an input of the next run, which the program may rely on.
+func (m *Machine) Provide(address uint32, bytes []byte) error {
+	if m.checker != nil {
+		m.checker.Provide(address, len(bytes))
+	}
+	return m.Poke(address, bytes)
+}
+
+// Findings returns all the bugs that the checker has found.
+func (m *Machine) Findings() []result.Finding { return slices.Clone(m.checker.Findings) }
 
 // TakeFinding returns the first bug that the checker has found since the last call, or nil.
 func (m *Machine) TakeFinding() *result.Problem {
@@ -141,7 +158,7 @@ func (m *Machine) recordFindings() {
 	if m.checker == nil {
 		return
 	}
-	m.result.Findings = slices.Clone(m.checker.Findings)
+	m.result.Findings = m.Findings()
 	if m.checker.CutShort {
 		m.note("Only the first %d million instructions were checked, which is the limit.", limits.CheckedInstructions/1_000_000)
 	} else if len(m.checker.Findings) == 0 {

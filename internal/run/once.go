@@ -9,6 +9,7 @@ import (
 	"hash"
 	"io"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -27,6 +28,7 @@ type Input struct {
 	Set         []string // each REG=VALUE
 	Args        []string // the whole program's arguments
 	Seed        uint64
+	DrawSeed    bool // if a person is at the keyboard, draw a seed instead, so that a game differs each time
 	Keyboard    machine.Keyboard
 	Screen      io.Writer
 	Interactive bool     // a person is at the keyboard
@@ -76,6 +78,11 @@ func (m *Machine) connect(input Input, screen io.Writer) error {
 		return err
 	}
 	if m.Seed != nil {
+		if input.DrawSeed && input.Interactive {
+			const most = 99_999 // short enough to type again
+			input.Seed = 1 + rand.Uint64N(most)
+			m.result.DrawnSeed = input.Seed
+		}
 		m.Seed(input.Seed)
 	}
 	*m.Console = machine.Console{Keyboard: input.Keyboard, Screen: screen, Interactive: input.Interactive}

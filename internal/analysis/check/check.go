@@ -25,19 +25,33 @@ const (
 	ranIntoData   = "ran-into-data"
 	storeIntoCode = "store-into-code"
 	storePastData = "store-past-data"
+	unsetMemory   = "unset-memory"
+	argumentSize  = "argument-size"
 )
+
+// Scope says which rules apply.
+type Scope bool
+
+// A lab's marks depend on a fixed set of rules, so that a new one changes no grade.
+const (
+	GradedRules Scope = false
+	AllRules    Scope = true
+)
+
+func isGraded(rule string) bool { return rule != unsetMemory && rule != argumentSize }
 
 // Checker watches one machine, for any number of runs.
 type Checker struct {
 	// Findings has each bug once, in the order met.
 	Findings []result.Finding
 
-	// First is the first bug of the latest run, or nil. An earlier run may have met it too.
+	// First is the latest run's first bug against a graded rule, or nil. An earlier run may have met it too.
 	First *result.Finding
 
 	// CutShort says that the runs went on past the limit on checking.
 	CutShort bool
 
+	scope     Scope
 	system    *guest.System
 	program   *asm.Program
 	registers []ir.Register
@@ -51,6 +65,8 @@ type Checker struct {
 	spans [1 << 10]foundSpan // by a few bits of the address
 	shadow
 	calls
+	loaded
+	pushes []push
 }
 
 type findingKey struct {
@@ -60,11 +76,12 @@ type findingKey struct {
 }
 
 // Attach checks all that a system runs from now on.
-func Attach(system *guest.System) *Checker {
+func Attach(system *guest.System, scope Scope) *Checker {
 	config := system.Config()
 	c := &Checker{system: system, program: config.Program, registers: config.Registers, known: map[findingKey]bool{}}
 	c.memory, c.labels = map[uint32]taint{}, map[uint32]asm.Symbol{}
 	c.answers = map[answer]bool{}
+	c.scope = scope
 	for _, symbol := range c.program.Symbols {
 		if known, ok := c.labels[symbol.Address]; !ok || symbol.Global && !known.Global {
 			c.labels[symbol.Address] = symbol
@@ -79,6 +96,8 @@ func (c *Checker) Started() {
 	c.First, c.derailed = nil, false
 	c.startShadow()
 	c.startCalls()
+	c.startLoaded()
+	c.pushes = c.pushes[:0]
 }
 
 // Ran implements [machine.Observer].
@@ -97,6 +116,7 @@ func (c *Checker) Ran(step *machine.Step) bool {
 	}
 	c.checkStores()
 	c.propagate()
+	c.notePushes()
 	if step.Taken && step.Transfer == ir.Call {
 		c.called()
 	} else if step.Taken && step.Transfer == ir.Return {
@@ -171,7 +191,7 @@ func (c *Checker) report(rule string, address uint32, reg ir.Reg, format string,
 		return
 	}
 	finding := result.Finding{Rule: rule, Problem: &result.Problem{Place: result.At(key.line), Message: source.Printable(fmt.Sprintf(format, args...))}}
-	if c.First == nil {
+	if c.First == nil && isGraded(rule) {
 		c.First = &finding
 	}
 	if fresh {

@@ -97,6 +97,9 @@ func TestBugs(t *testing.T) {
 		{"lc3", "AND R0,R0,#0|N .FILL x1021|HALT", "3 ran-into-data: this is data, but the program runs it after the instruction on line 2: is a jump, a return or a halt missing?"},
 		{"lc3", "AND R0,R0,#0|X ST R0,X|HALT", "3 store-into-code: this stores into the instruction on line 3: is the address wrong, or does an array overflow?"},
 
+		{"lc3", "LDI R0,P|BRz E|E HALT|P .FILL xA000", "2 unset-memory: this reads the address 0xa000, which no file loaded and nothing has set: " +
+			"is a file missing from the command, or is the address wrong?"},
+
 		{"x86", "mov eax,9|mov ebx,2|div ebx|exit", "6 unset-register: edx" + unset},
 		{"x86", "mov al,9|call WriteDec|exit", "5 unset-register: the upper part of eax" + unset},
 		{"x86", "sub esp,4|pop eax|call WriteInt|exit", "5" + slot},
@@ -121,6 +124,7 @@ func TestIdioms(t *testing.T) {
 		{"mips", "li $a1,6|li $v0,42|syscall|li $v0,1|syscall|xor $t0,$t0,$t0|bnez $t0,e|e: nop"},
 		{"lc3", "JSR F|HALT|F ST R1,A|ST R7,B|AND R1,R1,#0|ADD R0,R1,#10|OUT|LD R1,A|LD R7,B|RET|A .BLKW 1|B .BLKW 1"},
 		{"lc3", "JSR F|.FILL 5|HALT|F LDR R0,R7,#0|ADD R7,R7,#1|RET"},
+		{"lc3", "AND R0,R0,#0|STI R0,P|LDI R0,P|BRz E|E LD R0,B|BRz F|F HALT|P .FILL xA000|B .BLKW 1"},
 		{"lc3", "LEA R7,X|ADD R7,R7,#1|RET|X .FILL 0|HALT"},
 		{"x86", "pushad|pushfd|xor eax,eax|call WriteDec|popfd|popad|mov al,65|call WriteChar|mov dx,0|call Gotoxy|stc|sbb ecx,ecx|inc ecx|ALIGN 16|exit"},
 		{"x86", "sub esp,8|INVOKE GetDateTime,esp|pop eax|call WriteHex|exit"},

@@ -105,7 +105,7 @@ func (c *Checker) put(op *ir.Op) {
 	if t.bits != 0 && int(reg) < len(c.registers) && c.registers[reg].Kind == ir.Word {
 		if t.worked {
 			c.use(t)
-		} else if t.origin.rule != unsetStack && t.origin.reg == reg && c.uses[reg].loaded {
+		} else if t.origin.rule != unsetStack && t.origin.rule != unsetMemory && t.origin.reg == reg && c.uses[reg].loaded {
 			t.wasRead = false // it was only saved
 		}
 	}
@@ -179,6 +179,10 @@ func (c *Checker) load(op *ir.Op, v int) {
 		part.bits <<= 8 * i
 		t = t.or(part)
 	}
+	if c.scope == AllRules {
+		c.checkArgument(op, c.step.Values[v])
+		t = t.or(c.unloaded(op, c.step.Values[v]))
+	}
 	if t.bits != 0 {
 		c.values[v] = c.read(t, op.Size)
 		c.tainted = true
@@ -201,6 +205,7 @@ func (s *shadow) setTaint(address uint32, t taint) {
 // storeAll takes what the helpers stored as set, and what the operations stored as it was.
 func (c *Checker) storeAll() {
 	for _, store := range c.step.Stores {
+		c.noteStore(store)
 		for i := range uint32(store.Size) {
 			if *c.nearby(store.Address + i) > 0 {
 				c.setTaint(store.Address+i, taint{})
@@ -286,6 +291,9 @@ func (c *Checker) use(t taint) {
 	switch o.rule {
 	case unsetStack:
 		c.report(o.rule, t.readAt, 0, "this reads a place on the stack before anything has set it: is the offset right?")
+	case unsetMemory:
+		c.report(o.rule, t.readAt, 0, "this reads the address %#x, which no file loaded and nothing has set: "+
+			"is a file missing from the command, or is the address wrong?", o.address)
 	case unsetRegister:
 		c.report(o.rule, t.readAt, o.reg, "%s is read before anything has set it: give it a value first", name)
 	default:

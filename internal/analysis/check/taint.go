@@ -20,6 +20,7 @@ type origin struct {
 	rule     string
 	reg      ir.Reg
 	call     uint32 // across which a scratch register was lost
+	address  uint32 // of unset memory
 	reported bool
 }
 

@@ -70,7 +70,7 @@ func Assemble(p run.Program, l *lab.Lab) (*run.Assembly, error) {
 
 // Open boots a program that was assembled for a lab. The lab must have been through [Prepare]. Close the session after use.
 func Open(a *run.Assembly, exam Exam, instruments run.Instruments) (*Session, error) {
-	instruments.Check = instruments.Check || exam.Lab.Check
+	instruments.CheckGraded = exam.Lab.Check
 	instruments.Stack = exam.Lab.Measures(lab.StackBytes)
 	m, err := a.Boot(instruments)
 	if err != nil {
@@ -130,6 +130,7 @@ func runCases(ctx context.Context, a *run.Assembly, exam Exam, instruments run.I
 	defer func() { err = errors.Join(err, s.Close()) }()
 	r := a.Result
 	r.Cases = make([]*result.Case, 0, len(cases))
+	s.measured = newMeasuredPart(s, cases)
 	for outcome, err := range s.outcomes(ctx, cases) {
 		if err != nil {
 			return nil, err
@@ -140,6 +141,12 @@ func runCases(ctx context.Context, a *run.Assembly, exam Exam, instruments run.I
 	if err := s.tellSlowFromEndless(ctx, a, cases); err != nil {
 		return nil, err
 	}
+	if instruments.Diagnose && !instruments.Check {
+		if err := s.diagnose(ctx, a, cases); err != nil {
+			return nil, err
+		}
+	}
+	r.Measured = s.measured.finish(s)
 	r.Metric = rubric.Metric(exam.Lab, r.Cases, &s.evidence)
 	r.Figures = rubric.Figures(exam.Lab, r.Cases)
 	noteFirstFailure(r)

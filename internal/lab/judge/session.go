@@ -30,6 +30,7 @@ type Session struct {
 	misses    outcome.Misses
 	evidence  rubric.Evidence
 	counting  *rubric.ClassWork
+	measured  *measuredPart // may be nil
 
 	shown       int // failures so far
 	shownGroups map[string]bool
@@ -103,6 +104,7 @@ func (s *Session) runCounted(ctx context.Context, c *lab.Case, outcome *result.C
 		s.Record() // now, since a line's count could spell out a hidden input
 	}
 	s.countFor(s.workOf(rubric.BatchOf(outcome)))
+	s.measured.before(s, c)
 	return inCase(c, s.runCase(ctx, c, outcome))
 }
 

@@ -70,7 +70,7 @@ func (s *Session) encode(d *lab.Data) []byte {
 func (s *Session) write(address uint32, d *lab.Data) error {
 	bytes := s.encode(d)
 	s.run.setup = append(s.run.setup, written{address, bytes})
-	return s.Poke(address, bytes)
+	return s.Provide(address, bytes)
 }
 
 func (s *Session) setUp(c *lab.Case) error {

@@ -25,7 +25,7 @@ func (s *Session) tellSlowFromEndless(ctx context.Context, a *run.Assembly, case
 	if len(a.Program.Spans) > limits.LargeProgram { // which would be compiled all over again
 		return nil
 	}
-	m, err := a.Boot(run.Instruments{Check: s.lab.Check})
+	m, err := a.Boot(run.Instruments{CheckGraded: s.lab.Check})
 	if err != nil {
 		return err
 	}

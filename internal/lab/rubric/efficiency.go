@@ -9,10 +9,11 @@ import (
 
 	"perf/internal/lab"
 	"perf/internal/result"
+	"perf/internal/source"
 )
 
 func decimal(number *big.Rat) string {
-	return strings.TrimSuffix(strings.TrimRight(number.FloatString(3), "0"), ".")
+	return source.Grouped(strings.TrimSuffix(strings.TrimRight(number.FloatString(3), "0"), "."))
 }
 
 func exact(m result.Measure) *big.Rat {
@@ -98,7 +99,7 @@ func (s scorer) byRule(it *lab.Item, cases []*result.Case) (result.Mark, error) 
 	}
 	stated := decimal(exact(figure)) + " " + metric.Title
 	if metric.Quantity != lab.CodeBytes && metric.Quantity != lab.RegistersUsed && len(cases) > 1 {
-		stated += fmt.Sprintf(", over %d cases", len(cases))
+		stated += fmt.Sprintf(", over %s cases", source.Grouped(len(cases)))
 	}
 	_, ranks := it.Rule.(lab.Rank)
 	return result.Mark{Points: points, Later: ranks, Message: stated + "; " + working, Figure: &figure}, nil
@@ -135,7 +136,7 @@ func disqualification(it *lab.Item, r *result.Result) string {
 	}
 	cases := needed(it, r)
 	if wrong := filter(cases, failed); len(wrong) > 0 {
-		return fmt.Sprintf("%d of the %d cases that this needs did not pass", len(wrong), len(cases))
+		return fmt.Sprintf("%s of the %s cases that this needs did not pass", source.Grouped(len(wrong)), source.Grouped(len(cases)))
 	}
 	return ""
 }

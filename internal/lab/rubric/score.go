@@ -82,7 +82,7 @@ func byName(it *lab.Item, files []string) result.Mark {
 
 func byCases(it *lab.Item, cases []*result.Case, reveal bool) result.Mark {
 	passed := filter(cases, func(c *result.Case) bool { return c.Passed })
-	mark := result.Mark{Message: fmt.Sprintf("%d of %d cases pass", len(passed), len(cases))}
+	mark := result.Mark{Message: fmt.Sprintf("%s of %s cases pass", source.Grouped(len(passed)), source.Grouped(len(cases)))}
 	if i := slices.IndexFunc(passed, func(c *result.Case) bool { return c.Unsure }); i >= 0 {
 		if passed[i].Hidden && !reveal {
 			return result.Mark{ForPerson: true, Message: "the lab could not judge a hidden case"}

@@ -64,6 +64,7 @@ const (
 	ScriptMatches      = 1 << 18    // of one find_all, with their groups
 	LabElements        = 1 << 21    // in one list of data, or one range
 	SecondChanceCycles = 50_000_000 // beyond its budget, in which a case may show that it is slow and not endless
+	DiagnosedCycles    = 1_000_000  // of a failing case, that are run again under the checker
 	LabInstructions    = 16_000     // of a program that a lab runs: each is compiled, profiled and shown
 	LabCases           = 100_000
 	LabSourceLines     = 20_000 // of a program, that a judge is shown

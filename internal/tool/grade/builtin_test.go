@@ -20,7 +20,7 @@ func TestAClassOfEveryBuiltinLab(t *testing.T) {
 	}{
 		"quarto": {
 			files{"ada/win.s": win("fast.s"), "bo/win.s": "win: bra win", "cy/notes.pdf": "%PDF-1.4\x00"},
-			"ada unmarked 90 correct; bo unmarked 5 0 of 1380 cases pass; cy unmarked 0 there is no program; ",
+			"ada unmarked 90 correct; bo unmarked 5 0 of 1,380 cases pass; cy unmarked 0 there is no program; ",
 		},
 		"lc3-tic": {
 			files{"ada/tic.asm": tic, "bo/tic.asm": strings.ReplaceAll(tic, "x7FFF", "x7FFE"), "cy/tic.asm": "AD R0"},

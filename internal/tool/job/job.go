@@ -54,6 +54,18 @@ func (j Job) Assemble() (Job, *run.Assembly, error) {
 
 // Run does the whole job. Whatever is wrong with the program is in the result; an error is the job's fault or ours.
 func (j Job) Run(ctx context.Context, instruments run.Instruments) (*result.Result, error) {
+	r, err := j.run(ctx, instruments)
+	if err != nil {
+		return r, err
+	}
+	r.Profile.NameLines()
+	if r.Measured != nil && r.Measured.Profile != nil {
+		r.Measured.Profile.NameLines()
+	}
+	return r, nil
+}
+
+func (j Job) run(ctx context.Context, instruments run.Instruments) (*result.Result, error) {
 	j, a, err := j.Assemble()
 	switch {
 	case err != nil:

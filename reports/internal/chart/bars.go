@@ -1,11 +1,11 @@
 package chart
 
 import (
+	"cmp"
 	"image/color"
 	"slices"
 	"strings"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -13,17 +13,17 @@ import (
 
 // Bar is one row of a bar chart.
 type Bar struct {
-	Label string
+	Caption
 	Parts []Part
-	Value string // written at its end
-	Note  string // and in small type after that
 }
 
-// Part is a stretch of a bar. Named parts are in the key.
+// Part is a stretch of a bar. Its name is written on it if it fits, and is otherwise in the key.
 type Part struct {
 	Name   string
 	Length float64
-	Color  color.Color // nil for the usual one
+	Color  color.Color // nil for that of the series
+	Series int
+	Muted  bool // it is grey, so that another stands out
 }
 
 func (b Bar) length() (sum float64) {
@@ -33,131 +33,128 @@ func (b Bar) length() (sum float64) {
 	return sum
 }
 
-// Rows lie down the page, so that long names and many of them never collide.
-func newRows(labels []string, unit string) *Chart {
-	const roomy, tight, axis = 64, 34, 80
-	c := newChart(unit, "")
-	c.height = axis + vg.Length(len(labels))*min(roomy, max(tight, (usualHeight-axis)/vg.Length(len(labels))))
-	labels = slices.Clone(labels)
-	if len(labels) > 1 && slices.ContainsFunc(labels, func(label string) bool { return lettering(typeSize).Width(label) > labelRoom }) {
-		dropSharedWords(labels)
-	}
-	for i, label := range labels {
-		labels[i] = fit(label, lettering(typeSize), labelRoom) + "  "
-	}
-	slices.Reverse(labels)
-	c.addGrid(true, false)
-	c.plot.NominalY(labels...)
-	c.plot.Y.Padding = 0
-	return c
+type bars struct {
+	rows
+	bars    []Bar
+	lengths []float64
 }
 
-// dropSharedWords shortens labels by the words that all start with, and those that all end with.
-func dropSharedWords(labels []string) {
-	words := make([][]string, len(labels))
-	for i, label := range labels {
-		words[i] = strings.Fields(label)
+// Bars draws stacked bars. On a logarithmic axis a bar is not divided, since its parts would not be in proportion.
+func Bars(list []Bar, unit string) *Chart {
+	b := &bars{bars: list}
+	var captions []Caption
+	for _, bar := range list {
+		captions = append(captions, bar.Caption)
+		b.lengths = append(b.lengths, bar.length())
 	}
-	shared := func(word func([]string) string) bool {
-		return !slices.ContainsFunc(words, func(w []string) bool { return len(w) < 3 || word(w) != word(words[0]) })
-	}
-	before, after := "", ""
-	for shared(func(w []string) string { return w[len(w)-1] }) {
-		for i, w := range words {
-			words[i], after = w[:len(w)-1], "…"
-		}
-	}
-	for shared(func(w []string) string { return w[0] }) {
-		for i, w := range words {
-			words[i], before = w[1:], "…"
-		}
-	}
-	for i, w := range words {
-		labels[i] = before + strings.Join(w, " ") + after
-	}
+	b.rows = newRows(captions)
+	return &Chart{XLabel: unit, body: b}
 }
 
-func (c *Chart) frameRows(rows int, longest float64) {
-	c.plot.X.Min, c.plot.X.Max, c.plot.Y.Min, c.plot.Y.Max = 0, max(longest, 1), -0.5, float64(rows)-0.5
+func (s *sheet) colorOf(part Part) color.Color {
+	if part.Muted {
+		return s.muted
+	}
+	return cmp.Or(part.Color, s.seriesColor(part.Series))
 }
 
-// Bars draws stacked bars.
-func Bars(rows []Bar, unit string) *Chart {
-	var labels []string
-	longest := 0.0
-	for _, row := range rows {
-		labels, longest = append(labels, row.Label), max(longest, row.length())
+// nameOn returns the lines of a part's name, or nil if they do not fit on it.
+// It errs a little on the safe side, since the axis takes a few points of the width.
+func (b *bars) nameOn(s *sheet, part Part, width vg.Length) []string {
+	left, _, right := b.margins(s, width)
+	room := vg.Length(part.Length/slices.Max(b.lengths))*(width-left-right-2*gap) - gap/2
+	if lines := wrap(part.Name, s.plain(noteSize), room, b.linesOnABar()); room > noteSize && strings.Join(lines, " ") == part.Name {
+		return lines
 	}
-	c := newRows(labels, unit)
-	for _, row := range rows {
-		for _, part := range row.Parts {
-			if part.Name != "" && part.Length > longest/500 && !slices.ContainsFunc(c.key, func(e keyEntry) bool { return e.name == part.Name }) {
-				c.key = append(c.key, keyEntry{part.Name, draw.GlyphStyle{Color: part.Color, Radius: typeSize / 2, Shape: draw.BoxGlyph{}}})
+	return nil
+}
+
+// key has the parts that are named on no bar, in the order in which the bars have them.
+func (b *bars) key(s *sheet, width vg.Length) (entries []keyEntry) {
+	if s.Log {
+		return nil
+	}
+	named := map[string]bool{"": true}
+	for _, bar := range b.bars {
+		next := 0
+		for _, part := range bar.Parts {
+			named[part.Name] = named[part.Name] || part.Muted || b.nameOn(s, part, width) != nil
+			if i := slices.IndexFunc(entries, func(e keyEntry) bool { return e.name == part.Name }); i >= 0 {
+				next = i + 1
+			} else if part.Length > slices.Max(b.lengths)/300 {
+				entries = slices.Insert(entries, next, swatch(part.Name, s.colorOf(part)))
+				next++
 			}
 		}
 	}
-	c.plot.Add(bars(rows))
-	c.frameRows(len(rows), longest)
-	return c
+	return slices.DeleteFunc(entries, func(e keyEntry) bool { return named[e.name] })
 }
 
-type bars []Bar
-
-const (
-	noteSize  = 0.8 * typeSize
-	noteRoom  = 0.36 * usualWidth
-	labelRoom = 0.4 * usualWidth
-	gap       = typeSize / 2
-)
-
-func (b bars) Plot(canvas draw.Canvas, p *plot.Plot) {
-	x, y := p.Transforms(&canvas)
-	value, note := lettering(typeSize), lettering(noteSize)
-	value.YAlign, note.YAlign = draw.YCenter, draw.YCenter
-	for i, row := range b {
-		middle, start := float64(len(b)-1-i), 0.0
-		for _, part := range row.Parts {
-			if part.Color == nil {
-				part.Color = palette[0]
+func (b *bars) paint(s *sheet, canvas draw.Canvas) {
+	const seam = 2 // between parts, so that they need not differ in colour to be seen apart
+	b.rows.paint(s, canvas, b.lengths, func(row int, in lane) vg.Length {
+		parts, start := b.bars[row].Parts, 0.0
+		if s.Log && len(parts) > 0 && parts[0].Name != "" {
+			parts = []Part{{Length: b.lengths[row]}}
+		}
+		for _, part := range parts {
+			left, right := in.x(start), in.x(start+part.Length)
+			if start > 0 {
+				left += min(seam, (right-left)/3)
 			}
-			canvas.SetColor(part.Color)
-			canvas.Fill(vg.Rectangle{
-				Min: vg.Point{X: x(start), Y: y(middle - 0.36)}, Max: vg.Point{X: x(start + part.Length), Y: y(middle + 0.36)},
-			}.Path())
+			fill(canvas, s.colorOf(part), left, right, in.middle, in.height)
+			style := aligned(colored(s.plain(noteSize), inkOn(s.colorOf(part))), draw.XCenter)
+			lines := b.nameOn(s, part, canvas.Size().X)
+			for i, line := range lines {
+				write(canvas, style, vg.Point{X: (left + right) / 2, Y: in.middle + vg.Length(len(lines)-1-2*i)*noteSize/2}, line)
+			}
 			start += part.Length
 		}
-		end := vg.Point{X: x(start) + gap, Y: y(middle) + 2}
-		canvas.FillText(value, end, row.Value)
-		canvas.FillText(note, end.Add(vg.Point{X: value.Width(row.Value) + 1.5*gap}), fit(row.Note, note, noteRoom))
-	}
+		return in.x(start)
+	})
 }
 
-// GlyphBoxes keeps room for the text after the bars.
-func (b bars) GlyphBoxes(p *plot.Plot) []plot.GlyphBox {
-	var widest vg.Length
-	for _, row := range b {
-		widest = max(widest, lettering(typeSize).Width(row.Value)+min(lettering(noteSize).Width(row.Note), noteRoom))
-	}
-	return []plot.GlyphBox{{X: p.X.Norm(p.X.Max), Y: 0.5, Rectangle: vg.Rectangle{Max: vg.Point{X: widest + 2*gap, Y: 1}}}}
+type boxes struct {
+	rows
+	boxes []*plotter.BoxPlot
 }
 
-// Boxes draws the range, quartiles and median of each row's values, and writes the median.
+// Boxes draws the range, quartiles and median of each row's values, and writes the median and the range.
 func Boxes(labels []string, values [][]float64, unit string) (*Chart, error) {
-	c := newRows(labels, unit)
-	ends, longest := make(bars, len(labels)), 0.0
+	b := &boxes{}
+	var captions []Caption
 	for i, row := range values {
-		box, err := plotter.NewBoxPlot(typeSize*1.2, float64(len(labels)-1-i), plotter.Values(row))
+		box, err := plotter.NewBoxPlot(typeSize, 0, plotter.Values(row))
 		if err != nil {
 			return nil, err
 		}
-		box.Horizontal, box.FillColor, box.Outside, box.AdjLow, box.AdjHigh = true, palette[5], nil, box.Min, box.Max
-		box.BoxStyle, box.WhiskerStyle = draw.LineStyle{Color: ink, Width: 1}, draw.LineStyle{Color: ink, Width: 1}
-		box.MedianStyle = draw.LineStyle{Color: ink, Width: 3}
-		c.plot.Add(box)
-		ends[i] = Bar{Parts: []Part{{Length: box.Max, Color: color.Transparent}}, Value: "median " + Number(box.Median)}
-		longest = max(longest, box.Max)
+		b.boxes = append(b.boxes, box)
+		note := "always"
+		if box.Min != box.Max {
+			note = Number(box.Min) + "–" + Number(box.Max)
+		}
+		captions = append(captions, Caption{Label: labels[i], Value: "median " + Number(box.Median), Note: note})
 	}
-	c.plot.Add(ends)
-	c.frameRows(len(labels), longest)
-	return c, nil
+	b.rows = newRows(captions)
+	return &Chart{XLabel: unit, body: b}, nil
+}
+
+func (*boxes) key(*sheet, vg.Length) []keyEntry { return nil }
+
+// paint gives a box no outline, and a least width, and has the median stand out above and below it. So a thin one still reads.
+func (b *boxes) paint(s *sheet, canvas draw.Canvas) {
+	const leastHalf = 5
+	var ends []float64
+	for _, box := range b.boxes {
+		ends = append(ends, box.Min, box.Max)
+	}
+	b.rows.paint(s, canvas, ends, func(row int, in lane) vg.Length {
+		box := b.boxes[row]
+		median := in.x(box.Median)
+		fill(canvas, s.quiet, in.x(box.Min), in.x(box.Max), in.middle, 3)
+		fill(canvas, Color(0x56b4e9), min(in.x(box.Quartile1), median-leastHalf), max(in.x(box.Quartile3), median+leastHalf),
+			in.middle, 0.65*in.height)
+		fill(canvas, s.ink, median-1.5, median+1.5, in.middle, in.height)
+		return max(in.x(box.Max), median+leastHalf)
+	})
 }

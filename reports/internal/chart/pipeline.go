@@ -3,8 +3,8 @@ package chart
 import (
 	"image/color"
 	"math"
+	"slices"
 
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -36,11 +36,8 @@ var stageLooks = [...]struct {
 	WriteBack: {"WB", Color(0xc3b3dc)},
 }
 
-var (
-	cellInk    = Color(0x111111) // not the page's ink, since a cell is pale on a dark page too
-	stallColor = Color(0xd55e00)
-	arrowColor = Color(0x0072b2)
-)
+// These show on a pale cell, and on either background.
+var stallColor, arrowColor = Color(0xd55e00), Color(0x1a85c7)
 
 // Timeline is one program's part of a pipeline diagram.
 type Timeline struct {
@@ -62,44 +59,78 @@ type TimelineRow struct {
 type Arrow struct{ FromRow, ToRow, Column int }
 
 const (
-	cellWidth, cellHeight vg.Length = 56, 30
-	cellType              vg.Length = 15
-	numberRoom            vg.Length = 44
-	widestCode            vg.Length = 330
+	cellWidth  vg.Length = 48
+	numberRoom vg.Length = 36
+	widestCode vg.Length = 330
 )
 
-func codeLettering() text.Style {
-	style := lettering(cellType + 1)
-	style.Font.Variant = "Mono"
-	style.YAlign = draw.YCenter
-	return style
-}
-
 // Pipeline draws stages against time, with one timeline above another and their cycles aligned.
-func Pipeline(timelines []Timeline) *Chart {
-	d := &pipelineDrawing{timelines: timelines}
-	c := &Chart{paint: d.paint}
-	for _, t := range timelines {
-		c.height += d.heightOf(t)
-		for _, row := range t.Rows {
-			d.left = max(d.left, numberRoom+min(codeLettering().Width(row.Label), widestCode)+2*gap)
-		}
+func Pipeline(timelines []Timeline) *Chart { return &Chart{body: &pipeline{timelines: timelines}} }
+
+type pipeline struct{ timelines []Timeline }
+
+// cellHeight is greater where one program has a slide, since then it is the width that runs out, and notes take two lines.
+func (p *pipeline) cellHeight(s *sheet) vg.Length {
+	const mostRows = 8
+	if s.Slide && len(p.timelines) == 1 && len(p.timelines[0].Rows) <= mostRows {
+		return 2*noteSize + 6
 	}
-	for _, t := range timelines {
-		c.width = max(c.width, lettering(typeSize).Width(t.Heading))
-		for _, row := range t.Rows {
-			c.width = max(c.width, d.left+vg.Length(len(row.Cells))*cellWidth+gap+lettering(cellType).Width(row.Note))
-		}
-	}
-	c.width = max(c.width+3*margin, usualWidth*2/3)
-	c.key = keyOf(timelines)
-	return c
+	return noteSize + 11
 }
 
-func keyOf(timelines []Timeline) (key []keyEntry) {
+func (p *pipeline) noteLines(s *sheet, row TimelineRow) []string {
+	const noteRoom = 7.5 * typeSize
+	if p.cellHeight(s) < 2*noteSize || s.plain(noteSize).Width(row.Note) > 1.6*noteRoom {
+		return []string{row.Note}
+	}
+	return wrap(row.Note, s.plain(noteSize), noteRoom, 2)
+}
+
+// codeRoom is the width of the instructions.
+func (p *pipeline) codeRoom(s *sheet) (room vg.Length) {
+	for _, t := range p.timelines {
+		for _, row := range t.Rows {
+			room = max(room, numberRoom+min(s.mono(typeSize).Width(row.Label), widestCode)+gap)
+		}
+	}
+	return room
+}
+
+// noteBefore reports whether a row's note fits where the row has not yet begun, and so takes no width.
+func (row TimelineRow) noteBefore(s *sheet, codeRoom vg.Length) bool {
+	room := vg.Length(row.start()) * cellWidth
+	if row.Label == "" {
+		room += codeRoom
+	}
+	return s.plain(noteSize).Width(row.Note)+gap <= room
+}
+
+func (row TimelineRow) start() int {
+	return slices.IndexFunc(row.Cells, func(stage Stage) bool { return stage != Empty })
+}
+
+func (p *pipeline) extent(s *sheet, _ vg.Length) (least vg.Point, best vg.Length) {
+	left := p.codeRoom(s)
+	for _, t := range p.timelines {
+		least.X = max(least.X, s.plain(typeSize).Width(t.Heading))
+		least.Y += t.height(p.cellHeight(s))
+		for _, row := range t.Rows {
+			width := left + vg.Length(len(row.Cells))*cellWidth
+			least.X = max(least.X, width)
+			for _, line := range p.noteLines(s, row) {
+				if !row.noteBefore(s, left) {
+					least.X = max(least.X, width+gap+s.plain(noteSize).Width(line))
+				}
+			}
+		}
+	}
+	return least, least.Y
+}
+
+func (p *pipeline) key(*sheet, vg.Length) (key []keyEntry) {
 	var has [LostFetch + 1]bool
 	forwards := false
-	for _, t := range timelines {
+	for _, t := range p.timelines {
 		forwards = forwards || len(t.Arrows) > 0
 		for _, row := range t.Rows {
 			for _, stage := range row.Cells {
@@ -128,39 +159,39 @@ func (cross) DrawGlyph(canvas *draw.Canvas, style draw.GlyphStyle, at vg.Point) 
 }
 
 type pipelineDrawing struct {
-	timelines []Timeline
-	left      vg.Length // the room for the instructions
-
+	*sheet
+	*pipeline
+	height vg.Length // of a cell
 	canvas draw.Canvas
+	left   vg.Length // the room for the instructions
 	top    vg.Length // of the first row of the timeline in hand
 }
 
-func (*pipelineDrawing) headingHeight(t Timeline) vg.Length {
+func (t Timeline) headingHeight() vg.Length {
 	if t.Heading == "" {
 		return 0
 	}
-	return 1.6 * typeSize
+	return 1.4 * typeSize
 }
 
-func (d *pipelineDrawing) heightOf(t Timeline) vg.Length {
-	return d.headingHeight(t) + vg.Length(1+len(t.Rows))*cellHeight + margin
+func (t Timeline) height(cellHeight vg.Length) vg.Length {
+	return t.headingHeight() + vg.Length(1+len(t.Rows))*cellHeight + gap
 }
 
 // middle returns the centre of a cell. Row -1 has the numbers of the cycles.
 func (d *pipelineDrawing) middle(row, column int) vg.Point {
-	return vg.Point{X: d.canvas.Min.X + d.left + (vg.Length(column)+0.5)*cellWidth, Y: d.top - (vg.Length(row)+0.5)*cellHeight}
+	return vg.Point{X: d.canvas.Min.X + d.left + (vg.Length(column)+0.5)*cellWidth, Y: d.top - (vg.Length(row)+0.5)*d.height}
 }
 
-func (d *pipelineDrawing) paint(canvas draw.Canvas) {
-	d.canvas = canvas
-	top := canvas.Max.Y
-	for _, t := range d.timelines {
-		heading := lettering(typeSize)
-		heading.YAlign = draw.YTop
-		canvas.FillText(heading, vg.Point{X: canvas.Min.X, Y: top}, t.Heading)
-		d.top = top - d.headingHeight(t) - cellHeight
+func (p *pipeline) paint(s *sheet, canvas draw.Canvas) {
+	d := &pipelineDrawing{sheet: s, pipeline: p, height: p.cellHeight(s), canvas: canvas, left: p.codeRoom(s)}
+	_, height := p.extent(s, 0)
+	top := canvas.Max.Y - (canvas.Size().Y-height)/2
+	for _, t := range p.timelines {
+		write(canvas, s.plain(typeSize), vg.Point{X: canvas.Min.X, Y: top - typeSize/2}, t.Heading)
+		d.top = top - t.headingHeight() - d.height
 		for column, name := range t.Columns {
-			d.centre(quietInk, d.middle(-1, column), name)
+			d.centre(s.quiet, d.middle(-1, column), name)
 		}
 		for i, row := range t.Rows {
 			d.row(i, row)
@@ -168,35 +199,40 @@ func (d *pipelineDrawing) paint(canvas draw.Canvas) {
 		for _, arrow := range t.Arrows {
 			d.arrow(arrow)
 		}
-		top -= d.heightOf(t)
+		top -= t.height(d.height)
 	}
 }
 
 func (d *pipelineDrawing) centre(color color.Color, at vg.Point, word string) {
-	style := lettering(cellType)
-	style.Color = color
-	style.XAlign, style.YAlign = draw.XCenter, draw.YCenter
-	if style.Width(word) > cellWidth-2 {
-		style.Font.Size *= (cellWidth - 2) / style.Width(word)
+	const room = cellWidth - 10
+	style := aligned(colored(d.plain(noteSize), color), draw.XCenter)
+	if style.Width(word) > room {
+		style.Font.Size *= room / style.Width(word)
 	}
-	d.canvas.FillText(style, at.Add(vg.Point{Y: 1.5}), word)
+	write(d.canvas, style, at, word)
 }
 
 func (d *pipelineDrawing) row(i int, row TimelineRow) {
 	y := d.middle(i, 0).Y
-	code, number := codeLettering(), codeLettering()
-	number.Color, number.XAlign = quietInk, draw.XRight
+	code, note := d.mono(typeSize), colored(d.plain(noteSize), d.accent)
 	if row.Faint {
-		code.Color = quietInk
+		code.Color, note.Color = d.quiet, d.quiet
 	}
-	d.canvas.FillText(number, vg.Point{X: d.canvas.Min.X + numberRoom - gap, Y: y + 2}, row.Number)
-	d.canvas.FillText(code, vg.Point{X: d.canvas.Min.X + numberRoom, Y: y + 2}, fit(row.Label, code, widestCode))
+	number := aligned(colored(d.plain(noteSize), d.quiet), draw.XRight)
+	write(d.canvas, number, vg.Point{X: d.canvas.Min.X + numberRoom - gap, Y: y}, row.Number)
+	write(d.canvas, code, vg.Point{X: d.canvas.Min.X + numberRoom, Y: y}, fit(row.Label, code, widestCode))
 	for column, stage := range row.Cells {
 		d.cell(d.middle(i, column), stage)
 	}
-	note := lettering(cellType)
-	note.Color, note.YAlign = stallColor, draw.YCenter
-	d.canvas.FillText(note, d.middle(i, len(row.Cells)).Add(vg.Point{X: gap - cellWidth/2, Y: 1.5}), row.Note)
+	if row.noteBefore(d.sheet, d.left) {
+		write(d.canvas, aligned(note, draw.XRight), d.middle(i, row.start()).Sub(vg.Point{X: cellWidth/2 + gap/2}), row.Note)
+		return
+	}
+	lines := d.noteLines(d.sheet, row)
+	for n, line := range lines {
+		offset := vg.Point{X: gap/2 - cellWidth/2, Y: vg.Length(len(lines)-1-2*n) * noteSize / 2}
+		write(d.canvas, note, d.middle(i, len(row.Cells)).Add(offset), line)
+	}
 }
 
 func (d *pipelineDrawing) cell(at vg.Point, stage Stage) {
@@ -207,18 +243,18 @@ func (d *pipelineDrawing) cell(at vg.Point, stage Stage) {
 	case LostFetch:
 		d.canvas.DrawGlyphNoClip(draw.GlyphStyle{Color: stallColor, Radius: 9, Shape: cross{}}, at)
 	default:
-		half := vg.Point{X: cellWidth/2 - 2, Y: cellHeight/2 - 2}
+		half := vg.Point{X: cellWidth/2 - 2, Y: d.height/2 - 2}
 		d.canvas.SetColor(stageLooks[stage].fill)
 		d.canvas.Fill(vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)}.Path())
-		d.centre(cellInk, at, stageLooks[stage].name)
+		d.centre(inkOn(stageLooks[stage].fill), at, stageLooks[stage].name)
 	}
 }
 
 // arrow goes from the end of one cycle to the start of the next, in the margins that the cells' names leave.
 func (d *pipelineDrawing) arrow(a Arrow) {
-	const inset, head = cellWidth/2 - 6, 10
-	from := d.middle(a.FromRow, a.Column-1).Add(vg.Point{X: inset, Y: -5})
-	to := d.middle(a.ToRow, a.Column).Sub(vg.Point{X: inset - 2, Y: -4})
+	const inset, head = cellWidth/2 - 4, 9
+	from := d.middle(a.FromRow, a.Column-1).Add(vg.Point{X: inset, Y: -d.height / 3})
+	to := d.middle(a.ToRow, a.Column).Sub(vg.Point{X: inset - 2, Y: -d.height / 4})
 	along := to.Sub(from)
 	along = along.Scale(head / vg.Length(math.Hypot(float64(along.X), float64(along.Y))))
 	across, neck := vg.Point{X: -along.Y, Y: along.X}.Scale(0.5), to.Sub(along)

@@ -1,14 +1,18 @@
 package chart
 
 import (
-	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
+
+// onAxes is a body with two axes, which takes what room it is given.
+type onAxes struct{}
+
+func (onAxes) extent(_ *sheet, width vg.Length) (least vg.Point, best vg.Length) {
+	return vg.Point{Y: 12 * typeSize}, min(usualHeight, 0.6*width)
+}
 
 // Cloud is some points under one name, and perhaps a curve through them.
 type Cloud struct {
@@ -17,10 +21,16 @@ type Cloud struct {
 	Curve func(x float64) float64
 }
 
-// With the palette's six colours, these make thirty marks that differ. All are solid: outlines vanish on a projector.
+const markRadius vg.Length = 7
+
+// With the six colours, these make thirty marks that differ. All are solid: outlines vanish on a projector.
 var shapes = []draw.GlyphDrawer{
 	draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{},
 	polygon{{Y: 1.2}, {X: 1}, {Y: -1.2}, {X: -1}}, polygon{{X: -1, Y: 0.7}, {X: 1, Y: 0.7}, {Y: -1.1}},
+}
+
+func (s *sheet) markOf(series int) draw.GlyphStyle {
+	return draw.GlyphStyle{Color: s.seriesColor(series), Radius: markRadius, Shape: shapes[series%len(shapes)]}
 }
 
 type polygon []vg.Point
@@ -33,83 +43,66 @@ func (p polygon) DrawGlyph(canvas *draw.Canvas, style draw.GlyphStyle, at vg.Poi
 	canvas.FillPolygon(style.Color, corners)
 }
 
-// Points draws clouds. Their names go in the key, where they cannot overlap.
-func Points(clouds []Cloud, xLabel, yLabel string) (*Chart, error) {
-	c := newChart(xLabel, yLabel)
-	c.addGrid(true, true)
-	for i, cloud := range clouds {
-		points := make(plotter.XYs, len(cloud.X))
-		for j := range points {
-			points[j] = plotter.XY{X: cloud.X[j], Y: cloud.Y[j]}
+type points struct {
+	onAxes
+	clouds []Cloud
+}
+
+// Points draws clouds. Lone points are named where they lie, and other clouds in the key.
+func Points(clouds []Cloud, xLabel, yLabel string) *Chart {
+	return &Chart{XLabel: xLabel, YLabel: yLabel, body: &points{clouds: clouds}}
+}
+
+func (p *points) namedInPlace() bool {
+	const most = 16
+	return len(p.clouds) <= most && !slices.ContainsFunc(p.clouds, func(c Cloud) bool { return len(c.X) != 1 })
+}
+
+func (p *points) key(s *sheet, _ vg.Length) (entries []keyEntry) {
+	for i, cloud := range p.clouds {
+		if cloud.Name != "" && !p.namedInPlace() {
+			entries = append(entries, keyEntry{cloud.Name, s.markOf(i)})
 		}
-		scatter, err := plotter.NewScatter(points)
-		if err != nil {
-			return nil, err
-		}
-		scatter.GlyphStyle = draw.GlyphStyle{Color: palette[i%len(palette)], Radius: 8, Shape: shapes[i%len(shapes)]}
-		c.key = append(c.key, keyEntry{cloud.Name, scatter.GlyphStyle})
+	}
+	return entries
+}
+
+func (p *points) paint(s *sheet, canvas draw.Canvas) {
+	const headroom = 1.08
+	axes := s.newPlot(true, true)
+	axes.X.Min, axes.X.Max = 0, 1
+	var costs []float64
+	for _, cloud := range p.clouds {
+		axes.X.Max = max(axes.X.Max, headroom*slices.Max(cloud.X))
+		costs = append(costs, cloud.Y...)
+	}
+	s.spanCosts(&axes.Y, costs, headroom)
+	area, at := drawAxes(axes, canvas)
+	labels := &labeller{area: area}
+	for i, cloud := range p.clouds {
 		if cloud.Curve != nil {
-			scatter.Radius = 5
-			c.plot.Add(&plotter.Function{
-				F: cloud.Curve, XMin: slices.Min(cloud.X), XMax: slices.Max(cloud.X), Samples: 100,
-				LineStyle: draw.LineStyle{Color: scatter.Color, Width: 2},
-			})
+			area.StrokeLines(draw.LineStyle{Color: s.seriesColor(i), Width: 2}, area.ClipLinesXY(cloud.trace(at))...)
 		}
-		c.plot.Add(scatter)
-	}
-	const headroom = 1.05
-	c.plot.X.Min, c.plot.X.Max, c.plot.Y.Min, c.plot.Y.Max = 0, max(1, headroom*c.plot.X.Max), 0, max(1, headroom*c.plot.Y.Max)
-	return c, nil
-}
-
-// Mark is a value to point out on a histogram.
-type Mark struct {
-	Name  string
-	Value float64
-}
-
-// Histogram counts values in bins of a round width. There must be at least one.
-func Histogram(values []float64, marks []Mark, unit, things string) *Chart {
-	least, most := slices.Min(values), slices.Max(values)
-	for _, mark := range marks {
-		least, most = min(least, mark.Value), max(most, mark.Value)
-	}
-	h := &histogram{step: roundStep(max(most-least, most/10), 24)}
-	h.start = math.Floor(least/h.step) * h.step
-	h.counts = make([]float64, 1+int((most-h.start)/h.step))
-	for _, value := range values {
-		h.counts[int((value-h.start)/h.step)]++
-	}
-	c := newChart(unit, things)
-	c.addGrid(false, true)
-	c.plot.Add(h)
-	top := 1.15 * slices.Max(h.counts)
-	for i, mark := range marks {
-		style := draw.LineStyle{Color: palette[1+i%(len(palette)-1)], Width: 3, Dashes: []vg.Length{8, 5}}
-		c.plot.Add(&plotter.Line{XYs: plotter.XYs{{X: mark.Value}, {X: mark.Value, Y: top}}, LineStyle: style})
-		c.key = append(c.key, keyEntry{mark.Name + ": " + Number(mark.Value), draw.GlyphStyle{Color: style.Color, Radius: 8, Shape: draw.BoxGlyph{}}})
-	}
-	c.plot.X.Min, c.plot.X.Max = max(0, h.start-h.step), h.start+h.step*float64(len(h.counts)+1)
-	c.plot.Y.Min, c.plot.Y.Max = 0, top
-	return c
-}
-
-type histogram struct {
-	start, step float64
-	counts      []float64
-}
-
-func (h *histogram) Plot(canvas draw.Canvas, p *plot.Plot) {
-	x, y := p.Transforms(&canvas)
-	label := lettering(noteSize)
-	label.XAlign = draw.XCenter
-	for i, count := range h.counts {
-		if count == 0 {
-			continue
+		for j := range cloud.X {
+			labels.avoidMark(at(cloud.X[j], cloud.Y[j]))
 		}
-		left, right := x(h.start+h.step*float64(i))+1, x(h.start+h.step*float64(i+1))-1
-		canvas.SetColor(palette[0])
-		canvas.Fill(vg.Rectangle{Min: vg.Point{X: left, Y: y(0)}, Max: vg.Point{X: right, Y: y(count)}}.Path())
-		canvas.FillText(label, vg.Point{X: (left + right) / 2, Y: y(count) + 4}, Number(count))
 	}
+	for i, cloud := range p.clouds {
+		if cloud.Name != "" && p.namedInPlace() {
+			labels.name(s, at(cloud.X[0], cloud.Y[0]), cloud.Name)
+		}
+		for j := range cloud.X {
+			area.DrawGlyphNoClip(s.markOf(i), at(cloud.X[j], cloud.Y[j]))
+		}
+	}
+}
+
+func (c Cloud) trace(at func(x, y float64) vg.Point) (line []vg.Point) {
+	const samples = 100
+	from, to := slices.Min(c.X), slices.Max(c.X)
+	for i := range samples + 1 {
+		x := from + (to-from)*float64(i)/samples
+		line = append(line, at(x, c.Curve(x)))
+	}
+	return line
 }

@@ -112,6 +112,9 @@ func (m mismatch) sizes(op string) *source.Diagnostic {
 		return nil
 	}
 	d := m.a.errorf(at, "the operands differ in size: %s and %s", m.describe(0), m.describe(1))
+	if array := m.args[1]; op == "mov" && first.Size == 4 && array.isWholeArray() {
+		return d.WithHint("for its address, write OFFSET %s; movzx would load its first item", array.label.name)
+	}
 	if op == "mov" && first.Kind == isa.Register && first.Size > second.Size {
 		return d.WithHint("movzx widens an unsigned value, and movsx a signed one")
 	}
@@ -136,4 +139,9 @@ func (a *assembler) outOfRange(at token, n int64, size int, holder string) *sour
 	bits := 8 * size
 	return a.errorf(at, "%d does not fit in %s", n, holder).
 		WithHint("the range is 0 to %d, or %d to %d with a sign", int64(1)<<bits-1, int64(-1)<<(bits-1), int64(1)<<(bits-1)-1)
+}
+
+// isWholeArray reports whether a value is the bare name of a string or an array.
+func (v value) isWholeArray() bool {
+	return v.label != nil && v.label.value.extent.items > 1 && v.n == v.label.value.n && !v.terms[0].used && !v.cast
 }

@@ -151,7 +151,7 @@ func (g *Grader) run(ctx context.Context, within folder, chosen []string, files 
 		large.take(ctx)
 	}
 	r := a.Result
-	err = judge.Run(ctx, a, j.Exam, run.Instruments{})
+	err = judge.Run(ctx, a, j.Exam, run.Instruments{Diagnose: true})
 	if err == nil && g.Advice {
 		err = advise.Annotate(ctx, j, r, advise.Options{Trials: advise.BriefTrials})
 	}

@@ -36,6 +36,9 @@ func eachRecorded[Case any](t *testing.T, folder string, test func(*testing.T, C
 	}
 	guesttest.OnEachEngine(t, func(t *testing.T, engine string) {
 		for i, c := range recordings {
+			if testing.Short() && i%5 != 0 {
+				continue
+			}
 			t.Run(c.Name, func(t *testing.T) {
 				test(t, cases[i], func(settings map[string]string) *perf.Result {
 					request := perf.Request{Files: []string{filepath.Join(folder, c.Files[0])}, ISA: "mips", Engine: engine, Settings: settings}

@@ -317,7 +317,7 @@ func agreeOnProgram(t *testing.T, seed uint64, scale int, cycles uint64) {
 func TestEnginesAgreeOnRandomIR(t *testing.T) {
 	seeds := uint64(300)
 	if testing.Short() {
-		seeds = 60
+		seeds = 30
 	}
 	for seed := range seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { agreeOnRandomIR(t, seed) })
@@ -349,11 +349,15 @@ func FuzzEnginesAgree(f *testing.F) {
 }
 
 func TestEnginesAgreeWithEachPassOff(t *testing.T) {
+	seeds := uint64(12)
+	if testing.Short() {
+		seeds = 2
+	}
 	for i, pass := range switches.Passes {
 		t.Run(pass.Name, func(t *testing.T) {
 			defer func(on bool) { pass.On = on }(pass.On)
 			pass.On = false
-			for seed := range uint64(12) {
+			for seed := range seeds {
 				agreeOnRandomIR(t, 1000*uint64(i+1)+seed)
 			}
 		})

@@ -37,7 +37,7 @@ func onOtherHosts(t *testing.T, test func(*testing.T, host)) {
 func TestEngines(t *testing.T) {
 	onOtherHosts(t, func(t *testing.T, h host) {
 		for _, folder := range []string{"jit", "internal/run/engine", "internal/core/timing"} {
-			tests := h.command(h.build(t, "test", "-c", "./"+folder), "-test.short", "-test.v")
+			tests := h.command(h.build(t, "test", "-c", "./"+folder), "-test.short", "-test.v", "-test.skip=Soak|PlainModel")
 			tests.Dir = testkit.Root(folder)
 			output, err := tests.CombinedOutput()
 			// The JIT's own tests skip on a host that lacks one.

@@ -36,7 +36,7 @@ var layers = []struct{ packages, mayImport string }{
 	{"reports/...", "reports/... result profile core/outcome core/ir source sys/sheet"},
 
 	// A run knows no lab. Judging stands above both.
-	{"run/...", "run/... core/... asm source guest guest/all analysis/check analysis/locality analysis/trace interp jit profile result sys/limits"},
+	{"run/...", "run/... core/... asm source guest guest/all analysis/check analysis/inspect analysis/locality analysis/trace interp jit profile result sys/limits"},
 	{"lab/judge", "lab lab/match lab/rubric lab/script run core/... asm source guest profile result sys/limits"},
 	{"lab/rubric", "lab core/ir core/outcome source profile result"},
 	{"lab/match", "sys/limits"},

@@ -20,6 +20,10 @@ type Display struct {
 	// Canvas, if set, gives the pixels of a display that services draw on. It then has no place in memory.
 	Canvas func() []uint32
 
+	// Drawn gives one pixel of a canvas as it has been drawn, which double buffering may not show yet.
+	// It may be nil, and the debugger then searches the whole Canvas for who drew a pixel.
+	Drawn func(x, y int) uint32
+
 	// Assumed says that nobody has asked for it, so its memory more likely holds ordinary data than a picture.
 	Assumed bool
 }

@@ -49,6 +49,9 @@ type Info struct {
 	ABIs     []string // empty if there is only one convention
 	Settings []Setting
 
+	// Notation is how its tools show code and data.
+	Notation Notation
+
 	// TakesArguments says that a program can be given a command line.
 	TakesArguments bool
 

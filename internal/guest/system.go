@@ -32,6 +32,12 @@ type System struct {
 	// PassArguments gives the whole program its command line, for the next run. It is nil unless [Info.TakesArguments].
 	PassArguments func(program string, arguments []string) error
 
+	// Hertz is the cycles a second at which the debugger plays a game: about its own tool's pace. 0 means ten million.
+	Hertz uint64
+
+	// Floats reads the floating-point registers. It may be nil.
+	Floats func() []Float
+
 	// Farewell is what the system itself prints as a program halts.
 	Farewell string
 }

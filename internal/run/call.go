@@ -29,7 +29,7 @@ func (in Input) enter(s *guest.System) error {
 		if err != nil {
 			return fmt.Errorf("--set %s: %w", setting, err)
 		}
-		value, ok := parseValue(program, text)
+		value, ok := ParseValue(program, text)
 		if !ok {
 			return fmt.Errorf("--set %s: the value must be a label, or a number of 32 bits such as 45, -1 or 0x2d", setting)
 		}
@@ -51,8 +51,8 @@ func suggestLabel(program *asm.Program, name string) string {
 	return ""
 }
 
-// parseValue takes a label, or a number as any of our guests' assemblers would write it.
-func parseValue(program *asm.Program, text string) (uint32, bool) {
+// ParseValue takes a label, or a number as any of our guests' assemblers would write it.
+func ParseValue(program *asm.Program, text string) (uint32, bool) {
 	if symbol, ok := program.Lookup(text, false); ok {
 		return symbol.Address, true
 	}

@@ -38,11 +38,7 @@ type Input struct {
 // Once runs the whole program, or one subroutine, and fills in the assembly's result.
 // Whatever is wrong with the program is in that result; an error is the caller's fault or ours.
 func (a *Assembly) Once(ctx context.Context, input Input, instruments Instruments) (err error) {
-	if a.Program != nil && !a.Program.HasEntry && input.Call == "" {
-		a.Result.Log.Errorf(source.Pos{Source: a.Asked.Sources[0]}, "the program has no entry point").
-			WithHint("label its first instruction main, run one subroutine with --call NAME, or name a lab with --lab")
-		a.reject()
-	}
+	a.NeedStart(input)
 	if a.Program == nil {
 		return nil
 	}
@@ -52,7 +48,7 @@ func (a *Assembly) Once(ctx context.Context, input Input, instruments Instrument
 	}
 	defer func() { err = errors.Join(err, m.Close()) }()
 	output := &excerpt{next: input.Screen, hash: sha256.New()}
-	if err := m.connect(input, output); err != nil {
+	if err := m.Connect(input, output); err != nil {
 		return err
 	}
 	stop, err := m.runToEnd(ctx, a.Asked.MaxCycles, input.Interactive)
@@ -65,7 +61,17 @@ func (a *Assembly) Once(ctx context.Context, input Input, instruments Instrument
 	return nil
 }
 
-func (m *Machine) connect(input Input, screen io.Writer) error {
+// NeedStart rejects a program if neither it nor the input says where to start.
+func (a *Assembly) NeedStart(input Input) {
+	if a.Program != nil && !a.Program.HasEntry && input.Call == "" {
+		a.Result.Log.Errorf(source.Pos{Source: a.Asked.Sources[0]}, "the program has no entry point").
+			WithHint("label its first instruction main, run one subroutine with --call NAME, or name a lab with --lab")
+		a.reject()
+	}
+}
+
+// Connect sets a fresh machine up for one run.
+func (m *Machine) Connect(input Input, screen io.Writer) error {
 	if len(input.Args) > 0 {
 		if input.Call != "" {
 			return errors.New("--arg is for the whole program: give a subroutine its arguments with --set")

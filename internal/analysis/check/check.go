@@ -77,6 +77,13 @@ type findingKey struct {
 
 // Attach checks all that a system runs from now on.
 func Attach(system *guest.System, scope Scope) *Checker {
+	c := New(system, scope)
+	system.Observe(c)
+	return c
+}
+
+// New returns a checker that sees only the steps that it is given.
+func New(system *guest.System, scope Scope) *Checker {
 	config := system.Config()
 	c := &Checker{system: system, program: config.Program, registers: config.Registers, known: map[findingKey]bool{}}
 	c.memory, c.labels = map[uint32]taint{}, map[uint32]asm.Symbol{}
@@ -87,7 +94,6 @@ func Attach(system *guest.System, scope Scope) *Checker {
 			c.labels[symbol.Address] = symbol
 		}
 	}
-	system.Observe(c)
 	return c
 }
 

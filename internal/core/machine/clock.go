@@ -10,6 +10,9 @@ import (
 type clock struct {
 	fuelledTo uint64 // the cycle at which the fuel runs out
 	deadline  uint64 // the last cycle of the budget
+
+	pausable bool // the deadline refuses no instruction, and the run pauses once it is past; see pause.go
+	pausing  bool
 }
 
 const (
@@ -43,7 +46,7 @@ func (m *Machine) setBudget(cycles uint64) {
 // left returns the cycles that the budget still has. A service's cache misses may have taken more than there were.
 func (m *Machine) left() uint64 { return m.deadline - min(m.Cycles(), m.deadline) }
 
-func (m *Machine) affords(cycles uint32) bool { return uint64(cycles) <= m.left() }
+func (m *Machine) affords(cycles uint32) bool { return m.pausable || uint64(cycles) <= m.left() }
 
 // slice returns the most fuel that an engine gets at a time.
 func (m *Machine) slice() uint64 {

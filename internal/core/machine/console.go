@@ -37,6 +37,10 @@ type Console struct {
 	// Interactive says that a person is watching: sleeps are real, and colours and cursor moves are shown.
 	Interactive bool
 
+	// Pacer, if set, is told of each sleep and keeps time itself. Such a host may replay the run, so no clock may be real.
+	// It also bounds what it keeps of the output, which then has no limit.
+	Pacer func(duration time.Duration)
+
 	typed     []byte
 	everTyped int
 	requests  uint64 // made of the Keyboard and the Controller
@@ -56,7 +60,10 @@ var ErrNoInput = &Stop{Status: NoInput, Message: "the program is waiting for inp
 var errOutputLimit = &Stop{Status: Limit, Message: fmt.Sprintf("the program printed more than the limit of %d MiB", limits.OutputBytes>>20)}
 
 func (c *Console) reset() {
-	*c = Console{Keyboard: c.Keyboard, Controller: c.Controller, Screen: c.Screen, Interactive: c.Interactive, unflushed: c.unflushed[:0]}
+	*c = Console{
+		Keyboard: c.Keyboard, Controller: c.Controller, Screen: c.Screen, Interactive: c.Interactive, Pacer: c.Pacer,
+		unflushed: c.unflushed[:0],
+	}
 }
 
 // Type adds input ahead of the keyboard's.
@@ -150,6 +157,9 @@ func (c *Console) KeyReady() (bool, error) {
 func (c *Console) Print(text string) error {
 	const buffered = 4096
 	room := limits.OutputBytes - c.written
+	if c.Pacer != nil {
+		room = len(text)
+	}
 	c.unflushed = append(c.unflushed, text[:min(len(text), room)]...)
 	c.written += min(len(text), room)
 	if len(text) > room {
@@ -188,7 +198,9 @@ func (c *Console) Sleep(duration time.Duration) {
 
 // Pace takes real time if a person is watching, so that cycles which stand for time do not fly by.
 func (c *Console) Pace(duration time.Duration) {
-	if c.Interactive {
+	if c.Pacer != nil {
+		c.Pacer(duration)
+	} else if c.Interactive {
 		time.Sleep(duration)
 	}
 }

@@ -170,6 +170,7 @@ func (c *Console) Snapshot() (restore func()) {
 		then := saved.detached()
 		then.Keyboard, then.Controller = c.Keyboard, c.Controller
 		then.Screen, then.Interactive = c.Screen, c.Interactive
+		then.Pacer = c.Pacer
 		*c = then
 	}
 }

@@ -44,6 +44,7 @@ func (m *Memory) save(page uint32) {
 		state.saved = new([pageSize]byte)
 		copy(state.saved[:], m.page(page))
 		m.pages[page] = state
+		m.journal = append(m.journal, page)
 	}
 }
 
@@ -88,6 +89,7 @@ func (m *Memory) closePages() {
 func (m *Memory) startJournal() {
 	m.closePages()
 	m.pages, m.journalling = map[uint32]pageState{}, true
+	m.journal = m.journal[:0]
 }
 
 // rollBack restores the snapshot's memory. A few pages stay open, since the next case will want the same ones.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -55,6 +56,31 @@ var errFileLimit = &Stop{Status: Limit, Message: fmt.Sprintf("the program wrote 
 
 func (f *Files) reset() { *f = Files{Folder: f.Folder} }
 
+// snapshot returns a function that brings the files back to what they are now, any number of times.
+// Open files point to their contents, so those are restored in place.
+func (f *Files) snapshot() (restore func()) {
+	saved := *f
+	saved.named = maps.Clone(f.named)
+	held := map[*contents]contents{}
+	for _, c := range f.named {
+		held[c] = c.clone()
+	}
+	return func() {
+		*f = saved
+		f.named = maps.Clone(saved.named)
+		for c, then := range held {
+			*c = then.clone()
+		}
+	}
+}
+
+func (c contents) clone() contents {
+	if c.written {
+		c.data = slices.Clone(c.data)
+	}
+	return c
+}
+
 // Open opens a file by a name relative to the folder. An error is for the guest to report in its own way.
 func (f *Files) Open(name string, mode OpenMode) (*File, error) {
 	f.work += limits.FileNamePrice + uint64(len(name))*limits.MemoryPrice
@@ -69,6 +95,7 @@ func (f *Files) Open(name string, mode OpenMode) (*File, error) {
 	file := &File{files: f, contents: c, writable: mode != ForReading}
 	if file.writable && !c.written {
 		c.written, c.err = true, nil
+		c.data = slices.Clone(c.data) // snapshots share what has only been read
 		f.written++
 	}
 	switch mode {

@@ -23,3 +23,9 @@ func (m *Machine) Decorate(decorator Decorator) { m.decorators = append(m.decora
 func (m *Machine) Probe(address uint32, visit func() error) {
 	m.probes[address] = append(m.probes[address], visit)
 }
+
+// Unprobe ends all the probes of an address. A probe may call it.
+func (m *Machine) Unprobe(address uint32) {
+	delete(m.probes, address)
+	m.stale = true
+}

@@ -56,6 +56,7 @@ type Memory struct {
 	specials    []special
 	pages       map[uint32]pageState // those written, by number in the arena
 	journalling bool
+	journal     []uint32 // those saved, in order
 
 	patched   map[uint32]bool // bytes that were overwritten after being decoded
 	codeMarks []extent

@@ -42,8 +42,9 @@ type observation struct {
 	given     ir.RegSet
 }
 
-// Observe adds an observer. Call it before the first run.
+// Observe adds an observer. Call it between runs, or from a probe.
 func (m *Machine) Observe(observer Observer) {
+	m.stale = m.stale || m.compiled > 0 // what has been compiled would run unseen
 	m.observers = append(m.observers, observer)
 	if len(m.observers) > 1 {
 		return
@@ -93,6 +94,16 @@ func (m *Machine) afterObserved(in *ir.Instruction, taken, ended bool) {
 			m.observers = slices.Delete(m.observers, i, i+1)
 		}
 	}
+	m.endObservingIfNone()
+}
+
+// Unobserve removes an observer that has not yet seen enough.
+func (m *Machine) Unobserve(observer Observer) {
+	m.observers = slices.DeleteFunc(m.observers, func(other Observer) bool { return other == observer })
+	m.endObservingIfNone()
+}
+
+func (m *Machine) endObservingIfNone() {
 	if len(m.observers) == 0 {
 		for _, stop := range m.unwatch {
 			stop()

@@ -56,7 +56,7 @@ func (m *Machine) dispatch(ctx context.Context) (*Stop, error) {
 			if ctx.Err() != nil {
 				return m.stopHere(ErrInterrupted), nil
 			}
-			if m.refuel(); m.fuel() < e.worst {
+			if m.refuel(); m.fuel() < e.worst || m.overdue() {
 				return m.finish(), nil
 			}
 		}
@@ -74,7 +74,7 @@ func (m *Machine) dispatch(ctx context.Context) (*Stop, error) {
 
 // finish spends the end of the budget, which is too little for a region, one instruction at a time.
 func (m *Machine) finish() *Stop {
-	for {
+	for !m.overdue() {
 		if m.stale {
 			m.flush()
 		}
@@ -82,6 +82,7 @@ func (m *Machine) finish() *Stop {
 			return stop
 		}
 	}
+	return m.stopHere(ErrPaused)
 }
 
 // leave takes over from an engine at an exit. It returns the next entry, if it knows.

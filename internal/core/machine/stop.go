@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -39,7 +40,7 @@ func (s *Stop) Error() string { return s.Message }
 func (s *Stop) OutOfBudget() bool { return errors.Is(s.Cause, errBudget) }
 
 // ErrInterrupted ends a run at Ctrl-C.
-var ErrInterrupted = &Stop{Status: Limit, Message: "interrupted"}
+var ErrInterrupted = &Stop{Status: Limit, Message: "interrupted", Cause: context.Canceled}
 
 // Halt is the error that ends a run normally.
 func Halt(code int) error { return &Stop{Status: OK, Message: "the program ended", Code: code} }

@@ -61,6 +61,9 @@ func (m *Machine) checkWork() *Stop {
 	if work < m.nextLook {
 		return nil
 	}
+	if m.pausing {
+		return m.stopBefore(ErrPaused)
+	}
 	if m.allowance > 0 && work > m.allowance {
 		return m.stopBefore(errOutOfWork)
 	}

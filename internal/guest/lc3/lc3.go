@@ -39,6 +39,7 @@ var info = guest.Info{
 	Models:   []string{textbookModel, pennSimModel, thirdEditionModel},
 	Sources:  []string{".asm"},
 	Starter:  starter,
+	Notation: notation,
 	Settings: []guest.Setting{
 		{Name: latencySetting, Usage: "the `cycles` that each access to memory takes in the " + textbookModel + " models (default 1)"},
 		{Name: privilegeSetting, Switch: true, Usage: "let user mode touch all of memory, as lc3tools's setting of that name does"},
@@ -150,7 +151,7 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	p.powerOn()
 	return &guest.System{
 		Machine: p.Machine, Convention: p.convention(), Model: title, Services: services, Display: &display,
-		Farewell: haltBanner,
+		Farewell: haltBanner, Hertz: hertz(options.Model),
 	}, nil
 }
 

@@ -86,7 +86,7 @@ func bootEasy(program *asm.Program, options guest.Options) (*guest.System, error
 	}
 	return &guest.System{
 		Machine: m, Convention: c, Model: options.Model,
-		Services: tasks.Services(), Display: simulator.Display(), Seed: simulator.Seed,
+		Services: tasks.Services(), Display: simulator.Display(), Seed: simulator.Seed, Hertz: tasks.Hertz,
 	}, err
 }
 

@@ -34,6 +34,7 @@ var info = guest.Info{
 	Sources:  []string{".s", ".asm", ".x68", ".c"},
 	Headers:  []string{".h", ".inc"},
 	Starter:  starter,
+	Notation: notation,
 	ABIs:     []string{abiPalm, abiGCC},
 	Settings: []guest.Setting{
 		{Name: "cc", Usage: "the m68k gcc `PROGRAM` that compiles C (default: the first on PATH)"},

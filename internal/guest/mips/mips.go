@@ -94,7 +94,7 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	m.ReturnTo(hostReturn)
 	p.start(program.Entry)
 	return &guest.System{
-		Machine: m, Convention: p.convention(), Model: title, Display: display,
+		Machine: m, Convention: p.convention(), Model: title, Display: display, Floats: p.floats,
 		Services: services(), Seed: func(seed uint64) { p.seed = seed }, PassArguments: p.passArguments,
 	}, nil
 }

@@ -35,6 +35,7 @@ var info = guest.Info{
 	Headers:        []string{".inc"},
 	TakesArguments: true,
 	Starter:        starter,
+	Notation:       notation,
 
 	Revisions: map[string]int{"80486": 1},
 }
@@ -107,6 +108,8 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	}
 	s := &guest.System{Machine: m, Convention: convention(m), Model: options.Model, Seed: p.runtime.Seed}
 	s.PassArguments = p.runtime.PassArguments
+	s.Hertz = irvine.Hertz
+	s.Floats = p.floats
 	s.Unowned = guest.Extent{Address: lastVariable, Size: end - lastVariable}
 	if program.HasEntry && err == nil {
 		_, err = s.Convention.Call(program.Entry, nil)

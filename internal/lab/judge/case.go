@@ -88,6 +88,9 @@ func (s *Session) attempt(ctx context.Context, c *lab.Case, outcome *result.Case
 		defer stopWatching()
 	}
 	s.Console.Keyboard, s.Console.Screen = &s.run.terminal, &s.run.terminal
+	if s.tape != nil {
+		s.tape.Connect(s.Machine.Machine)
+	}
 	s.Console.Type([]byte(c.Input))
 	budget := cmp.Or(c.MaxCycles, s.lab.MaxCycles)
 	if s.maxCycles != nil {

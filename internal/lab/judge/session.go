@@ -26,6 +26,7 @@ type Session struct {
 	scrambled []lab.Pair[ir.Reg, uint32]
 	labels    map[label]uint32
 	run       caseRun
+	tape      *machine.Tape // if set, it records what the lab types
 	totals    machine.Totals
 	misses    outcome.Misses
 	evidence  rubric.Evidence

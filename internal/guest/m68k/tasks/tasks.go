@@ -3,6 +3,7 @@ package tasks
 
 import (
 	"fmt"
+	"image"
 	"maps"
 	"slices"
 
@@ -43,6 +44,7 @@ func New(m *machine.Machine) *Simulator {
 	s := &Simulator{m: m}
 	s.state = state{canvas: newCanvas(), interrupts: interrupts{levels: map[trigger]uint8{}}}
 	s.display = guest.Display{Width: s.size.X, Height: s.size.Y, PixelBytes: 4, Color: guest.RGB, Canvas: s.visible, Assumed: true}
+	s.display.Drawn = func(x, y int) uint32 { return s.at(image.Pt(x, y)) }
 	return s
 }
 

@@ -19,6 +19,9 @@ const (
 	typingTime = 1237 * time.Millisecond // no round number, so that Randomize after each answer gives a new seed
 )
 
+// Hertz is the pace of the clock that programs see.
+const Hertz = uint64(time.Second / cycleTime)
+
 var noon = time.Date(2000, time.January, 1, 12, 0, 0, 0, time.UTC)
 
 // Seed sets the time at which the program starts: so many milliseconds after noon.
@@ -27,7 +30,7 @@ func (r *Runtime) Seed(seed uint64) { r.seed = seed }
 func (r *Runtime) now() time.Time {
 	const halfADay = 12 * 60 * 60 * 1000
 	start := noon.Add(time.Duration(r.seed%halfADay) * time.Millisecond)
-	if !r.m.Console.Interactive || r.m.Console.Controller != nil { // a host with a controller may replay the run
+	if !r.m.Console.Interactive || r.m.Console.Pacer != nil {
 		return start.Add(time.Duration(r.m.Cycles())*cycleTime + r.m.Console.Slept() + r.waited)
 	}
 	if r.started.IsZero() {

@@ -109,7 +109,7 @@ var errTooManyBytes = &machine.Stop{
 // touched takes note of an access to some bytes, and of how it went.
 func (r *Runtime) touched(bytes int, err error) {
 	r.bytesTouched += bytes
-	if r.bytesTouched > limits.LibraryBytes {
+	if r.bytesTouched > limits.LibraryBytes && !r.m.Console.Interactive { // a game draws for as long as it is played
 		r.fail(errTooManyBytes)
 	}
 	r.fail(err)

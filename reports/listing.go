@@ -17,7 +17,9 @@ func Listing(to Terminal, r *result.Result, listing []result.Listed) error {
 	rows := [][]string{{"address", "bytes", "cycles", "assembled as", "line", "source"}}
 	for i, listed := range listing {
 		row := []string{strconv.FormatUint(uint64(listed.Address), 16), hex.EncodeToString(first(listed.Bytes, mostBytes)), listed.Cost, listed.Instruction}
-		if len(listed.Bytes) > mostBytes {
+		if listed.Code != "" {
+			row[1] = listed.Code
+		} else if len(listed.Bytes) > mostBytes {
 			row[3] = fmt.Sprintf("(%s bytes)", grouped(len(listed.Bytes)))
 		}
 		if i == 0 || listed.Place != listing[i-1].Place {

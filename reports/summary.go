@@ -28,6 +28,7 @@ func Summary(to Terminal, r *result.Result) error {
 		t.failures(r)
 		t.transcript(r)
 		t.findings(r)
+		t.dumps(r)
 		if !isPlainlyWrong(r) {
 			t.costs(newView(r))
 		}

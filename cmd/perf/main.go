@@ -66,7 +66,7 @@ func rootCommand() *cobra.Command {
 		PersistentPreRun: mentionFallback,
 	}
 	root.SetFlagErrorFunc(explainFlag)
-	addGroup(root, "For a program:", runCommand(), adviseCommand(), searchCommand(), compareCommand(), asmCommand(), pprofCommand())
+	addGroup(root, "For a program:", runCommand(), debugCommand(), adviseCommand(), searchCommand(), compareCommand(), asmCommand(), pprofCommand())
 	addGroup(root, "For a course:", labCommand(), gradeCommand(), plotCommand())
 	addCompletionCommand(root)
 	arrangeHelp(root)

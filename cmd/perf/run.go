@@ -25,7 +25,7 @@ import (
 func runCommand() *cobra.Command {
 	flags := newProgramFlags().withRunning()
 	var report, json, pprof, callgrind, screen string
-	var check bool
+	var instruments run.Instruments
 	var traceLines uint32
 	command := &cobra.Command{
 		Use:   "run FILE... [flags]",
@@ -44,7 +44,12 @@ func runCommand() *cobra.Command {
 			if err := refuseOverwriting(flags.inputs(files), report, json, pprof, callgrind, screen); err != nil {
 				return err
 			}
-			instruments := run.Instruments{Detailed: report != "", Check: check, Picture: screen != "", Diagnose: true}
+			instruments.Diagnose = true
+			instruments.Picture = screen != ""
+			instruments.Detailed = report != ""
+			if instruments.TraceFrom != "" && traceLines == 0 {
+				traceLines = limits.TracedInstructions
+			}
 			if traceLines > 0 {
 				instruments.Trace, instruments.TraceLines = terminal.Beside(os.Stderr), int(traceLines)
 			}
@@ -72,14 +77,17 @@ func runCommand() *cobra.Command {
 			); err != nil {
 				return err
 			}
+			mentionDebugger(r)
 			return statusOf(r)
 		},
 	}
 	command.Flags().AddFlagSet(flags.set)
 	addReportFlag(command, &report, "win.report.html for win.s")
-	command.Flags().BoolVar(&check, "check", false, "find the bugs that work by luck, such as a register that nothing set")
+	command.Flags().BoolVar(&instruments.Check, "check", false, "find the bugs that work by luck, such as a register that nothing set")
 	command.Flags().Uint32Var(&traceLines, "trace", 0, "print the first `N` instructions, with what each changed")
 	command.Flags().Lookup("trace").NoOptDefVal = strconv.Itoa(limits.TracedInstructions)
+	command.Flags().StringVar(&instruments.TraceFrom, "trace-from", "", "trace from first reaching `WHERE`: a label, or FILE:LINE")
+	command.Flags().StringArrayVar(&instruments.Dump, "dump", nil, "at the end, show `WHAT`: registers, or LABEL[:COUNT]; may be repeated")
 	command.Flags().StringVar(&json, "json", "", "write the result to this `FILE`")
 	command.Flags().StringVar(&pprof, "pprof", "", "write a pprof profile to this `FILE`")
 	command.Flags().StringVar(&callgrind, "callgrind", "", "write a callgrind profile to this `FILE`")

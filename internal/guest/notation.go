@@ -1,6 +1,10 @@
 package guest
 
-import "perf/internal/core/ir"
+import (
+	"math"
+
+	"perf/internal/core/ir"
+)
 
 // Notation is how a guest's own tools show code and data. The trace, --dump and the debugger follow it.
 // Every field may be left out.
@@ -54,4 +58,12 @@ type Float struct {
 
 	// Regs hold it. There are none if it lies outside the machine's registers.
 	Regs []ir.Reg
+}
+
+// Bits returns the number's encoding, as a single or a double.
+func (f Float) Bits() uint64 {
+	if f.Single {
+		return uint64(math.Float32bits(float32(f.Value)))
+	}
+	return math.Float64bits(f.Value)
 }

@@ -36,6 +36,7 @@ type Result struct {
 	Warnings []Problem      `json:"warnings,omitempty"`
 	Notes    []string       `json:"notes,omitempty"`
 	Findings []Finding      `json:"findings,omitempty"`
+	Dumps    []Dump         `json:"dump,omitempty"`
 
 	outcome.Work
 	Library      outcome.Work `json:"library"`
@@ -151,6 +152,7 @@ type Listed struct {
 	Place
 	Address     uint32
 	Bytes       []byte
+	Code        string // an instruction's bytes in hexadecimal, as words if the guest has them
 	Instruction string
 	Cost        string
 }

@@ -29,6 +29,7 @@ func (a *Assembly) Listing() (listing []result.Listed, err error) {
 		}
 		if span.Code {
 			listed.Instruction = a.Guest.Disassemble(listed.Bytes, span.Address)
+			listed.Code = system.Inspector().Code(span.Address, span.End())
 			if in, err := system.Lifted(next); err == nil {
 				listed.Cost = describeCost(in)
 				next, _ = in.FallsThrough()

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"perf/internal/analysis/check"
+	"perf/internal/analysis/inspect"
 	"perf/internal/analysis/locality"
 	"perf/internal/analysis/trace"
 	"perf/internal/guest"
@@ -28,9 +29,13 @@ type Instruments struct {
 	// Diagnose checks a lab's first failing case by itself afterwards, for what may have caused the failure.
 	Diagnose bool
 
-	// Trace, if set, is sent the first TraceLines instructions.
+	// Trace, if set, is sent TraceLines instructions: the first, or those from a label or FILE:LINE.
 	Trace      io.Writer
 	TraceLines int
+	TraceFrom  string
+
+	// Dump is what to put in the result at the end: "registers", or LABEL[:COUNT].
+	Dump []string
 
 	// Stack measures how deep the stack gets, even under a convention that leaves the stack to the program.
 	Stack bool
@@ -51,8 +56,12 @@ type Machine struct {
 	recorded bool
 	gauges   gauges
 	checker  *check.Checker     // may be nil
-	tracer   *trace.Tracer      // likewise
+	tracer   *trace.Printer     // likewise
 	locality *locality.Recorder // likewise
+
+	inspector *inspect.Inspector // made on demand
+	traceFrom string
+	dumps     []func() result.Dump
 }
 
 // Boot makes a machine for a program that assembled. Its runs are recorded in the assembly's result.
@@ -76,10 +85,21 @@ func (a *Assembly) Boot(instruments Instruments) (*Machine, error) {
 		m.checker = check.Attach(system, check.Scope(instruments.Check))
 	}
 	if instruments.Trace != nil {
-		m.tracer = trace.Attach(system, a.Guest.Disassemble, instruments.Trace, instruments.TraceLines)
+		err = m.addTrace(instruments)
+	}
+	if err := errors.Join(err, m.planDumps(instruments.Dump)); err != nil {
+		return nil, errors.Join(err, system.Close())
 	}
 	m.gauges.install(instruments)
 	return m, nil
+}
+
+// Inspector returns what shows the machine's code and data.
+func (m *Machine) Inspector() *inspect.Inspector {
+	if m.inspector == nil {
+		m.inspector = inspect.New(m.Guest, m.System)
+	}
+	return m.inspector
 }
 
 // GiveArguments gives the whole program its command line, for the next run.
@@ -130,6 +150,9 @@ func (m *Machine) Record() {
 	m.gauges.record(r)
 	m.endTrace()
 	m.recordFindings()
+	for _, dump := range m.dumps {
+		r.Dumps = append(r.Dumps, dump())
+	}
 }
 
 func (m *Machine) codeBytes() (bytes int) {
@@ -143,15 +166,6 @@ func (m *Machine) codeBytes() (bytes int) {
 
 func (m *Machine) note(format string, args ...any) {
 	m.result.Notes = append(m.result.Notes, fmt.Sprintf(format, args...))
-}
-
-func (m *Machine) endTrace() {
-	if m.tracer == nil {
-		return
-	}
-	if err := m.tracer.Close(); err != nil {
-		m.note("The trace could not be written: %v.", err)
-	}
 }
 
 func (m *Machine) recordFindings() {

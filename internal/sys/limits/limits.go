@@ -51,6 +51,14 @@ const (
 	CheckedCalls        = 1 << 12    // calls in progress that the checker remembers
 	CheckedStackBytes   = 1 << 20
 	TracedInstructions  = 1000 // unless --trace gives a count
+	DumpedElements      = 1 << 16
+)
+
+// Debugging.
+const (
+	Checkpoints     = 512
+	CheckpointBytes = 128 << 20
+	SurveyTime      = 5 * time.Second // for the run that finds the timeline's end, and what a save has gained
 )
 
 // Labs.

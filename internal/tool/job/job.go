@@ -67,20 +67,30 @@ func (j Job) Run(ctx context.Context, instruments run.Instruments) (*result.Resu
 
 func (j Job) run(ctx context.Context, instruments run.Instruments) (*result.Result, error) {
 	j, a, err := j.Assemble()
+	if err == nil {
+		err = j.Refusal(a)
+	}
 	switch {
 	case err != nil:
 		return nil, err
-	case j.Lab != nil && (j.Call != "" || len(j.Set) > 0):
-		return nil, errors.New("--call and --set do not go with a lab, whose cases make the calls")
-	case j.Lab != nil && len(j.Args) > 0:
-		return nil, errors.New("--arg does not go with a lab, whose cases have their own arguments")
 	case j.Lab != nil:
 		return a.Result, judge.Run(ctx, a, j.Exam, instruments)
-	case j.Case != "" && a.Program != nil:
-		return nil, errors.New("--case needs a lab: name one with --lab")
 	default:
 		return a.Result, a.Once(ctx, j.Input, instruments)
 	}
+}
+
+// Refusal says what of an assembled job does not go together, or returns nil.
+func (j Job) Refusal(a *run.Assembly) error {
+	switch {
+	case j.Lab != nil && (j.Call != "" || len(j.Set) > 0):
+		return errors.New("--call and --set do not go with a lab, whose cases make the calls")
+	case j.Lab != nil && len(j.Args) > 0:
+		return errors.New("--arg does not go with a lab, whose cases have their own arguments")
+	case j.Lab == nil && j.Case != "" && a.Program != nil:
+		return errors.New("--case needs a lab: name one with --lab")
+	}
+	return nil
 }
 
 // Open binds the program to its lab, for a caller with cases of its own, who must close the session.

@@ -33,7 +33,7 @@ func runDocumented(ts *testscript.TestScript, _ bool, pages []string) {
 		}
 		for line := range strings.Lines(block[2]) {
 			line = inRepository.Replace(line)
-			if block[1] == "sh" && strings.HasPrefix(line, "perf ") {
+			if block[1] == "sh" && strings.HasPrefix(line, "perf ") && !strings.HasPrefix(line, "perf debug") {
 				runLine(ts, line)
 				commands++
 			}
@@ -61,7 +61,7 @@ func runExamples(ts *testscript.TestScript, _ bool, _ []string) {
 			if strings.HasPrefix(line, "  perf search") {
 				line += " --effort 0.1"
 			}
-			if servesForEver := strings.Contains(line, " -http "); !servesForEver && !done[line] {
+			if servesForEver := strings.Contains(line, " -http ") || strings.HasPrefix(line, "  perf debug"); !servesForEver && !done[line] {
 				runLine(ts, line)
 			}
 			done[line] = true

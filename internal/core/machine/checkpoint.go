@@ -15,6 +15,7 @@ type Checkpoint struct {
 	pc        ir.Key
 	last      *ir.Instruction
 	fuelledTo uint64
+	handled   uint32
 	table     []uint32
 
 	// pages follows the journal. Pages that joined that later are as they were before any write.
@@ -41,7 +42,7 @@ func (m *Machine) Checkpoint(near *Checkpoint) *Checkpoint {
 		m.startJournal()
 	}
 	c := &Checkpoint{
-		regs: *m.Regs, pc: m.pc, last: m.last, fuelledTo: m.fuelledTo, context: m.context,
+		regs: *m.Regs, pc: m.pc, last: m.last, fuelledTo: m.fuelledTo, handled: m.FaultsHandled, context: m.context,
 		pages:     m.copyPages(near),
 		counts:    Sum(m.Contexts()...),
 		restorers: []func(){m.Console.Snapshot(), m.Files.snapshot()},
@@ -110,6 +111,7 @@ func (m *Machine) Restore(c *Checkpoint) {
 	*m.Regs = c.regs
 	m.pc, m.last = c.pc, c.last
 	m.fuelledTo = c.fuelledTo
+	m.FaultsHandled = c.handled
 	m.state.Depth = uint32(len(c.frames))
 	for i, frame := range c.frames {
 		m.state.Frames[i+1] = Frame{frame.returnTo, frame.context.row}

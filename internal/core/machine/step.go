@@ -16,6 +16,9 @@ type stepper struct {
 	MaxHelperCalls uint64
 	helperCalls    uint64
 
+	// FaultsHandled counts the instructions that went to a handler. They count as run, but write no register.
+	FaultsHandled uint32
+
 	exit    uint32
 	hasExit bool
 
@@ -131,6 +134,7 @@ func (m *Machine) fail(e *entry, in *ir.Instruction, err error) *Stop {
 	}
 	m.retire(e, in, false)
 	m.pc = handler
+	m.FaultsHandled++
 	m.Spend(limits.HandledFaultPrice)
 	return m.checkWork()
 }

@@ -93,7 +93,7 @@ func (c checkFeed) Ran(step *machine.Step) bool {
 	c.checkedTo = now
 	more := c.checker.Ran(step)
 	for _, finding := range c.checker.Findings[c.reported:] {
-		c.fresh = &Note{At: Moment{now.Cycle - uint64(step.Cycles), step.Before[freeCount]}, Problem: *finding.Problem}
+		c.fresh = &Note{At: Moment{now.Cycle - uint64(step.Cycles), step.Before[freeCount] + c.FaultsHandled}, Problem: *finding.Problem}
 		c.Notes = append(c.Notes, c.fresh)
 		c.Pause()
 	}

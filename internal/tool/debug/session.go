@@ -22,7 +22,7 @@ import (
 type Moment struct {
 	Cycle uint64
 
-	// Free counts the instructions so far that can cost nothing, and so orders the moments of one cycle.
+	// Free counts the instructions so far that can cost nothing or went to a handler, and so orders the moments of one cycle.
 	// With 0 here, a moment stands for the first at which the clock has reached the cycle.
 	Free uint32
 }
@@ -116,7 +116,7 @@ func Start(t *Target, input Recording) (*Session, error) {
 }
 
 // Now returns the present moment.
-func (s *Session) Now() Moment { return Moment{s.Cycles(), s.Regs[freeCount]} }
+func (s *Session) Now() Moment { return Moment{s.Cycles(), s.Regs[freeCount] + s.FaultsHandled} }
 
 // Frontier returns the furthest moment that the run is known to reach.
 func (s *Session) Frontier() Moment { return s.frontier }

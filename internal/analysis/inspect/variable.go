@@ -77,6 +77,9 @@ func (i *Inspector) extent(address uint32, isDeclared bool) uint32 {
 		end = i.end(section)
 	case isDeclared && next < len(i.labels): // some assemblers load nothing where room is reserved
 		end = i.labels[next].Address
+	case isDeclared:
+		span, _ := i.program.SpanAt(address)
+		end = max(span.End(), address)
 	default:
 		return 0
 	}

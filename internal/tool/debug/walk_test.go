@@ -123,16 +123,20 @@ type executed struct {
 }
 
 type recorder struct {
-	m     *run.Machine
-	all   []executed
-	depth int
-	last  *ir.Instruction
+	m    *run.Machine
+	all  []executed
+	last *ir.Instruction
+	next executed
 }
 
 func (*recorder) Started() {}
 
 func (r *recorder) Ran(step *machine.Step) bool {
 	e := executed{cycle: r.m.Cycles() - uint64(step.Cycles), address: step.Address, depth: r.m.Depth(), stores: slices.Clone(step.Stores)}
+	if r.last != nil && r.next.address != e.address { // it went to a handler, which no observer is told of
+		r.all = append(r.all, r.next)
+	}
+	r.next = executed{cycle: r.m.Cycles(), address: step.To, depth: e.depth}
 	e.begun = r.last != nil && r.last.Address == step.Address && r.last.Counts[1] == 0
 	for reg, value := range step.Before {
 		if value != r.m.Regs[reg] {

@@ -2,6 +2,7 @@ package player
 
 import (
 	"fmt"
+	"path"
 	"strings"
 
 	"perf/internal/core/ir"
@@ -82,7 +83,7 @@ func (p *Player) where() string {
 	here := s.Here()
 	line := fmt.Sprint("line ", here.Line)
 	if len(p.files) > 1 {
-		line += " of " + source.Printable(here.File)
+		line += " of " + source.Printable(path.Base(here.File))
 	}
 	switch innermost := s.Calls(0)[0]; {
 	case here == debug.Place{}:

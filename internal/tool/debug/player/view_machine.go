@@ -118,9 +118,12 @@ func (v viewer) addRegisters(m *Machine) {
 	for i, register := range v.Config().Registers {
 		spot, bits := debug.Spot{Kind: debug.Register, Reg: ir.Reg(i)}, uint64(v.Regs[i])
 		isFloat := slices.ContainsFunc(floats, func(f guest.Float) bool { return slices.Contains(f.Regs, spot.Reg) })
+		flag := Cell{Spot: spot, Name: register.Name, Text: fmt.Sprint(bits), Bits: fmt.Sprint(bits)}
 		switch {
+		case register.Kind == ir.Flag && m.Floats != nil: // those that follow the floats are theirs
+			m.Floats = append(m.Floats, flag)
 		case register.Kind == ir.Flag:
-			m.Flags = append(m.Flags, Cell{Spot: spot, Name: register.Name, Text: fmt.Sprint(bits), Bits: fmt.Sprint(bits)})
+			m.Flags = append(m.Flags, flag)
 		case register.Kind != ir.Word:
 		case isFloat:
 			m.Floats = append(m.Floats, v.cell(spot, register.Name, bits, guest.DataType{Size: v.word(), Form: guest.Real}))

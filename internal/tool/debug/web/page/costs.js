@@ -41,11 +41,10 @@ function drawPipeline(passages) {
   if (!passages) return remark("This shows the commonest way so far through the lines around this one, once they have run and the program is paused.");
   const length = Math.max(...passages.map((passage) => passage.stages.length));
   const rows = passages.map(({ place, text, stages, note }) => {
-    const boxes = Array.from({ length }, (_, cycle) => {
-      const stage = stages[cycle] ?? "";
-      return make("td", `stage ${stage === "·" ? "bubble" : stage && "busy"}`, stage);
-    });
-    return make("tr", "", ...cells(lineLink(place), text), ...boxes, make("td", "words", note));
+    const boxes = stages.map((stage) => make("td", `stage ${stage === "·" ? "bubble" : stage && "busy"}`, stage));
+    const why = make("td", "words", note);
+    why.colSpan = length + 1 - stages.length;
+    return make("tr", "", ...cells(lineLink(place), text), ...boxes, why);
   });
   return [make("table", "", ...rows)];
 }

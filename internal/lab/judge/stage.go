@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"perf/internal/core/machine"
+	"perf/internal/guest"
 	"perf/internal/lab"
 	"perf/internal/result"
 	"perf/internal/run"
@@ -20,6 +21,9 @@ type Rehearsal struct {
 
 	// CutAt is the cycle at which the lab ended a run that would have gone on, or 0.
 	CutAt uint64
+
+	// Provided is the memory that the case sets up.
+	Provided []guest.Extent
 
 	assembly *run.Assembly
 	exam     Exam
@@ -53,6 +57,9 @@ func Rehearse(ctx context.Context, a *run.Assembly, exam Exam) (r *Rehearsal, er
 	}
 	if s.run.filled || s.run.stop.Status == machine.Limit {
 		r.CutAt = s.Cycles()
+	}
+	for _, each := range s.run.setup {
+		r.Provided = append(r.Provided, guest.Extent{Address: each.address, Size: uint32(len(each.bytes))})
 	}
 	shown, err := s.lab.Show(c)
 	r.Shown = cmp.Or(r.Shown, shown)

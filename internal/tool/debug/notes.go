@@ -64,7 +64,12 @@ type checking struct {
 }
 
 func (s *Session) startChecking() {
-	s.checking = checking{checker: check.New(s.System), checkedTo: s.Now()}
+	s.checking = checking{checker: check.New(s.System, s.Target.scope), checkedTo: s.Now()}
+	if c := s.Target.Case; c != nil {
+		for _, provided := range c.Provided {
+			s.checker.Provide(provided.Address, int(provided.Size))
+		}
+	}
 	s.checker.Started()
 	s.Observe(checkFeed{s})
 }

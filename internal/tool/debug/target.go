@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"perf/internal/analysis/check"
 	"perf/internal/core/machine"
 	"perf/internal/lab/judge"
 	"perf/internal/run"
@@ -23,6 +24,7 @@ type Target struct {
 	Failing []string
 
 	input run.Input
+	scope check.Scope
 }
 
 // Options are what a debugger adds to a job.
@@ -43,7 +45,7 @@ func Open(ctx context.Context, j job.Job, options Options) (*Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Target{Assembly: a, Check: options.Check, input: j.Input}
+	t := &Target{Assembly: a, Check: options.Check, input: j.Input, scope: check.Scope(options.Check)}
 	if j.Lab == nil {
 		a.NeedStart(j.Input)
 	}

@@ -59,7 +59,7 @@ func runCommand() *cobra.Command {
 				return err
 			}
 			r.Replay = flags.replayCommand(files)
-			if r.Lab == nil && !check && (r.Status == machine.Fault || r.Status == machine.NoInput || r.Status == machine.Limit) {
+			if r.Lab == nil && !instruments.Check && (r.Status == machine.Fault || r.Status == machine.NoInput || r.Status == machine.Limit) {
 				r.Hint = "If you did not expect that, --check may find the cause."
 			}
 			if report != "" && r.Lab != nil {

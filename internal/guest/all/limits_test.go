@@ -26,7 +26,7 @@ func TestRefusalsNameTheirLimit(t *testing.T) {
 		"main: move.l #" + deep + ",%d0":                            "limit of 200",
 		"main: rts\n.rept 300000\nnop\n.endr":                       "limit of 300000 instructions",
 		"main: bsr main":                                            "stack overflow",
-		"li $t0,1\n.macro m\nm\n.end_macro\nm":                      "limit of 100",
+		"li $t0,1\n.macro m\nm\n.end_macro\nm":                      "uses itself",
 		"li $t0,1\n.data\n.word 0:2000000000":                       "limit of 4 MiB",
 		"f: addi $sp,$sp,-4\nsw $ra,($sp)\njal f":                   "overflowed its 4 MiB",
 		".ORIG x3000\n.BLKW 60000\n.END":                            "past xFFFF",

@@ -81,12 +81,13 @@ func plotCode(series []Series, options PlotOptions) (*Figure, error) {
 	}
 	if level {
 		keepHottest(versions, rows)
+	} else {
+		for i := range versions {
+			keepHottest(versions[i:i+1], rows)
+		}
 	}
 	measure := lineMeasure(views[0], options)
 	f := &Figure{data: [][]any{{"implementation", "line", "source", "marked", measure}}}
-	for i := range versions {
-		keepHottest(versions[i:i+1], rows)
-	}
 	f.chart = chart.Listings(listingsOf(f, series, versions), measure)
 	return f, nil
 }
@@ -122,7 +123,7 @@ func newVersion(v view, options PlotOptions) (*version, error) {
 
 // trim folds the lines at either end that cost next to nothing, such as those that set a loop up.
 func (v *version) trim() {
-	least := v.total() / 4000
+	least := v.total() / 2000
 	for len(v.lines) > 1 && v.lines[0].Cost < least {
 		v.above.add(v.lines[0])
 		v.lines = v.lines[1:]
@@ -154,7 +155,7 @@ func (v *version) matches(other *version) map[int]int {
 }
 
 // alignVersions marks the lines that are not in every version, and puts the others level.
-// Versions that share less than half of the longest are left as they are: all would be marked, and far apart.
+// Versions that share less than a quarter of the longest are left as they are: all would be marked, and far apart.
 func alignVersions(versions []*version) (level bool) {
 	var matches []map[int]int
 	longest := 0
@@ -168,7 +169,7 @@ func alignVersions(versions []*version) (level bool) {
 			shared = append(shared, i)
 		}
 	}
-	if 2*len(shared) < longest {
+	if 4*len(shared) < longest {
 		return false
 	}
 	columns, done := make([][]codeLine, len(versions)), make([]int, len(versions))

@@ -28,10 +28,9 @@ func (s *sheet) newPlot(gridAcross, gridUp bool) *plot.Plot {
 	p.BackgroundColor = nil
 	p.X.Label.Text, p.Y.Label.Text = s.XLabel, s.YLabel
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle.Color, axis.Label.TextStyle.Font = s.ink, s.plain(typeSize).Font
 		axis.Tick.Label.Color, axis.Tick.Label.Font = s.quiet, s.plain(noteSize).Font
 		axis.Color, axis.Tick.Color = s.quiet, s.quiet
-		axis.Label.Padding, axis.Padding = gap/2, 0
+		axis.Padding = 0
 		axis.Tick.Length = gap / 2
 		axis.Tick.Marker = plot.TickerFunc(roundTicks)
 	}
@@ -46,13 +45,28 @@ func (s *sheet) newPlot(gridAcross, gridUp bool) *plot.Plot {
 	return p
 }
 
-// drawAxes returns the area within them, and where a pair of values lies in it.
-func drawAxes(p *plot.Plot, canvas draw.Canvas) (area draw.Canvas, at func(x, y float64) vg.Point) {
-	if label := &p.Y.Label; label.TextStyle.Width(label.Text) > canvas.Size().Y-3*typeSize {
-		label.Text = strings.Join(wrap(label.Text, label.TextStyle, canvas.Size().Y-3*typeSize, 2), "\n")
+// drawAxes returns the area within them, and where a pair of values lies in it. The plot takes the canvas less some margins.
+// Its labels are written here, since they may be longer than it is, and gonum would shrink it or let them leave the page.
+func (s *sheet) drawAxes(p *plot.Plot, canvas draw.Canvas, left, right, top vg.Length) (area draw.Canvas, at func(x, y float64) vg.Point) {
+	const leading = 1.15 * typeSize
+	style := aligned(s.plain(typeSize), draw.XCenter)
+	below, beside := wrap(p.X.Label.Text, style, canvas.Size().X, 2), wrap(p.Y.Label.Text, style, canvas.Size().Y, 2)
+	p.X.Label.Text, p.Y.Label.Text = "", ""
+	plotted := draw.Crop(canvas, left+vg.Length(len(beside))*(leading+gap/2), -right, vg.Length(len(below))*leading+gap/4, -top)
+	p.Draw(plotted)
+	area = p.DataCanvas(plotted)
+	for i, line := range below {
+		half := style.Width(line) / 2
+		x := max(canvas.Min.X+half, min(area.Center().X, canvas.Max.X-half))
+		write(canvas, style, vg.Point{X: x, Y: canvas.Min.Y + (vg.Length(len(below)-i)-0.7)*leading}, line)
 	}
-	p.Draw(canvas)
-	area = p.DataCanvas(canvas)
+	for i, line := range beside {
+		y := min(area.Center().Y, canvas.Max.Y-style.Width(line)/2)
+		canvas.Push()
+		canvas.Rotate(math.Pi / 2)
+		write(canvas, style, vg.Point{X: y, Y: -canvas.Min.X - (vg.Length(i)+0.4)*leading}, line)
+		canvas.Pop()
+	}
 	across, up := p.Transforms(&area)
 	return area, func(x, y float64) vg.Point { return vg.Point{X: across(max(x, p.X.Min)), Y: up(max(y, p.Y.Min))} }
 }

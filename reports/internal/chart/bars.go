@@ -121,7 +121,10 @@ type boxes struct {
 
 // Boxes draws the range, quartiles and median of each row's values, and writes the median and the range.
 func Boxes(labels []string, values [][]float64, unit string) (*Chart, error) {
-	b := &boxes{}
+	b, median := &boxes{}, "median "
+	if len(values) > mostAbove { // the labels then take the room
+		unit, median = unit+": median and range", ""
+	}
 	var captions []Caption
 	for i, row := range values {
 		box, err := plotter.NewBoxPlot(typeSize, 0, plotter.Values(row))
@@ -133,7 +136,7 @@ func Boxes(labels []string, values [][]float64, unit string) (*Chart, error) {
 		if box.Min != box.Max {
 			note = Number(box.Min) + "–" + Number(box.Max)
 		}
-		captions = append(captions, Caption{Label: labels[i], Value: "median " + Number(box.Median), Note: note})
+		captions = append(captions, Caption{Label: labels[i], Value: median + Number(box.Median), Note: note})
 	}
 	b.rows = newRows(captions)
 	return &Chart{XLabel: unit, body: b}, nil

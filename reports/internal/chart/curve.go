@@ -79,7 +79,7 @@ func (c *curves) paint(s *sheet, canvas draw.Canvas) {
 		}
 		return ticks
 	})
-	area, at := drawAxes(p, draw.Crop(canvas, 0, -right, 0, 0))
+	area, at := s.drawAxes(p, canvas, 0, right, 0)
 	labels := &labeller{area: area}
 	for i, curve := range c.curves {
 		var points []vg.Point

@@ -43,7 +43,7 @@ func (h *histogram) paint(s *sheet, canvas draw.Canvas) {
 	p := s.newPlot(true, false)
 	p.X.Min, p.X.Max = max(0, h.start-h.step), h.start+h.step*float64(len(h.counts)+1)
 	p.Y.Min, p.Y.Max = 0, 1.15*slices.Max(h.counts)
-	area, at := drawAxes(p, draw.Crop(canvas, 0, 0, 0, -vg.Length(len(h.marks))*labelLine))
+	area, at := s.drawAxes(p, canvas, 0, 0, vg.Length(len(h.marks))*labelLine)
 	for i, count := range h.counts {
 		if count == 0 {
 			continue

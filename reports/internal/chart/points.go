@@ -77,7 +77,7 @@ func (p *points) paint(s *sheet, canvas draw.Canvas) {
 		costs = append(costs, cloud.Y...)
 	}
 	s.spanCosts(&axes.Y, costs, headroom)
-	area, at := drawAxes(axes, canvas)
+	area, at := s.drawAxes(axes, canvas, 0, 0, 0)
 	labels := &labeller{area: area}
 	for i, cloud := range p.clouds {
 		if cloud.Curve != nil {

@@ -111,7 +111,7 @@ func (r rows) paint(s *sheet, canvas draw.Canvas, costs []float64, mark func(row
 	p.HideY()
 	p.Y.Min, p.Y.Max = 0, 1
 	s.spanCosts(&p.X, costs, 1)
-	area, at := drawAxes(p, draw.Crop(canvas, left, -right, 0, 0))
+	area, at := s.drawAxes(p, canvas, left, right, 0)
 	pitch := (area.Size().Y - gap/2) / vg.Length(len(r))
 	for i, c := range r {
 		top := area.Max.Y - vg.Length(i)*pitch

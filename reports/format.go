@@ -35,7 +35,7 @@ func times(ratio float64, places int) string {
 
 // roughly writes a ratio as it would be said in a lecture.
 func roughly(ratio float64) string {
-	if ratio >= 10 {
+	if ratio >= 100 {
 		return times(ratio, 0)
 	}
 	return times(ratio, 1)

@@ -7,9 +7,8 @@ import (
 	"regexp"
 	"strings"
 
-	xfont "golang.org/x/image/font"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -72,18 +71,41 @@ func (c *svgCanvas) WriteTo(to io.Writer) (int64, error) {
 	return int64(n), err
 }
 
-// pdfCanvas makes up for two things in vgpdf: its fonts are in Windows-1252, and it cannot find a bold one that it has embedded.
+// pdfCanvas draws letters as outlines. vgpdf embeds every font under one name, so that all come out as one,
+// and it writes only Windows-1252.
 type pdfCanvas struct{ *vgpdf.Canvas }
 
-var beyond1252 = strings.NewReplacer("≈", "~", "−", "-", "₂", "2")
-
 func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
-	if face.Font.Weight == xfont.WeightBold {
-		face.Font.Weight = xfont.WeightNormal
-		face.Font.Variant += "Heavy"
+	var buffer sfnt.Buffer
+	var path vg.Path
+	em := fixed.I(int(face.Face.UnitsPerEm()))
+	point := func(p fixed.Point26_6) vg.Point {
+		return at.Add(vg.Point{X: vg.Length(p.X), Y: -vg.Length(p.Y)}.Scale(face.Font.Size / vg.Length(em)))
 	}
-	text, _ = encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder()).String(beyond1252.Replace(text)) // which cannot fail
-	c.Canvas.FillString(face, at, text)
+	for _, letter := range text {
+		// A letter that the font lacks is glyph 0, which is a box.
+		glyph, _ := face.Face.GlyphIndex(&buffer, letter)
+		segments, _ := face.Face.LoadGlyph(&buffer, glyph, em, nil)
+		var pen vg.Point
+		for _, segment := range segments {
+			first, second := point(segment.Args[0]), point(segment.Args[1])
+			switch segment.Op {
+			case sfnt.SegmentOpMoveTo:
+				path.Move(first)
+				pen = first
+			case sfnt.SegmentOpLineTo:
+				path.Line(first)
+				pen = first
+			default: // TrueType's curves are quadratic, and PDF's cubic
+				path.CubeTo(pen.Add(first.Scale(2)).Scale(1.0/3), second.Add(first.Scale(2)).Scale(1.0/3), second)
+				pen = second
+			}
+		}
+		at.X += face.Width(string(letter))
+	}
+	if len(path) > 0 {
+		c.Fill(path)
+	}
 }
 
 // PageWidth is the width in pixels at which its type is about as large as a web page's.

@@ -253,8 +253,8 @@ func (d *pipelineDrawing) cell(at vg.Point, stage Stage) {
 // arrow goes from the end of one cycle to the start of the next, in the margins that the cells' names leave.
 func (d *pipelineDrawing) arrow(a Arrow) {
 	const inset, head = cellWidth/2 - 4, 9
-	from := d.middle(a.FromRow, a.Column-1).Add(vg.Point{X: inset, Y: -d.height / 3})
-	to := d.middle(a.ToRow, a.Column).Sub(vg.Point{X: inset - 2, Y: -d.height / 4})
+	from := d.middle(a.FromRow, a.Column-1).Add(vg.Point{X: inset, Y: -d.height / 6})
+	to := d.middle(a.ToRow, a.Column).Sub(vg.Point{X: inset - 2, Y: -d.height / 7})
 	along := to.Sub(from)
 	along = along.Scale(head / vg.Length(math.Hypot(float64(along.X), float64(along.Y))))
 	across, neck := vg.Point{X: -along.Y, Y: along.X}.Scale(0.5), to.Sub(along)

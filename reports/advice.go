@@ -17,7 +17,7 @@ func Advice(to Terminal, r *result.Result) error {
 	for _, rewrite := range a.Rewrites {
 		t.heading("Line %d: %s", rewrite.Line, saving(a, rewrite))
 		for _, sentence := range explanation(rewrite) {
-			t.wrapped("  ", "%s", sentence)
+			t.wrapped("%s", sentence)
 		}
 		for _, line := range rewrite.Diff {
 			t.styled(changeStyle(line.Change), "%s", diffLine(line))

@@ -62,12 +62,12 @@ func (t *text) recap(r *result.Result) {
 	t.styled(verdictStyle(r), "%s: %s", title(r), verdict(r))
 	switch failures := shownFailures(r); {
 	case len(failures) > 0:
-		t.wrapped("  ", "The first is %s: %s", failures[0].Name, brief(failures[0].Error))
+		t.wrapped("The first is %s: %s", failures[0].Name, brief(failures[0].Error))
 		for _, suspect := range first(failures[0].Suspects, 1) {
-			t.wrapped("  ", "Likely cause: %s", brief(suspect.Problem))
+			t.wrapped("Likely cause: %s", brief(suspect.Problem))
 		}
 	case r.Error != nil && len(r.Failures()) == 0:
-		t.wrapped("  ", "%s", brief(r.Error))
+		t.wrapped("%s", brief(r.Error))
 	}
 }
 
@@ -221,7 +221,7 @@ func (t *text) hotCode(v view) {
 		t.table("rrrrrl", rows)
 	}
 	for _, loop := range v.OtherLoops() {
-		t.wrapped("  ", "In other cases the loop at %s, %s.", loopPlace(v.Result, loop), describeOtherLoop(loop))
+		t.wrapped("In other cases the loop at %s, %s.", loopPlace(v.Result, loop), describeOtherLoop(loop))
 	}
 }
 

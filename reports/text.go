@@ -109,9 +109,9 @@ func hanging(s string, column, room int) string {
 	return strings.ReplaceAll(ansi.Wrap(shorten(s, mostLines*room), room, ""), "\n", "\n"+strings.Repeat(" ", column))
 }
 
-// wrapped writes a sentence within the terminal's width.
-func (t *text) wrapped(indent, format string, args ...any) {
-	const leastRoom = 24
+// wrapped writes an indented sentence within the terminal's width.
+func (t *text) wrapped(format string, args ...any) {
+	const indent, leastRoom = "  ", 24
 	room := max(leastRoom, cmp.Or(t.terminal.Width, usualWidth)-len(indent))
 	t.line("%s%s", indent, hanging(source.Printable(fmt.Sprintf(format, args...)), len(indent), room))
 }

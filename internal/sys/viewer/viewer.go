@@ -28,7 +28,7 @@ func Run(arguments []string) (err error) {
 	if code.sources, err = os.OpenRoot(folder); err != nil {
 		return err
 	}
-	defer code.sources.Close()
+	defer func() { err = errors.Join(err, code.sources.Close()) }()
 	here, _ := os.Getwd() // for a profile that carries no sources
 	search := "-source_path=" + folder + string(os.PathListSeparator) + here
 	os.Args = slices.Concat(os.Args[:1], []string{search}, arguments) // its default flag set reads them from there

@@ -40,7 +40,7 @@ func (p oneInstruction) Lift(b *ir.Builder, at ir.Key) error {
 	if at.Mode == done && at.PC%2 == 0 {
 		return machine.Halt(0)
 	}
-	b.SetModes(done, done)
+	defer b.SetModes(done, done)
 	return p.processor.Lift(b, at)
 }
 

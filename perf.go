@@ -1,7 +1,7 @@
 // Package perf runs students' assembly programs from Go, as the perf command does, and counts their cycles exactly.
 //
 // [Run] gives a [Result], which package perf/reports shows to people. Its Profile is of package perf/profile,
-// and can be written for pprof or callgrind. [Grade] marks a class. docs/go.md is the manual.
+// and can be written for pprof or callgrind. [Grade] marks a class. docs/reference/go.md is the manual.
 //
 // All that is exported here keeps working in every later release. Fields may be added, so name those that you set.
 package perf

@@ -15,7 +15,7 @@ import (
 
 // TestAnotherModule builds the manual's program as a user would, and runs it.
 func TestAnotherModule(t *testing.T) {
-	manual, err := os.ReadFile(testkit.Root("docs", "go.md"))
+	manual, err := os.ReadFile(testkit.Root("docs", "reference", "go.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

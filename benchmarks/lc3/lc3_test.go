@@ -25,7 +25,7 @@ var (
 
 // TestFigures has the lab check each program, which gives a figure only to a right one, and holds the manual to it.
 func TestFigures(t *testing.T) {
-	manual, err := os.ReadFile(testkit.Root("docs", "built-in-labs.md"))
+	manual, err := os.ReadFile(testkit.Root("docs", "reference", "built-in-labs.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +52,7 @@ func TestFigures(t *testing.T) {
 				}
 				row := fmt.Sprintf("| `%s` | %.0f | %.1f |", file, r.Figures[0].Cycles, r.Figures[0].PerUnit)
 				if !strings.Contains(strings.ReplaceAll(string(manual), ",", ""), row) {
-					t.Errorf("docs/built-in-labs.md lacks the row %s", row)
+					t.Errorf("docs/reference/built-in-labs.md lacks the row %s", row)
 				}
 			}
 		}

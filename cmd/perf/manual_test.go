@@ -93,9 +93,12 @@ func TestManualHangsTogether(t *testing.T) {
 		return string(text)
 	}
 	readme := testkit.Root("README.md")
-	pages, _ := filepath.Glob(testkit.Root("docs", "*.md")) // the pattern is valid
+	pages, _ := filepath.Glob(testkit.Root("docs", "*.md")) // the patterns are valid
+	grouped, _ := filepath.Glob(testkit.Root("docs", "*", "*.md"))
+	pages = append(pages, grouped...)
 	for _, page := range pages {
-		if !strings.Contains(read(readme), "(docs/"+filepath.Base(page)+")") {
+		path := filepath.ToSlash(strings.TrimPrefix(page, testkit.Root("docs")))
+		if !strings.Contains(read(readme), "(docs"+path+")") {
 			t.Errorf("the README does not list %s", page)
 		}
 	}

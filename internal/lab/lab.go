@@ -1,6 +1,6 @@
 // Package lab loads an instructor's lab, a Starlark script with its support files, into an immutable value.
 // It holds all that scripts can see, and runs no program: package judge does that, and package rubric gives the points.
-// docs/labs.md is the manual of the format. Nothing here knows any particular lab.
+// docs/reference/labs.md is the manual of the format. Nothing here knows any particular lab.
 package lab
 
 import (

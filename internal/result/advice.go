@@ -12,7 +12,7 @@ const (
 	DiscloseRewrites Disclosure = "rewrites"
 )
 
-// Advice is what perf advise found. docs/advice.md describes it to users.
+// Advice is what perf advise found. docs/reference/advice.md describes it to users.
 type Advice struct {
 	Schema  int        `json:"schema"`
 	File    string     `json:"file"`

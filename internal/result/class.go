@@ -8,7 +8,7 @@ import (
 	"perf/internal/source"
 )
 
-// Class is a graded class: the part of grades.json that reports show. docs/grading.md describes it to users.
+// Class is a graded class: the part of grades.json that reports show. docs/reference/grading.md describes it to users.
 // Nothing in it depends on the host, the engine, the clock or the order in which students were graded.
 type Class struct {
 	Schema   int        `json:"schema"`

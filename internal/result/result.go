@@ -1,5 +1,5 @@
 // Package result is the outcome of a run: what --json writes, and all that reports know.
-// docs/result.md describes it to users. Fields may be added, but never removed or given a new meaning.
+// docs/reference/result.md describes it to users. Fields may be added, but never removed or given a new meaning.
 package result
 
 import (

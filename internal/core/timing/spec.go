@@ -1,5 +1,5 @@
 // Package timing has the hardware that guests share in their cycle models: caches, branch predictors,
-// and the textbook's single-cycle, multicycle and five-stage processors. docs/caches.md and docs/pipeline.md describe them.
+// and the textbook's single-cycle, multicycle and five-stage processors. docs/reference/caches.md and docs/reference/pipeline.md describe them.
 package timing
 
 import (

@@ -1,5 +1,5 @@
 // Package limits holds every bound on what a submission may cost us.
-// Each lies well above real coursework; docs/limits.md lists them for users.
+// Each lies well above real coursework; docs/reference/limits.md lists them for users.
 package limits
 
 import "time"

@@ -1,4 +1,4 @@
-// Package grade grades a class, and grades it again without losing what people have added. docs/grading.md is its manual.
+// Package grade grades a class, and grades it again without losing what people have added. docs/reference/grading.md is its manual.
 //
 // The packages below it each do one part: intake reads downloads, submission grades one attempt, people says whose it is,
 // course and marks read what staff decide, score adds it all up, and output and gradebook write it.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"perf/internal/core/ir"
-	"perf/internal/core/outcome"
 )
 
 // Part is what a machine counts during some stretches of its runs, such as a lab's measured cases.
@@ -60,19 +59,7 @@ func (p *Part) add(m *Machine, sign uint64) {
 }
 
 func (p *Part) addCount(sum, count *Count, sign uint64) {
-	sum.Instructions += sign * count.Instructions
-	sum.Onward += sign * count.Onward
-	sum.Predicted += sign * count.Predicted
-	sum.Mispredicted += sign * count.Mispredicted
-	for level := range outcome.Levels {
-		*sum.Misses.At(level) += sign * *count.Misses.At(level)
-	}
-	for _, spent := range count.Spent {
-		sum.spend(Spent{spent.Cause, sign * spent.Cycles})
-	}
-	for target, n := range count.Jumps {
-		sum.addJumps(target, sign*n)
-	}
+	sum.addTimes(count, sign)
 	for callee, n := range count.Callees {
 		sum.addCalls(p.copies[callee], sign*n)
 	}

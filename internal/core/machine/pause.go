@@ -10,7 +10,7 @@ import (
 // A budget refuses the instruction that would pass it, perhaps after that has read a device. A debugger must be able
 // to go on as if it had never stopped, so it pauses instead: between two instructions, once a cycle has been reached.
 
-// ErrPaused, from a helper that has done nothing, pauses [Machine.RunUntil] before the helper's instruction.
+// ErrPaused is for a helper that has done nothing. It pauses [Machine.RunUntil] before the helper's instruction.
 var ErrPaused = &Stop{Status: Limit, Message: "paused", Cause: context.Canceled}
 
 // RunUntil runs to the first place between instructions at which the clock has reached a cycle.
@@ -33,7 +33,7 @@ func (m *Machine) Step() (*Stop, error) {
 	return m.endPausable(stop, nil)
 }
 
-// Pause, from a helper or a watcher, ends [Machine.RunUntil] once the instruction in hand is over.
+// Pause is for a helper or a watcher. It ends [Machine.RunUntil] once the instruction in hand is over.
 func (m *Machine) Pause() {
 	m.pausing = true
 	m.nextLook = 0

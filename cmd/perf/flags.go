@@ -43,15 +43,24 @@ func newProgramFlags() *programFlags {
 	}
 	for _, g := range all.Guests {
 		for _, setting := range g.Info().Settings {
-			f.set.StringP(setting.Name, setting.Short, "", setting.Usage)
-			flag := f.set.Lookup(setting.Name)
-			flag.Annotations = map[string][]string{forGuest: {g.Info().Name}}
-			if setting.Switch {
-				flag.Value, flag.NoOptDefVal = switchValue{flag.Value}, "true"
-			}
+			f.addSetting(setting, g.Info().Name)
 		}
 	}
 	return f
+}
+
+// addSetting makes a flag of a guest's setting, unless another guest has it too.
+func (f *programFlags) addSetting(setting guest.Setting, isa string) {
+	if shared := f.set.Lookup(setting.Name); shared != nil {
+		shared.Annotations[forGuest] = append(shared.Annotations[forGuest], isa)
+		return
+	}
+	f.set.StringP(setting.Name, setting.Short, "", setting.Usage)
+	flag := f.set.Lookup(setting.Name)
+	flag.Annotations = map[string][]string{forGuest: {isa}}
+	if setting.Switch {
+		flag.Value, flag.NoOptDefVal = switchValue{flag.Value}, "true"
+	}
 }
 
 // switchValue is text for the guest to judge, which help shows as a switch.

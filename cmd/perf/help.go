@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"perf/internal/guest/all"
 	"perf/internal/sys/terminal"
 )
 
@@ -32,15 +31,18 @@ func arrangeHelp(root *cobra.Command) {
 	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), ".LocalFlags.FlagUsages", ".LocalFlags | byGuest", 1))
 }
 
-// forGuest is the annotation that names the one guest that a flag is for.
+// forGuest is the annotation that names the guests that a flag is for.
 const forGuest = "guest"
 
-// describeFlags lists the common flags, and then each guest's.
+// describeFlags lists the common flags, and then those of each guest or group of guests.
 func describeFlags(flags *pflag.FlagSet) string {
+	var groups [][]string
+	flags.VisitAll(func(flag *pflag.Flag) { groups = append(groups, flag.Annotations[forGuest]) })
+	slices.SortFunc(groups, slices.Compare)
 	text := describeFlagsFor(flags, nil)
-	for _, g := range all.Guests {
-		if own := describeFlagsFor(flags, []string{g.Info().Name}); own != "" {
-			text += fmt.Sprintf("\nFlags for %s:\n%s", g.Info().Name, own)
+	for _, group := range slices.CompactFunc(groups, slices.Equal) {
+		if group != nil {
+			text += fmt.Sprintf("\nFlags for %s:\n%s", strings.Join(group, " and "), describeFlagsFor(flags, group))
 		}
 	}
 	return text

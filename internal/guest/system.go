@@ -7,6 +7,7 @@ import (
 
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
+	"perf/internal/source"
 )
 
 // System is a booted machine, with what a host needs to drive it.
@@ -37,6 +38,9 @@ type System struct {
 
 	// Floats reads the floating-point registers. It may be nil.
 	Floats func() []Float
+
+	// Warnings returns what the runs so far have met that deserves one, such as a slip of the real tool. It may be nil.
+	Warnings func() []*source.Diagnostic
 
 	// Farewell is what the system itself prints as a program halts.
 	Farewell string

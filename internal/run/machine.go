@@ -150,8 +150,19 @@ func (m *Machine) Record() {
 	m.gauges.record(r)
 	m.endTrace()
 	m.recordFindings()
+	m.recordWarnings()
 	for _, dump := range m.dumps {
 		r.Dumps = append(r.Dumps, dump())
+	}
+}
+
+func (m *Machine) recordWarnings() {
+	if m.Warnings == nil {
+		return
+	}
+	for _, warning := range m.Warnings() {
+		m.result.Log.Add(warning)
+		m.result.Warnings = append(m.result.Warnings, problemOf(warning))
 	}
 }
 

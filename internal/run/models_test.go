@@ -16,22 +16,26 @@ import (
 
 // fingerprints are not right or wrong: other tests hold the counts to the manuals. These notice that counts have changed.
 var fingerprints = map[string]string{
-	"m68k 68000 v1":        "c8dcc7371327",
-	"lc3 patt-patel v1":    "4b479e531d7d",
-	"lc3 pennsim v1":       "84a18098103b",
-	"mips pipeline v2":     "606ae4115acb",
-	"lc3 patt-patel-3 v1":  "60436565d6da",
-	"mips multicycle v1":   "3cc1cce54247",
-	"mips single-cycle v1": "989a5c185e8b",
-	"x86 80486 v2":         "599f88f7a3e7",
-	"x86 80386 v1":         "a73ae7e5abf4",
+	"m68k 68000 v1":         "c8dcc7371327",
+	"lc3 patt-patel v1":     "4b479e531d7d",
+	"lc3 pennsim v1":        "84a18098103b",
+	"mips pipeline v2":      "606ae4115acb",
+	"lc3 patt-patel-3 v1":   "60436565d6da",
+	"mips multicycle v1":    "3cc1cce54247",
+	"mips single-cycle v1":  "989a5c185e8b",
+	"riscv pipeline v1":     "64b170e359eb",
+	"riscv multicycle v1":   "509095c32de3",
+	"riscv single-cycle v1": "64b170e359eb",
+	"x86 80486 v2":          "599f88f7a3e7",
+	"x86 80386 v1":          "a73ae7e5abf4",
 }
 
 // fingerprint hashes the cycles of random instructions, alone and after another, with random registers.
 func fingerprint(t *testing.T, g guest.Guest, model string) string {
 	src := map[string]string{
 		"m68k": "main: .space 64", "lc3": ".ORIG x3000\n.BLKW 32\n.END", "mips": "nop\nnop\nnop\nnop\nnop\nnop\nnop\nnop",
-		"x86": ".386\n.model flat\n.code\nmain PROC\nBYTE 64 DUP(90h)\nmain ENDP\nEND main",
+		"riscv": "nop\nnop\nnop\nnop\nnop\nnop\nnop\nnop",
+		"x86":   ".386\n.model flat\n.code\nmain PROC\nBYTE 64 DUP(90h)\nmain ENDP\nEND main",
 	}[g.Info().Name]
 	options := guest.Options{Model: model}
 	s := guesttest.Boot(t, g, guesttest.Assemble(t, g, options, source.New("t.asm", src)), options, guesttest.SlowPath)

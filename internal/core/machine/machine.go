@@ -48,6 +48,9 @@ type Config struct {
 	// Keys and programs count in that unit. Memory always counts in bytes.
 	Unit uint32
 
+	// UncountedTraps says that an instruction whose fault a handler takes counts as none, though it keeps its cycles.
+	UncountedTraps bool
+
 	// Program is loaded, and says which code is the library's. It may be nil.
 	Program *asm.Program
 }

@@ -119,6 +119,11 @@ func (m *Machine) fail(e *entry, in *ir.Instruction, err error) *Stop {
 	if err != nil {
 		return m.stopHere(err)
 	}
+	if m.config.UncountedTraps {
+		in = new(*in)
+		in.Counts = [2]uint8{}
+		e = &entry{slow: slowEntry{fixed: e.slow.fixed}} // the real one's counters count instructions
+	}
 	m.retire(e, in, false)
 	m.pc = handler
 	m.FaultsHandled++

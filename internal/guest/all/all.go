@@ -6,6 +6,7 @@ import (
 	"perf/internal/guest/lc3"
 	"perf/internal/guest/m68k"
 	"perf/internal/guest/mips"
+	"perf/internal/guest/riscv"
 	"perf/internal/guest/x86"
 )
 
@@ -15,4 +16,5 @@ var Guests = []guest.Guest{
 	lc3.Guest{},
 	mips.Guest{},
 	x86.Guest{},
+	riscv.Guest{},
 }

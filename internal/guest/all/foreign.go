@@ -22,8 +22,6 @@ type language struct {
 
 // languages is in order of precedence among the decisive. When one becomes a guest, its row goes.
 var languages = []language{
-	{"RISC-V", `^(ecall|ebreak|auipc)\b|^[a-z.]+\s+(x\d\d?|[ast]\d|sp|ra|zero)\s*,.*\b(x\d\d?|[st]\d|zero|\w*\((sp|[ast]\d)\))$` +
-		`|^(li|la|mv|addi|lw|sw|lui|beqz|bnez)\s+(x\d\d?|[ast]\d|sp|ra)\s*,`, false},
 	{"ARM", `^(area\s+\S+\s*,|\.(syntax|thumb|arm|cpu)\b|(bx|blx)\s+(lr|r\d)|(svc|swi)\s+#?\d|(push|pop)\s*\{|(ldm|stm)\w*\s+(sp|r\d))` +
 		`|^(ldu?r|stu?r|ldp|stp)\w*\s+[rwx]\d.*[\[=]|^(movs?|mvn|cmp|subs|adds|orr|eor|adrp?|cbn?z)(eq|ne|[gl][te])?\s+[rwx]\d\d?\s*,\s*(#|[rwx]\d)`, false},
 	{"AVR", `^(ldi|cpi|subi|sbci|lds)\s+r(1[6-9]|2\d|3[01])\s*,|^(rjmp|rcall|brne|breq|sbi|cbi|sbrc|sbrs|sbic|sbis|adiw)\b` +

@@ -5,11 +5,12 @@ import (
 
 	"perf/internal/core/ir"
 	"perf/internal/guest"
+	"perf/internal/guest/mars"
 	"perf/internal/guest/mips/isa"
 )
 
 // hostReturn is where a subroutine that the host called goes back to. No code can lie there.
-const hostReturn = isa.TextBase - 4
+const hostReturn = mars.TextBase - 4
 
 const (
 	registerArguments   = 4

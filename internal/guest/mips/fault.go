@@ -7,6 +7,7 @@ import (
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
 	"perf/internal/core/timing"
+	"perf/internal/guest/mars/service"
 	"perf/internal/guest/mips/isa"
 )
 
@@ -27,11 +28,11 @@ const (
 	breakCause    = 9 << 2
 	overflowCause = 12 << 2
 	trapCause     = 13 << 2
-	keyboardCause = 1 << 8
-	displayCause  = 1 << 9
 
 	causeBits = 0x37c // those that an exception replaces
 )
+
+var interruptCauses = [...]uint32{service.Keyboard: 1 << 8, service.Display: 1 << 9}
 
 // The bits of the Status register.
 const (
@@ -49,7 +50,7 @@ func (p *processor) Recover(at ir.Key, fault error) (ir.Key, error) {
 	switch {
 	case !ok:
 		return ir.Key{}, fault
-	case p.hasHandler:
+	case p.host.HasHandler:
 		p.enterHandler(at.PC, e)
 		return ir.Key{PC: p.memory.Handler()}, nil
 	case p.spim && e.cause == overflowCause:
@@ -91,22 +92,13 @@ func (p *processor) addressError(pc uint32, access *machine.AccessError) *except
 }
 
 func (p *processor) whyNot(in isa.Instruction, access *machine.AccessError) string {
-	const nearby = 1 << 16
 	switch {
-	case in.Class == timing.Load && in.Register(2) == isa.Zero && !p.memory.IsCompact():
+	case in.Class == timing.Load && in.Register(2) == isa.Zero && !p.memory.Compact:
 		return fmt.Sprintf("%s takes a number as an address; to get the number itself, use li", in.Name)
 	case access.Problem == machine.Misaligned && in.Fields[0].Kind == isa.Double:
 		return fmt.Sprintf("a double's address must be a multiple of %d", p.doubleAlignment())
-	case access.Problem == machine.Misaligned:
-		return fmt.Sprintf("it must be a multiple of %d; scale an index by %[1]d, and put .align 2 before a .space", access.Size)
-	case access.Problem == machine.Forbidden:
-		return access.Reason
-	case access.Address+nearby < 2*nearby:
-		return "there is no memory there; is this a value where an address was meant, or was la left out?"
-	case isa.StackBase-access.Address <= nearby:
-		return "the stack has overflowed its 4 MiB; does the recursion end, and is $sp restored?"
 	}
-	return "there is no memory there"
+	return p.host.WhyNot(access)
 }
 
 // noInstruction is what comes of fetching from an address at which nothing was assembled.

@@ -9,6 +9,8 @@ import (
 	"perf/internal/asm"
 	"perf/internal/core/timing"
 	"perf/internal/guest"
+	"perf/internal/guest/mars"
+	"perf/internal/guest/mars/service"
 	"perf/internal/guest/mips/isa"
 	"perf/internal/source"
 )
@@ -18,9 +20,9 @@ var signOfSPIM = regexp.MustCompile(`(?i)spim|\.globl\s+main\b`)
 // Guesses implements [guest.Guesser].
 func (Guest) Guesses(sources []*source.File) []guest.Guess {
 	settings := func(name, value string) map[string]string { return map[string]string{name: value} }
-	bitmap := bitmapInComments(sources)
+	bitmap := service.BitmapInComments(sources)
 	if bitmap != "" { // only MARS has that display
-		return []guest.Guess{{Tool: "MARS", Settings: settings("bitmap", bitmap)}}
+		return []guest.Guess{{Tool: "MARS", Settings: settings(service.BitmapSetting, bitmap)}}
 	}
 	// Without a sign of SPIM, a return from main is more likely a slip, which the fault explains.
 	doubt := func(program *asm.Program) *source.Diagnostic {
@@ -35,9 +37,9 @@ func (Guest) Guesses(sources []*source.File) []guest.Guess {
 	return []guest.Guess{
 		{Tool: "MARS", Doubt: doubt},
 		{Tool: "SPIM", Dialect: spimDialect},
-		{Tool: "MARS when it starts at main", Settings: settings("start-at-main", "true"), Doubt: doubt},
-		{Tool: "MARS with its text at address 0", Settings: settings(mapSetting, isa.TextAtZero.Name), Doubt: doubt},
-		{Tool: "MARS with its data at address 0", Settings: settings(mapSetting, isa.DataAtZero.Name), Doubt: doubt},
+		{Tool: "MARS when it starts at main", Settings: settings(service.MainSetting, "true"), Doubt: doubt},
+		{Tool: "MARS with its text at address 0", Settings: settings(service.MapSetting, mars.TextAtZero.Name), Doubt: doubt},
+		{Tool: "MARS with its data at address 0", Settings: settings(service.MapSetting, mars.DataAtZero.Name), Doubt: doubt},
 	}
 }
 
@@ -94,7 +96,7 @@ func mayExit(program *asm.Program, syscall uint32) bool {
 		}
 		if len(in.Fields) > 0 && in.Fields[0].Kind == isa.General && in.Register(0) == isa.V0 && in.Class != timing.Store {
 			isConstant := slices.Contains([]string{"addi", "addiu", "ori"}, in.Name) && in.Register(1) == isa.Zero
-			return !isConstant || services().ByNumber[in.Last()].Ends
+			return !isConstant || in.Last() == service.Exit || in.Last() == service.ExitWith
 		}
 	}
 	return true

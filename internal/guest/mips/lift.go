@@ -2,6 +2,7 @@ package mips
 
 import (
 	"perf/internal/core/ir"
+	"perf/internal/guest/mars/service"
 	"perf/internal/guest/mips/isa"
 	"perf/internal/sys/limits"
 )
@@ -42,15 +43,15 @@ func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
 		return err
 	}
 	if p.model.Modes() > limits.PipelineStates {
-		return errModes
+		return service.ErrModes
 	}
 	l := &lifter{Builder: b, processor: p, in: in, pc: at.PC}
 	pending := p.model.ExtraOf(at.Mode)
 	op := opOf(in, at.PC)
 	op.InDelaySlot = pending.kind != ir.FallThrough
 	next, taken := p.model.Issue(b, op)
-	if p.hasHandler && at.PC < p.memory.KernelText.Base {
-		l.checkInterrupts()
+	if p.host.HasHandler && at.PC < p.memory.KernelText.Base {
+		p.host.CheckInterrupts(b, p.interrupt)
 	}
 	if err := oddDouble(in); err != nil {
 		b.Fail(err)

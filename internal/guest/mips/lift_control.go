@@ -57,7 +57,7 @@ var controlMeanings = map[string]meaning{
 			l.Put(r, l.operand(0))
 		}
 	}},
-	"syscall": {ir.System, func(l *lifter) { services().Invoke(l.Builder, l.syscall) }},
+	"syscall": {ir.System, func(l *lifter) { l.services.Invoke(l.Builder, l.syscall) }},
 	"break":   {ir.System, func(l *lifter) { l.Fail(&exception{cause: breakCause, message: l.breakMessage()}) }},
 
 	"teq":   {ir.System, trap(ir.Equal)},

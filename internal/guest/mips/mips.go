@@ -1,6 +1,6 @@
 // Package mips is MIPS32 as MARS 4.5 runs it, with the cycles of the textbook processors.
 //
-// The instruction set is one table in package isa, the assembler is mars, and what shows of MARS's Java is in java.
+// The instruction set is one table in package isa, and its forms are in assembler. What MARS shares with RARS is in ../mars.
 package mips
 
 import (
@@ -14,11 +14,11 @@ import (
 	"perf/internal/core/machine"
 	"perf/internal/core/timing"
 	"perf/internal/guest"
+	"perf/internal/guest/mars/service"
+	"perf/internal/guest/mips/assembler"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/guest/mips/mars"
 	"perf/internal/guest/mips/rules"
 	"perf/internal/source"
-	"perf/internal/sys/javarand"
 )
 
 // Guest is the MIPS.
@@ -49,17 +49,17 @@ func (Guest) Info() *guest.Info { return &info }
 func (Guest) Rules(string) *rewrite.Rules { return rules.All }
 
 // Recognize counts the lines that can only be MIPS code.
-func (Guest) Recognize(src *source.File) int { return mars.Recognize(src) }
+func (Guest) Recognize(src *source.File) int { return assembler.Recognize(src) }
 
 // Assemble lays the sources out in the order given, and the library after them.
 func (Guest) Assemble(sources []*source.File, options guest.Options, log *source.Log) (*asm.Program, error) {
 	s := guest.SettingReader{Values: options.Settings}
-	chosen := mars.Options{SPIM: options.Dialect == spimDialect, DelayedBranch: s.IsOn("delayed-branching"), StartAtMain: s.IsOn("start-at-main")}
+	chosen := assembler.Options{SPIM: options.Dialect == spimDialect, DelayedBranch: s.IsOn("delayed-branching"), StartAtMain: s.IsOn(service.MainSetting)}
 	chosen.Map = readMemoryMap(&s, options.Dialect)
 	if s.Err != nil {
 		return nil, s.Err
 	}
-	return mars.Assemble(sources, chosen, log), nil
+	return assembler.Assemble(sources, chosen, log), nil
 }
 
 // Boot starts at the entry with no return address, as MARS does.
@@ -69,33 +69,32 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	model, title := s.Pipeline(options.Model, s.IsOn("delayed-branching"))
 	model.HiLo = []ir.Reg{ir.Reg(isa.HI), ir.Reg(isa.LO)}
 	p := &processor{
-		memory:  memory,
+		memory: memory, host: service.NewHost(serviceRegisters, memory),
 		program: program, model: timing.NewProcessor[transfer](model), spim: program.Dialect == spimDialect,
-		runState: runState{heap: memory.HeapBase, generators: map[uint32]javarand.Random{}},
 	}
-	p.openCode = s.IsOn("self-modifying") || p.spim
-	display, mmio := readDisplay(&s, memory), s.Choice("mmio", "auto", "on", "off")
+	settings := service.ReadSettings(&s, memory)
 	if s.Err != nil {
 		return nil, s.Err
 	}
-	const on, off = 1, 2
-	p.attached = mmio == on
-	withTerminal := mmio != off && (display == nil || display.Address-memory.Devices.Base >= terminalSize) // the bitmap may take its place
-	m, err := machine.New(machine.Config{Registers: registers, Segments: p.segments(withTerminal), Program: program})
+	settings.OpenCode = settings.OpenCode || p.spim
+	p.openCode = settings.OpenCode
+	m, err := machine.New(machine.Config{Registers: registers, Segments: p.host.Segments(settings, "MARS"), Program: program})
 	if err != nil {
 		return nil, err
 	}
-	p.m, m.Processor = m, p
-	p.farTargets, _ = program.Private.(mars.FarTargets)
-	p.syscall = services().Helper("syscall", p.serve)
+	p.m, p.host.M, m.Processor = m, m, p
+	p.farTargets, _ = program.Private.(assembler.FarTargets)
+	p.table = p.serviceTable()
+	p.services = p.table.Describe(ir.Reg(isa.V0))
+	p.syscall = p.services.Helper("syscall", p.serve)
 	p.interrupt = &ir.Helper{Name: "interrupt", Run: p.lookAtDevices}
-	_, p.hasHandler = p.instructionAt(memory.Handler())
+	_, p.host.HasHandler = p.instructionAt(memory.Handler())
 	m.Regs[isa.GP], m.Regs[isa.SP], m.Regs[status] = memory.GlobalPointer, memory.StackPointer, initialStatus
 	m.ReturnTo(hostReturn)
 	p.start(program.Entry)
 	return &guest.System{
-		Machine: m, Convention: p.convention(), Model: title, Display: display, Floats: p.floats,
-		Services: services(), Seed: func(seed uint64) { p.seed = seed }, PassArguments: p.passArguments,
+		Machine: m, Convention: p.convention(), Model: title, Display: settings.Display, Floats: p.floats,
+		Services: p.services, Seed: func(seed uint64) { p.host.Seed = seed }, PassArguments: p.passArguments,
 	}, nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest"
+	"perf/internal/guest/mars"
 	"perf/internal/guest/mips/isa"
 	"perf/internal/source"
 	"perf/internal/testkit/guesttest"
@@ -91,7 +92,7 @@ func TestCallingASubroutine(t *testing.T) {
 	program := assemble(t, "nop|sum: lw $v0, 16($sp)|add $v0, $v0, $a3|jr $ra", guest.Options{})
 	guesttest.OnEachEngine(t, func(t *testing.T, engine string) {
 		system := boot(t, program, guest.Options{}, engine)
-		stack, err := system.Convention.Call(isa.TextBase+4, []guest.Argument{3: {Size: 4, Value: 30}, 4: {Size: 4, Value: 12}})
+		stack, err := system.Convention.Call(mars.TextBase+4, []guest.Argument{3: {Size: 4, Value: 30}, 4: {Size: 4, Value: 12}})
 		if err != nil {
 			t.Fatal(err)
 		}

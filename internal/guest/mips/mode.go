@@ -1,13 +1,9 @@
 package mips
 
 import (
-	"fmt"
-
 	"perf/internal/core/ir"
-	"perf/internal/core/machine"
 	"perf/internal/core/timing"
 	"perf/internal/guest/mips/isa"
-	"perf/internal/sys/limits"
 )
 
 // mode is what an instruction inherits from those before it. A key holds its number.
@@ -21,11 +17,6 @@ type transfer struct {
 	kind     ir.Transfer
 	computed bool
 	target   uint32 // unless it is computed
-}
-
-var errModes = &machine.Stop{
-	Status:  machine.Limit,
-	Message: fmt.Sprintf("the program puts the pipeline in over the limit of %d different states", limits.PipelineStates),
 }
 
 // modeAt numbers the mode in which an address is reached.

@@ -10,7 +10,7 @@ import (
 
 	"perf/internal/asm"
 	"perf/internal/guest"
-	"perf/internal/guest/mips/isa"
+	"perf/internal/guest/mars"
 	"perf/internal/testkit/guesttest"
 )
 
@@ -237,8 +237,8 @@ func FuzzWords(f *testing.F) {
 		f.Add(assemble(f, randomProgram(seed, faultingTemplates...).text.String(), guest.Options{}).Sections[0].Bytes, uint8(7*seed))
 	}
 	f.Fuzz(func(t *testing.T, code []byte, choice uint8) {
-		program := &asm.Program{Entry: isa.TextBase}
-		for _, address := range []uint32{isa.TextBase, isa.Handler}[:1+choice>>7] {
+		program := &asm.Program{Entry: mars.TextBase}
+		for _, address := range []uint32{mars.TextBase, mars.Handler}[:1+choice>>7] {
 			program.Sections = append(program.Sections, asm.Section{Address: address, Bytes: code[:min(len(code), 1024)], Code: true})
 			for offset := 0; offset+4 <= min(len(code), 1024); offset += 4 {
 				program.Spans = append(program.Spans, asm.Span{Address: address + uint32(offset), Size: 4, Code: true})

@@ -8,7 +8,7 @@ import (
 
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
-	"perf/internal/guest/mips/isa"
+	"perf/internal/guest/mars"
 	"perf/internal/testkit/guesttest"
 )
 
@@ -30,7 +30,7 @@ func TestPipelineAgainstSimulation(t *testing.T) {
 				traced := guesttest.Boot(t, Guest{}, program, options, guesttest.SlowPath)
 				var order []int
 				for index := range g.code {
-					traced.Probe(isa.TextBase+4*uint32(index), func() error { order = append(order, index); return nil })
+					traced.Probe(mars.TextBase+4*uint32(index), func() error { order = append(order, index); return nil })
 				}
 				if outcome := guesttest.Run(t, traced.Machine, "", testBudget); outcome.Status != machine.OK {
 					t.Fatalf("seed %d: %s", seed, outcome.Message)
@@ -41,7 +41,7 @@ func TestPipelineAgainstSimulation(t *testing.T) {
 				for _, engine := range guesttest.Engines() {
 					system, got := guesttest.Boot(t, Guest{}, program, options, engine), map[int]uint64{}
 					guesttest.Run(t, system.Machine, "", testBudget)
-					eachCount(system.Machine, func(site *ir.Site, count *machine.Count) { got[int(site.Address-isa.TextBase)/4] += count.Cycles })
+					eachCount(system.Machine, func(site *ir.Site, count *machine.Count) { got[int(site.Address-mars.TextBase)/4] += count.Cycles })
 					guesttest.Close(t, system)
 					if diff := cmp.Diff(want, got); diff != "" {
 						t.Fatalf("seed %d: cycles by instruction, simulated (-) and counted on %s (+):\n%s\n%s", seed, engine, diff, &g.text)

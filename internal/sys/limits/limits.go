@@ -41,7 +41,8 @@ const (
 	LibraryBytes        = 128 << 20 // that Irvine32's routines go through in one run
 	TaskWork            = 1 << 29   // pixels and bytes that EASy68K's tasks go through in one run
 	RandomGenerators    = 1 << 16
-	IdlePolls           = 20_000 // looks at the keyboard after the input has ended
+	HeapBlocks          = 1 << 18 // that a malloc has given and not got back
+	IdlePolls           = 20_000  // looks at the keyboard after the input has ended
 	NativeBytes         = 32 << 20
 )
 

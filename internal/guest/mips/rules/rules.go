@@ -8,44 +8,32 @@ import (
 
 	"perf/internal/analysis/flow"
 	"perf/internal/analysis/rewrite"
+	"perf/internal/guest/mars/advice"
 )
 
 // All is the rules, which are the same in every dialect.
 var All = &rewrite.Rules{
-	Language: flow.Language{
-		Layout: &flow.Layout{Comments: []string{"#"}, Colon: ":", Spaced: true}, Pseudo: true, Service: syscall,
-		Unneeded: func(s *flow.Statement) flow.Set {
-			if s.Is("div", "divu", "rem", "remu") { // a division by zero keeps them
-				return s.Program.Named("hi", "lo")
-			}
-			return flow.Set{}
-		},
-	},
+	Language: language(),
 	Own: []rewrite.Rule{
 		rewrite.NewRule("divide", divide),
 		rewrite.NewRule("reciprocal", reciprocal),
 		rewrite.NewRule("multiply", multiply),
 		rewrite.NewRule("pseudo-constant", pseudoConstant),
-		rewrite.NewRule("fill-stall", fillStall),
+		rewrite.NewRule("fill-stall", advice.FillStall),
 	},
 	Spare: strings.Fields("$t9 $t8 $t7 $t6 $t5 $t4 $t3 $t2 $t1 $t0 $v1 $a3 $a2"),
 
 	ThreeOperand: true,
 	Jump:         "j",
-	Opposite: func(s *flow.Statement) string {
-		if oppositeOf[s.Op] == "" {
-			return ""
-		}
-		return oppositeOf[s.Op] + " " + strings.Join(s.Args[:len(s.Args)-1], ",") + ","
-	},
+	Opposite:     advice.Opposite,
 	StandIns: func(g *rewrite.Rules, name string) []string {
 		if strings.HasPrefix(name, "$f") && name != "$fp" {
 			return nil
 		}
 		return g.Spare
 	},
-	Saves:    func(s *flow.Statement) (string, string) { return framed(s, "sw") },
-	Restores: func(s *flow.Statement) (string, string) { return framed(s, "lw") },
+	Saves:    advice.Framed("sw", "$sp"),
+	Restores: advice.Framed("lw", "$sp"),
 	Advance:  advance,
 	Displace: displace,
 	Copies: func(s *flow.Statement) (to, from string) {
@@ -56,28 +44,15 @@ var All = &rewrite.Rules{
 	},
 }
 
-var oppositeOf = rewrite.Opposites("beq bne  beqz bnez  blt bge  ble bgt  bltu bgeu  bleu bgtu  bltz bgez  blez bgtz")
-
-func syscall(s *flow.Statement) (flow.Service, bool) {
-	p := s.Program
-	if !s.Is("syscall") {
-		return flow.Service{}, false
+func language() flow.Language {
+	l := advice.Language("syscall")
+	l.Unneeded = func(s *flow.Statement) flow.Set {
+		if s.Is("div", "divu", "rem", "remu") { // a division by zero keeps them
+			return s.Program.Named("hi", "lo")
+		}
+		return flow.Set{}
 	}
-	// Any service may be meant, unless the line above says which.
-	reads, writes := p.Services.Touches()
-	service := flow.Service{Reads: flow.Set(reads), Changes: flow.Set(writes)}
-	if before := s.Before(); before.Is("li") && p.Named(before.Arg(0)) == flow.Whole(p.Services.Register) {
-		number, ok := rewrite.Number(before.Arg(1))
-		service.Ends = ok && p.Services.ByNumber[uint32(number)].Ends
-	}
-	return service, true
-}
-
-func framed(s *flow.Statement, op string) (name, place string) {
-	if s.Is(op) && strings.HasSuffix(s.Arg(1), "($sp)") {
-		return s.Arg(0), strings.TrimPrefix(s.Arg(1), "0")
-	}
-	return "", ""
+	return l
 }
 
 // collectors returns the mflo and mfhi straight after a statement, if nothing else wants HI or LO.
@@ -158,11 +133,11 @@ func reciprocal(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 		lines = append(lines, fmt.Sprintf("srl %s,%s,%d", to, spare, shift))
 	}
 	return rewrite.Because(fmt.Sprintf(rewrite.WhyReciprocal, n), s.Replace(lines...)).Removing(takers...).
-		Assuming(s.Known(rewrite.RegisterNamed(p, dividend)).Most() < 1<<31, "the dividend's top bit is never set, as it is in a negative number")
+		Assuming(s.Known(rewrite.RegisterNamed(p, dividend)).Most() < 1<<31, advice.IfTopBitClear)
 }
 
 func multiply(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
-	p, to := s.Program, s.Arg(0)
+	to := s.Arg(0)
 	takers := collectors(s)
 	switch {
 	case s.Is("mult", "multu") && len(takers) == 1 && takers[0].Is("mflo"):
@@ -172,35 +147,11 @@ func multiply(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	default:
 		return nil
 	}
-	from := s.Arg(-2)
-	n, known := rewrite.Constant(s, s.Arg(-1), 4)
-	if !known {
-		from = s.Arg(-1)
-		n, known = rewrite.Constant(s, s.Arg(-2), 4)
-	}
-	steps, product := rewrite.Multiplication(n), to
-	if !known || steps == nil {
+	proposal := advice.Shifts{Left: "sll", Suffix: "u"}.Multiply(g, s, to)
+	if proposal == nil {
 		return nil
 	}
-	if p.Named(to) == p.Named(from) && steps[0].Sign != 0 {
-		product = g.Free(p, s.LiveOut.With(p.Named(to)))
-		if product == "" {
-			return nil
-		}
-	}
-	var lines []string
-	for i, step := range steps {
-		source := product
-		if i == 0 {
-			source = from
-		}
-		lines = append(lines, fmt.Sprintf("sll %s,%s,%d", product, source, step.Shift))
-		if step.Sign != 0 {
-			lines = append(lines, fmt.Sprintf("%su %s,%[2]s,%s", rewrite.AddOrSub[step.Sign], product, from))
-		}
-	}
-	lines[len(lines)-1] = strings.Replace(lines[len(lines)-1], product, to, 1)
-	return rewrite.Because(fmt.Sprintf(rewrite.WhyMultiply, n), s.Replace(lines...)).Removing(takers...)
+	return proposal.Removing(takers...)
 }
 
 // pseudoConstant gives a register of its own to the constant or address that a pseudo-instruction builds in $at.
@@ -238,31 +189,8 @@ func pseudoConstant(g *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
 	if plain, ok := withoutImmediate[op]; ok {
 		op = plain
 	}
-	return rewrite.Because(fmt.Sprintf("This line is %d instructions, and builds the same constant on every pass. %s is free to keep it.", s.Size, spare),
+	return rewrite.Because(fmt.Sprintf(advice.WhyPseudo, s.Size, spare),
 		loops[0].Ahead(build), s.Replace(append(lines, op+" "+strings.Join(operands, ","))...))
 }
 
 var withoutImmediate = map[string]string{"addi": "add", "addiu": "addu", "subi": "sub", "subiu": "subu", "andi": "and", "ori": "or", "xori": "xor"}
-
-// fillStall parts a waiting instruction from the one that it waits for, by a neighbour that depends on neither.
-func fillStall(_ *rewrite.Rules, s *flow.Statement) *rewrite.Proposal {
-	if s.Stalls == 0 || s.Before() == nil {
-		return nil
-	}
-	for _, pair := range [][2]*flow.Statement{{s, s.After()}, {s.Before().Before(), s.Before()}} {
-		if first, second := pair[0], pair[1]; independent(first, second) {
-			return rewrite.Because("An instruction that needs the result just before it has to wait. In this order, other work fills the wait.", flow.Swap(first, second)...)
-		}
-	}
-	return nil
-}
-
-func independent(first, second *flow.Statement) bool {
-	if !first.Plain() || !second.Plain() {
-		return false
-	}
-	clashes := func(x, y *flow.Statement) bool {
-		return x.Changes.Meets(y.Reads.With(y.Changes.Within(second.LiveOut))) || x.Stores() && len(y.Accesses) > 0
-	}
-	return !clashes(first, second) && !clashes(second, first)
-}

@@ -125,6 +125,8 @@ func (v viewer) addRegisters(m *Machine) {
 		case register.Kind == ir.Flag:
 			m.Flags = append(m.Flags, flag)
 		case register.Kind != ir.Word:
+		case isFloat && !slices.ContainsFunc(floats, func(f guest.Float) bool { return slices.Equal(f.Regs, []ir.Reg{spot.Reg}) }):
+			// It is only ever half of a number, which is shown whole below.
 		case isFloat:
 			m.Floats = append(m.Floats, v.cell(spot, register.Name, bits, guest.DataType{Size: v.word(), Form: guest.Real}))
 		default:

@@ -35,7 +35,7 @@ func TestLibrary(t *testing.T) {
 		{"mov edx,OFFSET text | call MsgBoxAsk | call WriteDec", "no\n", "7"},
 		{"mDump vw,yes", "", "\r\nVariable name: vw\r\nDump of offset 00406018\r\n" + strings.Repeat("-", 31) + "\r\n0002 \r\n"},
 		{"push 7 | call P | exit | P PROC x | INVOKE WriteStackFrame,1,0,0 | ret | P ENDP", "",
-			"Stack Frame \r\n\r\n00000007  ebp+8 (parameter)\r\n00401017  ebp+4 (return address)\r\n00000000  ebp+0 (saved ebp) <--- ebp <--- esp\r\n\r\n"},
+			"Stack Frame \r\n\r\n00000007  ebp+8 (parameter)\r\n00401017  ebp+4 (return address)\r\n0019FF80  ebp+0 (saved ebp) <--- ebp <--- esp\r\n\r\n"},
 	} {
 		if got := agree(t, build(t, c.body+" | exit"), "80486", c.input); got.Status != machine.OK || got.Output != c.want {
 			t.Errorf("%s\n%s with %q, want %q", c.body, got.Message, got.Output, c.want)

@@ -22,7 +22,7 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"grouped": grouped[uint64], "count": grouped[int], "decimal": decimal, "percent": percent, "ratio": ratio,
 		"plural": plural[int], "printable": source.Printable, "tidy": tidy,
-		"verdict": verdict, "setup": setup, "title": title, "replay": replay, "place": place, "loopPlace": loopPlace,
+		"verdict": verdict, "setup": setup, "title": title, "replay": replay, "debug": debug, "place": place, "loopPlace": loopPlace,
 		"describeFigure": describeFigure, "scoreLine": scoreLine, "markPoints": markPoints, "allCycles": allCycles,
 		"circumstances": circumstances, "onlyFindings": onlyFindings, "svg": inline, "png": dataURL,
 		"describePredictor": describePredictor, "figures": newFigures, "describeOtherLoop": describeOtherLoop,

@@ -38,8 +38,8 @@ func Summary(to Terminal, r *result.Result) error {
 	if strings.Count(t.String()[top:], "\n") > screenful {
 		t.recap(r)
 	}
-	if r.Hint != "" {
-		t.styled(dim, "%s", r.Hint)
+	for line := range strings.Lines(r.Hint) {
+		t.styled(dim, "%s", strings.TrimSuffix(line, "\n"))
 	}
 	return t.flush()
 }
@@ -134,6 +134,7 @@ func (t *text) failures(r *result.Result) {
 		t.indented(c.Shown)
 		t.indented(c.Diff)
 		t.line("  replay: %s", replay(r, c))
+		t.line("  debug:  %s", debug(r, c))
 	}
 	if rest := failures[min(len(failures), shown):]; len(rest) > 0 {
 		var names []string

@@ -105,3 +105,7 @@ func scoreLine(marks []result.Mark) string {
 func replay(r *result.Result, c *result.Case) string {
 	return r.Replay + " --case " + result.Quote(c.Name)
 }
+
+func debug(r *result.Result, c *result.Case) string {
+	return r.Debug() + " --case " + result.Quote(c.Name)
+}

@@ -60,7 +60,7 @@ func runCommand() *cobra.Command {
 			}
 			r.Replay = flags.replayCommand(files)
 			if r.Lab == nil && !instruments.Check && (r.Status == machine.Fault || r.Status == machine.NoInput || r.Status == machine.Limit) {
-				r.Hint = "If you did not expect that, --check may find the cause."
+				r.Hint = "If you did not expect that, --check may find the cause.\nTo step back from there: " + r.Debug()
 			}
 			if report != "" && r.Lab != nil {
 				if err := advise.Annotate(command.Context(), j, r, advise.Options{Trials: advise.BriefTrials}); err != nil {

@@ -55,14 +55,24 @@ func (i *Inspector) variable(symbol asm.Symbol) (v Variable, isData bool) {
 		return v, false
 	}
 	v.Type = guest.DataType{Size: declared.Size, Form: cmp.Or(declared.Form, guest.Signed)}
-	if declared.Size == 0 { // room that is only reserved is most often for an array of words
-		v.Type.Size = word
-		if size%word != 0 || int(symbol.Address*i.unit)%min(word, 2) != 0 {
-			v.Type.Size = int(i.unit)
-		}
+	if declared.Size == 0 {
+		v.Type.Size = i.guessSize(symbol.Address, size, isDeclared)
 	}
 	v.Count = max(size/v.Type.Size, 1)
 	return v, true
+}
+
+// guessSize is for room that is only reserved, which most often holds words, and for C, whose types we are not told.
+// A compiler writes each element that has a value by itself.
+func (i *Inspector) guessSize(address uint32, size int, reserved bool) int {
+	element := int(i.system.Convention.WordBytes)
+	if span, ok := i.program.SpanAt(address); ok && !reserved && int(span.Size*i.unit) < element {
+		element = int(span.Size * i.unit)
+	}
+	for element > int(i.unit) && (size%element != 0 || int(address*i.unit)%min(element, 2) != 0) {
+		element /= 2
+	}
+	return element
 }
 
 // extent returns the addresses from a label to the next label, the next instruction or the end of its section.

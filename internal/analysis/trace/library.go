@@ -10,6 +10,7 @@ import (
 	"perf/internal/analysis/inspect"
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
+	"perf/internal/guest"
 )
 
 // No guest declares its library's parameters. An argument is whatever of its caller's the routine is seen to use:
@@ -18,6 +19,7 @@ import (
 type libraryCall struct {
 	name          string // "" unless it began at a label
 	before, after [ir.Regs]uint32
+	floats        []guest.Float // after it
 	cycles        uint64
 
 	read, written ir.RegSet
@@ -29,7 +31,7 @@ func (t *Tracer) inLibrary(step *machine.Step) {
 		t.call = &libraryCall{name: t.inspector.Label(step.Address), before: step.Before, stacked: map[uint32]string{}}
 	}
 	t.call.cycles += uint64(step.Cycles)
-	t.call.after = *t.system.Regs
+	t.call.after, t.call.floats = *t.system.Regs, t.readFloats()
 	for _, op := range step.Ops {
 		t.noteUses(step, &op)
 	}
@@ -85,7 +87,7 @@ func (t *Tracer) firstStacked() uint32 {
 const mostStacked = 32
 
 func (t *Tracer) noteStacked(address uint32, size uint8) {
-	if !t.system.Convention.KeepsStack || address-t.firstStacked() >= mostStacked {
+	if address-t.firstStacked() >= mostStacked {
 		return
 	}
 	for known := range t.call.stacked { // one argument may be read in several sizes
@@ -124,7 +126,7 @@ func (t *Tracer) endCall() {
 		}
 		line.Instruction = fmt.Sprintf("%s(%s)", call.name, strings.Join(arguments, ", "))
 	}
-	line.Changes = strings.Join(t.changedRegisters(&call.before, &call.after, call.written), " ")
+	line.Changes = strings.Join(t.changedRegisters(&call.before, &call.after, call.floats, call.written), " ")
 	t.send(line)
 }
 

@@ -42,7 +42,7 @@ type Tracer struct {
 // Attach describes what a system runs from now on, until emit has had enough.
 func Attach(system *guest.System, inspector *inspect.Inspector, emit func(Line) (more bool)) *Tracer {
 	t := &Tracer{system: system, inspector: inspector, emit: emit, first: true}
-	t.readFloats()
+	t.floats = t.readFloats()
 	system.Observe(t)
 	return t
 }
@@ -57,7 +57,7 @@ func (t *Tracer) Close() {
 func (t *Tracer) Started() {
 	t.endCall()
 	t.first = true
-	t.readFloats()
+	t.floats = t.readFloats()
 }
 
 // Ran implements [machine.Observer].
@@ -85,7 +85,7 @@ func (t *Tracer) instruction(step *machine.Step) {
 		line.Code = t.inspector.Code(step.Address, step.Next)
 		line.Instruction = t.inspector.Instruction(step.Address, step.Next) + t.service(step)
 	}
-	changes := t.changedRegisters(&step.Before, t.system.Regs, written(step))
+	changes := t.changedRegisters(&step.Before, t.system.Regs, t.readFloats(), written(step))
 	changes = append(changes, t.stores(step.Stores)...)
 	var stalls []string
 	for _, spent := range step.Spent {
@@ -163,10 +163,11 @@ func invoked(step *machine.Step, op *ir.Op) *ir.HelperCall {
 	return &step.Calls[op.Imm]
 }
 
-func (t *Tracer) readFloats() {
-	if t.system.Floats != nil {
-		t.floats = t.system.Floats()
+func (t *Tracer) readFloats() []guest.Float {
+	if t.system.Floats == nil {
+		return nil
 	}
+	return t.system.Floats()
 }
 
 // floatIn returns the widest number that starts in a register and lies wholly in a set.
@@ -182,9 +183,9 @@ func (t *Tracer) floatIn(set ir.RegSet, first ir.Reg) (widest guest.Float, ok bo
 	return widest, widest.Regs != nil && !isInteger
 }
 
-func (t *Tracer) changedRegisters(before, after *[ir.Regs]uint32, written ir.RegSet) (changes []string) {
+func (t *Tracer) changedRegisters(before, after *[ir.Regs]uint32, floats []guest.Float, written ir.RegSet) (changes []string) {
 	earlier := t.floats
-	t.readFloats()
+	t.floats = floats
 	var told []ir.Reg
 	for i, register := range t.system.Config().Registers {
 		reg := ir.Reg(i)

@@ -146,6 +146,8 @@ const (
 func (s *Session) validate(spot Spot) error {
 	d, registers := s.Display, s.Config().Registers
 	switch {
+	case spot.Kind > Pixel:
+		return errors.New("that is no register, cell or pixel")
 	case spot.Kind == Register && (int(spot.Reg) >= len(registers) || registers[spot.Reg].Kind > ir.Flag):
 		return errors.New("there is no such register")
 	case spot.Kind == Cell && (spot.Size < 1 || spot.Size > 8 || s.Inspector().Bytes(spot.Address, spot.Size) == nil):

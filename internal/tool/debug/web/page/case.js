@@ -28,7 +28,9 @@ export function showCase(shown) {
   setText(byId("verdict"), shown.passed ? "passes" : `fails: ${shown.message}`);
   byId("verdict").className = shown.passed ? "good" : "bad";
   const details = [shown.shown, shown.diff].filter(Boolean).map((text) => make("pre", "", text));
-  const pictures = shown.expected ? [figure(shown.expected, "expected"), figure(shown.wrong, "wrong pixels, in pink")] : [];
+  const pictures = shown.expected
+    ? [figure(shown.expected, "expected"), figure(shown.wrong, "wrong pixels, in pink")]
+    : [];
   byId("case-details").replaceChildren(...details, ...pictures);
   byId("case-more").hidden = details.length + pictures.length === 0;
 }

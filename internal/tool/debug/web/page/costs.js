@@ -22,23 +22,41 @@ const lineLink = (place) => (place.line > 0 ? link(String(place.line), () => cho
 
 /** @param {Machine["code"]} code */
 function drawCode(code) {
-  if (!code?.instructions) return remark("Click a line with an instruction, to see what it was assembled as and why it costs what it does.");
+  if (!code?.instructions)
+    return remark("Click a line with an instruction, to see what it was assembled as and why it costs what it does.");
   const rows = code.instructions.map((each) =>
-    make("tr", each.next ? "here" : "", ...cells(each.address, each.code, each.text, grouped(each.count), grouped(each.cycles)), make("td", "words", each.why)),
+    make(
+      "tr",
+      each.next ? "here" : "",
+      ...cells(each.address, each.code, each.text, grouped(each.count), grouped(each.cycles)),
+      make("td", "words", each.why),
+    ),
   );
-  return [make("table", "", heading(`line ${code.place.line}`, "code", "instruction", "count", "cycles", "cycles each time"), ...rows)];
+  return [
+    make(
+      "table",
+      "",
+      heading(`line ${code.place.line}`, "code", "instruction", "count", "cycles", "cycles each time"),
+      ...rows,
+    ),
+  ];
 }
 
 /** @param {Traced[] | null} trace */
 function drawTrace(trace) {
   if (!trace) return remark("This shows the last instructions that ran, once the program is paused.");
-  const rows = trace.map((line) => make("tr", "", ...cells(lineLink(line.place), line.code, String(line.cycles), line.text, line.changes)));
+  const rows = trace.map((line) =>
+    make("tr", "", ...cells(lineLink(line.place), line.code, String(line.cycles), line.text, line.changes)),
+  );
   return [make("table", "", heading("line", "code", "cycles", "instruction", "changes"), ...rows)];
 }
 
 /** @param {Passage[] | null | undefined} passages */
 function drawPipeline(passages) {
-  if (!passages) return remark("This shows the commonest way so far through the lines around this one, once they have run and the program is paused.");
+  if (!passages)
+    return remark(
+      "This shows the commonest way so far through the lines around this one, once they have run and the program is paused.",
+    );
   const length = Math.max(...passages.map((passage) => passage.stages.length));
   const rows = passages.map(({ place, text, stages, note }) => {
     const boxes = stages.map((stage) => make("td", `stage ${stage === "·" ? "bubble" : stage && "busy"}`, stage));
@@ -52,7 +70,9 @@ function drawPipeline(passages) {
 /** @param {Cache} cache */
 function drawCache({ title, hits, misses, blocks, more }) {
   const rate = hits + misses > 0 ? `, so ${((100 * hits) / (hits + misses)).toFixed(1)}% hit` : "";
-  const held = (blocks ?? []).map(({ set, name, dirty }) => make("code", dirty ? "dirty" : "", `set ${set}: ${name}${dirty ? " (dirty)" : ""}`));
+  const held = (blocks ?? []).map(({ set, name, dirty }) =>
+    make("code", dirty ? "dirty" : "", `set ${set}: ${name}${dirty ? " (dirty)" : ""}`),
+  );
   return [
     make("p", "", make("b", "", `${grouped(hits)} hits and ${grouped(misses)} misses${rate}`), ` in the ${title}`),
     make("div", "blocks", ...held, more ? "and more" : ""),

@@ -13,7 +13,9 @@ import { findWriter, showValues } from "./values.js";
 const timeline = byId("timeline", HTMLInputElement);
 const speed = byId("speed", HTMLSelectElement);
 const byInstruction = byId("by-instruction", HTMLInputElement);
-const buttons = /** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll("[data-command], #play, #run-to"));
+const buttons = /** @type {NodeListOf<HTMLButtonElement>} */ (
+  document.querySelectorAll("[data-command], #play, #run-to")
+);
 
 /** @type {Frame | undefined} */
 let frame;
@@ -25,7 +27,10 @@ let slowTimer = 0;
 function showProgram(program) {
   document.title = `${program.files?.[0]?.name ?? ""} · ${program.title} · perf debug`;
   /** @type {[number, string][]} */
-  const speeds = [[0, "automatic"], [-1, "full speed"]];
+  const speeds = [
+    [0, "automatic"],
+    [-1, "full speed"],
+  ];
   for (const factor of program.hertz ? [100, 10, 3, 1, 0.3, 0.1, 0.01] : []) {
     speeds.push([factor * program.hertz, factor === 1 ? "1× (the usual pace)" : `${factor}×`]);
   }
@@ -147,7 +152,8 @@ document.addEventListener("keydown", (event) => {
   const isLetter = event.key.length === 1;
   const key = isLetter ? event.key.toLowerCase() : event.key;
   const isTyping = event.target instanceof Element && event.target.closest("input[size], select, dialog") !== null;
-  if (event.ctrlKey || event.metaKey || event.altKey || (isLetter && (isTyping || performance.now() < deafUntil))) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || (isLetter && (isTyping || performance.now() < deafUntil)))
+    return;
   if (key === "c" || key === "F8") {
     if (event.shiftKey) move("continue-back");
     else if (!event.repeat) playOrPause();
@@ -173,7 +179,9 @@ byId("smaller").onclick = () => enlargeText(-2);
 byId("larger").onclick = () => enlargeText(2);
 byId("help").onclick = otherKeys["?"];
 byId("theme").onclick = () => {
-  const isDark = root.style.colorScheme ? root.style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = root.style.colorScheme
+    ? root.style.colorScheme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   root.style.colorScheme = isDark ? "light" : "dark";
 };
 

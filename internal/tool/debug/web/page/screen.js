@@ -12,8 +12,23 @@ const canvas = byId("canvas", HTMLCanvasElement);
 
 /** The colours of Windows' console, in a terminal's order. */
 const palette = [
-  "", "#0c0c0c", "#c50f1f", "#13a10e", "#c19c00", "#0037da", "#881798", "#3a96dd", "#cccccc",
-  "#767676", "#e74856", "#16c60c", "#f9f1a5", "#3b78ff", "#b4009e", "#61d6d6", "#f2f2f2",
+  "",
+  "#0c0c0c",
+  "#c50f1f",
+  "#13a10e",
+  "#c19c00",
+  "#0037da",
+  "#881798",
+  "#3a96dd",
+  "#cccccc",
+  "#767676",
+  "#e74856",
+  "#16c60c",
+  "#f9f1a5",
+  "#3b78ff",
+  "#b4009e",
+  "#61d6d6",
+  "#f2f2f2",
 ];
 
 /** @type {Frame | undefined} */
@@ -84,10 +99,15 @@ function showConsole() {
   const draft = frame?.console.draft ?? "";
   const hasCursor = frame?.state === "waiting" || (!text.hidden && frame?.state === "paused");
   const wasAtEnd = terminal.scrollHeight - terminal.scrollTop - terminal.clientHeight < 40;
-  sync(terminal, lines, () => make("div"), (row, runs, y) => {
-    const here = hasCursor && y === text.row;
-    redraw(row, [runs, here && [text.column, draft]], () => (here ? drawWithCursor(runs, draft) : runs.map(drawRun)));
-  });
+  sync(
+    terminal,
+    lines,
+    () => make("div"),
+    (row, runs, y) => {
+      const here = hasCursor && y === text.row;
+      redraw(row, [runs, here && [text.column, draft]], () => (here ? drawWithCursor(runs, draft) : runs.map(drawRun)));
+    },
+  );
   const isEmpty = draft === "" && lines.every((runs) => runs.length === 0);
   screen.classList.toggle("silent", isEmpty && Boolean(frame?.picture));
   fitConsole();
@@ -98,7 +118,14 @@ function showConsole() {
 function fitConsole() {
   const [glyphWidth, lineHeight, least, tallest] = [0.605, 1.17, 6, 60];
   const lines = text.lines ?? [];
-  const columns = lines.reduce((most, runs) => Math.max(most, runs.reduce((sum, run) => sum + run.text.length, 0)), 1);
+  const columns = lines.reduce(
+    (most, runs) =>
+      Math.max(
+        most,
+        runs.reduce((sum, run) => sum + run.text.length, 0),
+      ),
+    1,
+  );
   const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
   const isPlaced = frame?.animated && !frame.picture && lines.length <= tallest;
   const byWidth = (terminal.clientWidth - rem) / (columns + 1) / glyphWidth;
@@ -120,8 +147,16 @@ const pointer = 0xff;
 
 /** @type {Record<string, string>} what a terminal sends for the keys that are no character */
 const sequences = {
-  Enter: "\n", Backspace: "\b", Escape: "\x1b", Delete: "\x7f",
-  ArrowUp: "\x1b[A", ArrowDown: "\x1b[B", ArrowRight: "\x1b[C", ArrowLeft: "\x1b[D", Home: "\x1b[H", End: "\x1b[F",
+  Enter: "\n",
+  Backspace: "\b",
+  Escape: "\x1b",
+  Delete: "\x7f",
+  ArrowUp: "\x1b[A",
+  ArrowDown: "\x1b[B",
+  ArrowRight: "\x1b[C",
+  ArrowLeft: "\x1b[D",
+  Home: "\x1b[H",
+  End: "\x1b[F",
 };
 
 /** @type {Set<number>} */
@@ -176,7 +211,10 @@ function pixelUnder(event) {
   const box = canvas.getBoundingClientRect();
   /** @type {(share: number, size: number) => number} */
   const along = (share, size) => Math.min(Math.max(Math.floor(share * size), 0), size - 1);
-  return { x: along((event.clientX - box.left) / box.width, canvas.width), y: along((event.clientY - box.top) / box.height, canvas.height) };
+  return {
+    x: along((event.clientX - box.left) / box.width, canvas.width),
+    y: along((event.clientY - box.top) / box.height, canvas.height),
+  };
 }
 
 /** @param {{x: number, y: number}} pixel */
@@ -191,7 +229,10 @@ function movePixel(event) {
   /** @type {(from: number, less: string, more: string, size: number) => number} */
   const along = (from, less, more, size) =>
     Math.min(Math.max(from + stride * (Number(event.key === more) - Number(event.key === less)), 0), size - 1);
-  choosePixel({ x: along(x, "ArrowLeft", "ArrowRight", canvas.width), y: along(y, "ArrowUp", "ArrowDown", canvas.height) });
+  choosePixel({
+    x: along(x, "ArrowLeft", "ArrowRight", canvas.width),
+    y: along(y, "ArrowUp", "ArrowDown", canvas.height),
+  });
   event.preventDefault();
 }
 
@@ -217,7 +258,8 @@ canvas.onpointerdown = (event) => {
   }
 };
 canvas.onpointerup = (event) => {
-  if (canvas.hasPointerCapture(event.pointerId)) give([{ action: release, key: buttons[event.button], ...pixelUnder(event) }]);
+  if (canvas.hasPointerCapture(event.pointerId))
+    give([{ action: release, key: buttons[event.button], ...pixelUnder(event) }]);
 };
 canvas.onpointermove = (event) => {
   if (frame?.state === "running" && !frame.replaying) give([{ action: move, key: pointer, ...pixelUnder(event) }]);

@@ -3,7 +3,14 @@
 /** @import {Command, Frame, Place} from "./types.js" */
 
 /** What this tab wants to see. Call refresh after changing it. */
-export const view = { form: "", where: "", size: 0, place: /** @type {Place | null} */ (null), panel: "line", display: false };
+export const view = {
+  form: "",
+  where: "",
+  size: 0,
+  place: /** @type {Place | null} */ (null),
+  panel: "line",
+  display: false,
+};
 
 /** While the program runs, its counts and registers are fetched this often, in milliseconds, and its screen at every frame. */
 const machineInterval = 200;
@@ -88,7 +95,10 @@ export async function send(command) {
     last.end ||= command.end;
   } else if (last?.name === "seek" && command.name === "seek") {
     last.cycle = command.cycle;
-  } else if (Object.keys(command).length > 1 || queue.filter((other) => other.name === command.name).length <= mostHeld) {
+  } else if (
+    Object.keys(command).length > 1 ||
+    queue.filter((other) => other.name === command.name).length <= mostHeld
+  ) {
     queue.push(command);
   }
   if (sending) return;

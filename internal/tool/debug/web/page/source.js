@@ -47,24 +47,37 @@ export function setProgram(next) {
 function openFile(name) {
   fileName = name;
   const files = program?.files ?? [];
-  redraw(byId("files"), files.map((file) => file.name), () =>
-    files.map((file) => {
-      const tab = make("button", "", file.name.split("/").at(-1) ?? "");
-      tab.title = file.name;
-      tab.onclick = () => openFile(file.name);
-      return tab;
-    }),
+  redraw(
+    byId("files"),
+    files.map((file) => file.name),
+    () =>
+      files.map((file) => {
+        const tab = make("button", "", file.name.split("/").at(-1) ?? "");
+        tab.title = file.name;
+        tab.onclick = () => openFile(file.name);
+        return tab;
+      }),
   );
   for (const tab of byId("files").querySelectorAll("button")) tab.ariaPressed = String(tab.title === name);
 
   const file = files.find((each) => each.name === name);
   const gains = program?.gains?.lines[name] ?? {};
   rows = (file?.lines ?? []).map((text, index) => {
-    const row = make("div", file?.code[index] ? "line code" : "line", make("i", "", String(index + 1)), make("b"), make("b"), make("code", "", text));
+    const row = make(
+      "div",
+      file?.code[index] ? "line code" : "line",
+      make("i", "", String(index + 1)),
+      make("b"),
+      make("b"),
+      make("code", "", text),
+    );
     row.id = `line-${index + 1}`;
     row.role = "option";
     const more = gains[index + 1];
-    if (more) row.append(make("em", more < 0 ? "gain less" : "gain more", `${more < 0 ? "−" : "+"}${grouped(Math.abs(more))} cycles`));
+    if (more)
+      row.append(
+        make("em", more < 0 ? "gain less" : "gain more", `${more < 0 ? "−" : "+"}${grouped(Math.abs(more))} cycles`),
+      );
     return row;
   });
   const chunks = [];
@@ -138,10 +151,15 @@ function showProblems(problems) {
   shownProblems = key;
   for (const old of source.querySelectorAll(".problem")) old.remove();
   const items = problems.map(({ place, message, hint, warning }) => {
-    if (place.file === fileName) rows[place.line - 1]?.append(make("em", warning ? "problem quiet" : "problem bad", message));
+    if (place.file === fileName)
+      rows[place.line - 1]?.append(make("em", warning ? "problem quiet" : "problem bad", message));
     const where = place.line > 0 ? `${place.file.split("/").at(-1)}:${place.line}: ` : "";
     const text = `${where}${warning ? "warning: " : ""}${message}${hint ? ` (${hint})` : ""}`;
-    return make("li", warning ? "warning" : "", link(text, () => choose(place)));
+    return make(
+      "li",
+      warning ? "warning" : "",
+      link(text, () => choose(place)),
+    );
   });
   byId("problems").replaceChildren(...items);
 }

@@ -77,7 +77,8 @@ function update() {
   floatsMore.open ||= floatsMore.hidden;
 
   const memory = machine?.memory ?? [];
-  const none = machine && memory.length === 0 ? "The program has no labelled data. Type an address above to see any memory." : "";
+  const none =
+    machine && memory.length === 0 ? "The program has no labelled data. Type an address above to see any memory." : "";
   setText(byId("memory-note"), machine?.memoryError || none);
   showRows(byId("memory"), memory);
   showRows(byId("stack"), machine?.stack ?? []);
@@ -199,7 +200,9 @@ function neighbour(cells, from, key) {
   if (key === "ArrowLeft" || key === "ArrowRight") return cells[index + (key === "ArrowLeft" ? -1 : 1)];
   const { left, top } = from.getBoundingClientRect();
   const onward = key === "ArrowDown" ? cells.slice(index) : cells.slice(0, index).reverse();
-  const boxes = onward.map((cell) => ({ cell, box: cell.getBoundingClientRect() })).filter(({ box }) => Math.abs(box.top - top) > 2);
+  const boxes = onward
+    .map((cell) => ({ cell, box: cell.getBoundingClientRect() }))
+    .filter(({ box }) => Math.abs(box.top - top) > 2);
   const row = boxes.filter(({ box }) => Math.abs(box.top - boxes[0].box.top) <= 2);
   return row.sort((x, y) => Math.abs(x.box.left - left) - Math.abs(y.box.left - left))[0]?.cell;
 }
@@ -216,7 +219,11 @@ for (const group of /** @type {NodeListOf<HTMLElement>} */ (document.querySelect
   group.addEventListener("keydown", (event) => {
     if (!event.key.startsWith("Arrow") || !(event.target instanceof HTMLElement) || !cellOf.has(event.target)) return;
     event.preventDefault();
-    const next = neighbour([...group.querySelectorAll("button")].filter((each) => cellOf.has(each) && !each.disabled), event.target, event.key);
+    const next = neighbour(
+      [...group.querySelectorAll("button")].filter((each) => cellOf.has(each) && !each.disabled),
+      event.target,
+      event.key,
+    );
     next?.focus();
     next?.click();
   });

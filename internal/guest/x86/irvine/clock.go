@@ -11,6 +11,7 @@ type clock struct {
 	seed       uint64
 	randomized bool
 	waited     time.Duration // for input
+	pacedTo    uint64        // the cycle
 	started    time.Time     // really, once an interactive run has asked
 }
 
@@ -19,8 +20,9 @@ const (
 	typingTime = 1237 * time.Millisecond // no round number, so that Randomize after each answer gives a new seed
 )
 
-// Hertz is the pace of the clock that programs see.
-const Hertz = uint64(time.Second / cycleTime)
+// Hertz is roughly the pace of the PCs for which students tune their loops of delay.
+// A program that waits for the clock instead is slowed to that clock's own; see keepPace.
+const Hertz = 2_000_000_000
 
 var noon = time.Date(2000, time.January, 1, 12, 0, 0, 0, time.UTC)
 
@@ -31,12 +33,22 @@ func (r *Runtime) now() time.Time {
 	const halfADay = 12 * 60 * 60 * 1000
 	start := noon.Add(time.Duration(r.seed%halfADay) * time.Millisecond)
 	if !r.m.Console.Interactive || r.m.Console.Pacer != nil {
+		r.keepPace()
 		return start.Add(time.Duration(r.m.Cycles())*cycleTime + r.m.Console.Slept() + r.waited)
 	}
 	if r.started.IsZero() {
 		r.started = time.Now()
 	}
 	return start.Add(time.Since(r.started))
+}
+
+// keepPace tells a host that keeps time what the cycles since the last look at the clock stand for.
+func (r *Runtime) keepPace() {
+	const shortest, longest = time.Millisecond, 20 * time.Millisecond
+	if owed := time.Duration(r.m.Cycles()-r.pacedTo) * cycleTime; owed >= shortest && r.m.Console.Pacer != nil {
+		r.pacedTo = r.m.Cycles()
+		r.m.Console.Pace(min(owed, longest))
+	}
 }
 
 func (r *Runtime) milliseconds() uint32 {

@@ -117,7 +117,7 @@ func (p *Player) give(input debug.Input) error {
 		if p.session == nil {
 			return errNoProgram
 		}
-		if p.session.Diverts(input) {
+		if p.session.Diverts(input) && p.session.HasInput() {
 			p.notice = "You have taken over: from here the run follows what you type now."
 		}
 		p.given++

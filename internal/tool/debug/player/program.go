@@ -1,11 +1,14 @@
 package player
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"perf/internal/analysis/inspect"
@@ -39,7 +42,7 @@ type namedWatch struct {
 
 // reload assembles the sources and starts their run, which will replay the last one's input. It holds commands.
 func (p *Player) reload() error {
-	stamps := stampsOf(p.watched())
+	stamps := stampsOf(slices.Collect(maps.Keys(p.stamps))) // before the reading, so that no later save is missed
 	j, err := p.options.Load()
 	var target *debug.Target
 	if err == nil {
@@ -62,10 +65,14 @@ func (p *Player) reload() error {
 	}
 	old, previous := p.files, p.lastGood
 	p.target, p.files = target, filesOf(target)
-	for name, stamp := range stampsOf(p.names()) {
-		if _, known := p.stamps[name]; !known {
-			p.stamps[name] = stamp
+	for _, file := range old {
+		if target.Program == nil && p.linesOf(file.Name) == nil { // an include, which the assembler has not told us of
+			p.files = append(p.files, file)
 		}
+	}
+	p.stamps = stampsOf(p.names())
+	for name := range p.stamps {
+		p.stamps[name] = cmp.Or(stamps[name], p.stamps[name])
 	}
 	p.moveBreakpoints(old)
 	p.gains = nil
@@ -191,24 +198,28 @@ func (p *Player) findWatches() (spots []debug.Spot) {
 
 // names returns the files whose saving matters.
 func (p *program) names() (names []string) {
-	if p.target != nil {
-		for _, file := range slices.Concat(p.target.Asked.Sources, p.files) {
-			names = append(names, file.Name)
-		}
+	for _, file := range slices.Concat(p.target.Asked.Sources, p.files) {
+		names = append(names, file.Name)
 	}
-	if p.target != nil && p.target.Program != nil {
-		for _, listing := range p.target.Program.Listings {
-			if !listing.Source.Library {
-				names = append(names, listing.Source.Name)
-			}
+	if p.target.Program == nil {
+		return append(names, p.neighbours()...)
+	}
+	for _, listing := range p.target.Program.Listings {
+		if !listing.Source.Library {
+			names = append(names, listing.Source.Name)
 		}
 	}
 	return names
 }
 
-func (p *Player) watched() (names []string) {
-	for name := range p.stamps {
-		names = append(names, name)
+// neighbours lists the sources beside the first. What a program that does not assemble includes is not known.
+func (p *program) neighbours() (names []string) {
+	folder, info := path.Dir(p.target.Asked.Sources[0].Name), p.target.Guest.Info()
+	entries, _ := os.ReadDir(folder) // then only the named files are watched
+	for _, entry := range entries {
+		if slices.Contains(slices.Concat(info.Sources, info.Headers), strings.ToLower(path.Ext(entry.Name()))) {
+			names = append(names, path.Join(folder, entry.Name()))
+		}
 	}
 	return names
 }
@@ -236,7 +247,7 @@ func (p *Player) watchFiles() {
 		case <-time.After(interval):
 		}
 		p.commands.Lock()
-		now := stampsOf(p.watched())
+		now := stampsOf(slices.Collect(maps.Keys(p.stamps)))
 		if !maps.Equal(now, p.stamps) && maps.Equal(now, seen) {
 			_ = p.reload() // the page shows why not
 		}

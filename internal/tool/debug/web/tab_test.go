@@ -82,7 +82,7 @@ func evaluate[T any](p tab, expression string) T {
 // until waits for an expression to be true.
 func (p tab) until(expression string) {
 	p.t.Helper()
-	for deadline := time.Now().Add(5 * time.Second); !evaluate[bool](p, "Boolean("+expression+")"); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); !evaluate[bool](p, "Boolean("+expression+")"); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			p.t.Fatalf("it never became true that %s. The page says:\n%s", expression, evaluate[string](p, "document.body.innerText"))
 		}

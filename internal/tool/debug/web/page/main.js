@@ -152,6 +152,7 @@ document.addEventListener("keydown", (event) => {
   const isLetter = event.key.length === 1;
   const key = isLetter ? event.key.toLowerCase() : event.key;
   const isTyping = event.target instanceof Element && event.target.closest("input[size], select, dialog") !== null;
+  if (frame?.state === "broken" && key !== "b" && key !== "?") return;
   if (event.ctrlKey || event.metaKey || event.altKey || (isLetter && (isTyping || performance.now() < deafUntil)))
     return;
   if (key === "c" || key === "F8") {

@@ -53,7 +53,7 @@ export function showScreen(next, pixels) {
   offer.hidden = offer.dataset.exists !== "true" || (next.picture !== null && !view.display);
   byId("display").hidden = next.picture === null;
   byId("pick-pixel").hidden = next.picture === null;
-  byId("end-input").hidden = next.state !== "waiting";
+  byId("end-input", HTMLButtonElement).disabled = next.state !== "waiting";
   if (next.picture && pixels.length > 0) showPicture(next.picture, pixels);
   if (changed) showConsole();
   showFocus();

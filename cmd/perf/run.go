@@ -59,8 +59,14 @@ func runCommand() *cobra.Command {
 				return err
 			}
 			r.Replay = flags.replayCommand(files)
+			if r.DrawnSeed != 0 {
+				r.Replay += fmt.Sprint(" --seed=", r.DrawnSeed)
+			}
 			if r.Lab == nil && !instruments.Check && (r.Status == machine.Fault || r.Status == machine.NoInput || r.Status == machine.Limit) {
 				r.Hint = "If you did not expect that, --check may find the cause.\nTo step back from there: " + r.Debug()
+			}
+			if r.Lab == nil && len(r.Findings) > 0 {
+				r.Hint = "To stop at each finding: " + r.Debug() + " --check"
 			}
 			if report != "" && r.Lab != nil {
 				if err := advise.Annotate(command.Context(), j, r, advise.Options{Trials: advise.BriefTrials}); err != nil {

@@ -97,6 +97,7 @@ type keys struct {
 
 	wantsLine bool
 	ignored   int  // the bytes of text that were there at the last events, and that nobody has asked for since
+	withheld  bool // there is nothing for now
 	strict    bool // even a poll stops the run if there is nothing
 }
 
@@ -109,6 +110,7 @@ func (k *keys) More(want machine.Want) ([]byte, error) {
 	k.wantsLine = want == machine.WantLine
 	end := bytes.IndexByte(k.text, '\n') + 1
 	switch {
+	case k.withheld && want != machine.WantPoll:
 	case len(k.text) == 0 && k.ended:
 		return nil, io.EOF
 	case k.wantsLine && end > 0:
@@ -181,6 +183,12 @@ func (k *keys) add(event machine.Event) {
 		k.events = k.events[:last]
 	}
 	k.events = append(k.events[max(len(k.events)+1-most, 0):], event)
+}
+
+// withholdKeys keeps a program that waits from taking what has been typed since, while the session only looks at its past.
+func (s *Session) withholdKeys() (release func()) {
+	s.keys.withheld = s.Waiting()
+	return func() { s.keys.withheld = false }
 }
 
 // Draft returns the line that is being typed, if the program is waiting for one.

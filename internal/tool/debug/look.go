@@ -45,6 +45,7 @@ func (s *Session) Lines() map[Place]LineCount {
 func (s *Session) Recent(ctx context.Context, most int) (lines []trace.Line) {
 	const behind = 4 * nearCycles
 	now, stopped := s.Now(), s.stop != nil
+	defer s.withholdKeys()()
 	from := Moment{Cycle: now.Cycle - min(now.Cycle, behind)}
 	s.revisit(ctx, from, false)
 	s.remember()

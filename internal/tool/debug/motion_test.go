@@ -77,6 +77,9 @@ func TestAPromptIsNotRepeatedByAWait(t *testing.T) {
 	expectAt(t, s, Stopped, "WaitMsg")
 	expectScreen(t, s, prompt)
 	typeText(t, s, "x")
+	if lines := s.Recent(t.Context(), 5); !s.Waiting() || len(lines) != 1 || lines[0].Instruction != "call WaitMsg" {
+		t.Fatalf("looking at the trace, which is %+v, has moved it to %+v", lines, s.Now())
+	}
 	s.Continue(t.Context())
 	expectScreen(t, s, prompt)
 	if !s.Over() {

@@ -128,6 +128,7 @@ type hit struct {
 // A write is found just after its instruction, which the caller may want to go back over.
 func (s *Session) backward(ctx context.Context, t *trap) (hit, bool) {
 	origin, stopped := s.Now(), s.stop != nil
+	defer s.withholdKeys()()
 	found, ok := s.findLast(ctx, t, origin)
 	s.hook(nil)
 	if !ok || ctx.Err() != nil {

@@ -140,7 +140,7 @@ func (s *Session) advance(ctx context.Context, limit Moment, single bool) {
 	s.Regs[armed] = ir.Bit(s.active != nil)
 	var err error
 	if single || before.Cycle >= limit.Cycle {
-		s.stop, err = s.Machine.Step()
+		s.stop, err = s.Step()
 		s.stepped = true
 	} else {
 		s.stepped = false

@@ -235,11 +235,11 @@ func (p *Player) parse(text string, size int) (uint64, error) {
 		}
 		return uint64(number), nil
 	}
-	switch real, err := strconv.ParseFloat(text, 64); {
+	switch fraction, err := strconv.ParseFloat(text, 64); {
 	case err == nil && size == 4:
-		return uint64(math.Float32bits(float32(real))), nil
+		return uint64(math.Float32bits(float32(fraction))), nil
 	case err == nil && size == 8:
-		return math.Float64bits(real), nil
+		return math.Float64bits(fraction), nil
 	}
 	return 0, fmt.Errorf("%q is no value: write a number such as 45, -1 or 0x2d, a character such as 'A', or a label", text)
 }

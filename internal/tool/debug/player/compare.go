@@ -25,7 +25,7 @@ func (p *Player) survey(previous *debug.Target) {
 	ctx, cancel := context.WithCancel(p.ctx)
 	p.endSurvey = cancel
 	target, recording, given := p.target, p.recording, p.given
-	comparable := previous != nil && previous.Guest == target.Guest && caseOf(previous) == caseOf(target)
+	isComparable := previous != nil && previous.Guest == target.Guest && caseOf(previous) == caseOf(target)
 	// A survey that fails would fail in the session too, which says so.
 	measure := func(t *debug.Target) *debug.Survey {
 		ctx, cancel := context.WithTimeout(ctx, limits.SurveyTime)
@@ -51,7 +51,7 @@ func (p *Player) survey(previous *debug.Target) {
 				p.session.Foresee(after)
 			}
 		})
-		if !comparable {
+		if !isComparable {
 			return
 		}
 		if before := measure(previous); before != nil {

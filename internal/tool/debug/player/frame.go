@@ -85,30 +85,16 @@ type Picture struct {
 // Frame waits for a version other than the query's, and describes it. It returns nil if the context ends first.
 func (p *Player) Frame(ctx context.Context, q Query) *Frame {
 	p.mu.Lock()
-	for p.version == q.Since {
-		changed := p.changed
-		p.mu.Unlock()
+	isNew, changed := p.version != q.Since, p.changed
+	p.mu.Unlock()
+	if !isNew {
 		select {
 		case <-changed:
 		case <-ctx.Done():
 			return nil
 		}
-		p.mu.Lock()
 	}
-	f := p.frame(ctx, q)
-	var display guest.Display
-	var pixels []uint32
-	if s := p.session; s != nil && s.Display != nil && (!s.Display.Assumed || q.Display) {
-		display, pixels = *s.Display, s.Pixels()
-	}
-	view := screen.View{}
-	if s := p.session; s != nil && f.State == "running" {
-		view = s.Screen.View(runningScrollback)
-	} else if s != nil {
-		view = s.Screen.View(screen.Scrollback)
-	}
-	p.mu.Unlock() // the rest is most of the work, and the machine need not wait for it
-
+	f, view, display, pixels := p.capture(ctx, q)
 	f.Console.View, _ = json.Marshal(view) // plain data
 	f.Console.Tag = tagOf(f.Console.View)
 	if f.Console.Tag == q.Console {
@@ -118,6 +104,26 @@ func (p *Player) Frame(ctx context.Context, q Query) *Frame {
 		f.Picture = pictureOf(&display, pixels, q.Picture)
 	}
 	return f
+}
+
+// capture copies the screens. Encoding them is most of a frame's work, and the machine need not wait for that.
+func (p *Player) capture(ctx context.Context, q Query) (f *Frame, view screen.View, display guest.Display, pixels []uint32) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	f = p.frame(ctx, q)
+	s := p.session
+	switch {
+	case s == nil:
+		return f, view, display, nil
+	case f.State == "running":
+		view = s.Screen.View(runningScrollback)
+	default:
+		view = s.Screen.View(screen.Scrollback)
+	}
+	if s.Display != nil && (!s.Display.Assumed || q.Display) {
+		display, pixels = *s.Display, s.Pixels()
+	}
+	return f, view, display, pixels
 }
 
 // runningScrollback keeps a flood of output from swamping a viewer.

@@ -144,6 +144,6 @@ func (s *Server) serveCommand(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	if err := s.player.Do(command); err != nil {
-		fmt.Fprint(w, err)
+		fmt.Fprint(w, err) //nolint:gosec // it is sent and shown as plain text
 	}
 }

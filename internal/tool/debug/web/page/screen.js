@@ -67,6 +67,7 @@ function showPicture({ width, height, zoomX, zoomY }, pixels) {
   if (canvas.width !== width) canvas.width = width;
   if (canvas.height !== height) canvas.height = height;
   byId("picture").style.setProperty("--ratio", String((width * zoomX) / (height * zoomY)));
+  canvas.classList.toggle("shrunk", screen.clientHeight < height);
   canvas.getContext("2d")?.putImageData(new ImageData(pixels, width, height), 0, 0);
 }
 
@@ -135,9 +136,16 @@ function fitConsole() {
   terminal.style.setProperty("--size", `${size.toFixed(1)}px`);
 }
 
+/** The screen then has the focus, but the keys are still the debugger's: S must step, and not drop the recording. */
+const isChoosingPixel = () => !frame?.moving && chosenSpot()?.kind === pixelKind;
+
 function showFocus() {
-  const hint = document.activeElement === screen ? "keys go to the program; F8 pauses" : "click it to type";
-  setText(byId("typing"), frame?.moving ? hint : "");
+  let hint = frame?.moving ? "click it to type" : "";
+  if (document.activeElement === screen) {
+    hint = frame?.moving ? "keys go to the program; F8 pauses" : "keys are kept for the program";
+    if (isChoosingPixel()) hint = "the arrows move the choice";
+  }
+  setText(byId("typing"), hint);
 }
 
 // Keys.
@@ -173,11 +181,10 @@ function give(events, typed) {
 screen.addEventListener("keydown", (event) => {
   const isShortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
   if (event.key === "Tab" || /^F\d+$/.test(event.key) || isShortcut) return;
-  if (event.key.startsWith("Arrow") && !frame?.moving && chosenSpot()?.kind === pixelKind) {
-    movePixel(event);
+  if (isChoosingPixel()) {
+    if (event.key.startsWith("Arrow")) movePixel(event);
     return;
   }
-  // A game that has stopped at a breakpoint still has its player's fingers on the keys, which must not step it.
   event.preventDefault();
   event.stopPropagation();
   const typed = sequences[event.key] ?? ([...event.key].length === 1 ? event.key : undefined);
@@ -240,6 +247,7 @@ document.addEventListener("chosen", () => {
   const { kind, x = 0, y = 0 } = chosenSpot() ?? {};
   const marker = byId("pixel");
   marker.hidden = kind !== pixelKind;
+  showFocus();
   marker.style.left = `${(100 * x) / canvas.width}%`;
   marker.style.top = `${(100 * y) / canvas.height}%`;
   marker.style.width = `${100 / canvas.width}%`;

@@ -2,6 +2,7 @@ package player
 
 import (
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
@@ -78,8 +79,9 @@ type Picture struct {
 	ZoomX  int    `json:"zoomX"`
 	ZoomY  int    `json:"zoomY"`
 
-	// RGBA is nil if the viewer has it.
-	RGBA []byte `json:"-"`
+	// Runs are the pixels, unless the viewer has them: for each run of one colour, its length in four bytes,
+	// little-endian, and its red, green, blue and alpha. Games have large flat areas, and copying was most of a frame's cost.
+	Runs []byte `json:"-"`
 }
 
 // Frame waits for a version other than the query's, and describes it. It returns nil if the context ends first.
@@ -133,14 +135,19 @@ const runningScrollback = 30
 func tagOf(data []byte) uint32 { return max(crc32.ChecksumIEEE(data), 1) }
 
 func pictureOf(d *guest.Display, pixels []uint32, known uint32) *Picture {
-	rgba := make([]byte, 4*len(pixels))
-	for i, pixel := range pixels {
-		c := d.Color(pixel)
-		*(*[4]byte)(rgba[4*i:]) = [4]byte{c.R, c.G, c.B, c.A}
+	var runs []byte
+	for len(pixels) > 0 {
+		length := 1
+		for length < len(pixels) && pixels[length] == pixels[0] {
+			length++
+		}
+		c := d.Color(pixels[0])
+		runs = append(binary.LittleEndian.AppendUint32(runs, uint32(length)), c.R, c.G, c.B, c.A)
+		pixels = pixels[length:]
 	}
-	picture := &Picture{Tag: tagOf(rgba), Width: d.Width, Height: d.Height, ZoomX: max(d.Zoom.X, 1), ZoomY: max(d.Zoom.Y, 1)}
+	picture := &Picture{Tag: tagOf(runs), Width: d.Width, Height: d.Height, ZoomX: max(d.Zoom.X, 1), ZoomY: max(d.Zoom.Y, 1)}
 	if picture.Tag != known {
-		picture.RGBA = rgba
+		picture.Runs = runs
 	}
 	return picture
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"perf/internal/asm"
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
 	"perf/internal/core/outcome"
@@ -39,6 +40,11 @@ func (v viewer) code() *Code {
 	const most = 200 // a macro may have thousands
 	code, counts := &Code{Place: v.place()}, v.Counts()
 	spans := v.CodeOn(code.Place)
+	if code.Place == (debug.Place{}) { // an object file has no lines
+		if in, err := v.Lifted(v.PC()); err == nil {
+			spans = []asm.Span{{Address: in.Address, Size: in.Next - in.Address}}
+		}
+	}
 	for _, span := range spans[:min(len(spans), most)] {
 		in := Instruction{
 			Address: v.Inspector().Address(span.Address), Next: span.Address == v.PC().PC,

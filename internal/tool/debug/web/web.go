@@ -113,7 +113,7 @@ func decode(w http.ResponseWriter, r *http.Request, into any) bool {
 	return err == nil
 }
 
-// serveFrame answers with the length of a frame's JSON in four bytes, that JSON, and then any pixels.
+// serveFrame answers with the length of a frame's JSON in four bytes, that JSON, and then any runs of pixels.
 func (s *Server) serveFrame(w http.ResponseWriter, r *http.Request) {
 	var query player.Query
 	if !decode(w, r, &query) {
@@ -130,7 +130,7 @@ func (s *Server) serveFrame(w http.ResponseWriter, r *http.Request) {
 	}
 	parts := net.Buffers{binary.BigEndian.AppendUint32(nil, uint32(len(text))), text}
 	if frame.Picture != nil {
-		parts = append(parts, frame.Picture.RGBA)
+		parts = append(parts, frame.Picture.Runs)
 	}
 	w.Header().Set("Content-Type", "application/octet-stream")
 	_, _ = parts.WriteTo(w) // the tab has closed

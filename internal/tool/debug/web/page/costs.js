@@ -36,7 +36,14 @@ function drawCode(code) {
     make(
       "table",
       "",
-      heading(`line ${code.place.line}`, "code", "instruction", "count", "cycles", "cycles each time"),
+      heading(
+        code.place.line > 0 ? `line ${code.place.line}` : "address",
+        "code",
+        "instruction",
+        "count",
+        "cycles",
+        "cycles each time",
+      ),
       ...rows,
     ),
   ];

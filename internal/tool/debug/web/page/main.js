@@ -7,7 +7,7 @@ import { offerPanels, showCosts } from "./costs.js";
 import { byId, grouped, redraw, setText } from "./dom.js";
 import { offerDisplay, screen, showScreen } from "./screen.js";
 import { follow, onAnswer, send } from "./server.js";
-import { chosenPlace, setProgram, showSource, toggleBreakpoint } from "./source.js";
+import { chosenPlace, isSlow, setProgram, showSource, toggleBreakpoint } from "./source.js";
 import { findWriter, showValues } from "./values.js";
 
 const timeline = byId("timeline", HTMLInputElement);
@@ -22,6 +22,7 @@ let frame;
 let refusal = "";
 let dragging = false;
 let slowTimer = 0;
+let shownKey = "";
 
 /** @param {Program} program */
 function showProgram(program) {
@@ -44,20 +45,25 @@ function showProgram(program) {
 
 /**
  * @param {Frame} next
- * @param {Uint8ClampedArray<ArrayBuffer>} pixels
+ * @param {Uint32Array} runs
  */
-function show(next, pixels) {
+function show(next, runs) {
   const last = frame;
   const moved = next.stops !== last?.stops && next.state !== "running";
   frame = next;
   clearTimeout(slowTimer);
   slowTimer = 0;
   if (next.program) showProgram(next.program);
-  showControls(next);
-  showSource(next, moved);
+  // A game's frames are spent on its screen. The rest follows when its counts do.
+  const key = JSON.stringify([next.state, next.status, next.notice, next.speed, next.breakpoints]);
+  if (next.machine || next.program || key !== shownKey || isSlow(next)) {
+    shownKey = key;
+    showControls(next);
+    showSource(next, moved);
+  }
   showValues(next, moved);
   showCosts(next);
-  showScreen(next, pixels);
+  showScreen(next, runs);
   moveFocus(next, last);
 }
 

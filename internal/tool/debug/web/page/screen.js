@@ -36,6 +36,8 @@ let frame;
 /** @type {ConsoleView} */
 let text = { lines: [], column: 0, row: 0, hidden: false };
 
+let image = new ImageData(1, 1);
+
 /** @param {Program} program */
 export function offerDisplay(program) {
   byId("show-display-label").dataset.exists = String(program.hasDisplay);
@@ -43,9 +45,9 @@ export function offerDisplay(program) {
 
 /**
  * @param {Frame} next
- * @param {Uint8ClampedArray<ArrayBuffer>} pixels
+ * @param {Uint32Array} runs
  */
-export function showScreen(next, pixels) {
+export function showScreen(next, runs) {
   const changed = next.console.view || next.console.draft !== frame?.console.draft || next.state !== frame?.state;
   frame = next;
   text = next.console.view ?? text;
@@ -54,21 +56,26 @@ export function showScreen(next, pixels) {
   byId("display").hidden = next.picture === null;
   byId("pick-pixel").hidden = next.picture === null;
   byId("end-input", HTMLButtonElement).disabled = next.state !== "waiting";
-  if (next.picture && pixels.length > 0) showPicture(next.picture, pixels);
+  if (next.picture && runs.length > 0) showPicture(next.picture, runs);
   if (changed) showConsole();
   showFocus();
 }
 
 /**
  * @param {Picture} picture
- * @param {Uint8ClampedArray<ArrayBuffer>} pixels
+ * @param {Uint32Array} runs
  */
-function showPicture({ width, height, zoomX, zoomY }, pixels) {
+function showPicture({ width, height, zoomX, zoomY }, runs) {
   if (canvas.width !== width) canvas.width = width;
   if (canvas.height !== height) canvas.height = height;
   byId("picture").style.setProperty("--ratio", String((width * zoomX) / (height * zoomY)));
-  canvas.classList.toggle("shrunk", screen.clientHeight < height);
-  canvas.getContext("2d")?.putImageData(new ImageData(pixels, width, height), 0, 0);
+  if (image.width !== width || image.height !== height) image = new ImageData(width, height);
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let run = 0, at = 0; run < runs.length; run += 2) {
+    pixels.fill(runs[run + 1], at, at + runs[run]);
+    at += runs[run];
+  }
+  canvas.getContext("2d", { alpha: false })?.putImageData(image, 0, 0);
 }
 
 /** @param {Run} run */
@@ -290,3 +297,4 @@ byId("show-display").onchange = () => {
   refresh();
 };
 new ResizeObserver(fitConsole).observe(screen);
+new ResizeObserver(() => canvas.classList.toggle("shrunk", canvas.clientWidth < canvas.width)).observe(canvas);

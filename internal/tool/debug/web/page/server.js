@@ -26,11 +26,12 @@ export function refresh() {
 
 /**
  * Shows frames until the server has gone.
- * @param {(frame: Frame, pixels: Uint8ClampedArray<ArrayBuffer>) => void} show
+ * @param {(frame: Frame, runs: Uint32Array) => void} show
  */
 export async function follow(show) {
   let machineAt = 0;
   for (;;) {
+    const painted = new Promise(requestAnimationFrame); // which a hidden tab never is, so it asks for nothing more
     pending = new AbortController();
     const { signal } = pending;
     const machine = have.since === 0 || performance.now() - machineAt > machineInterval;
@@ -53,8 +54,8 @@ export async function follow(show) {
     have.console = frame.console.tag;
     have.picture = frame.picture?.tag ?? 0;
     if (frame.machine) machineAt = performance.now();
-    show(frame, new Uint8ClampedArray(data, 4 + length));
-    await new Promise(requestAnimationFrame); // which a hidden tab never gets, so it asks for nothing
+    show(frame, new Uint32Array(data.slice(4 + length)));
+    await painted;
   }
 }
 

@@ -22,6 +22,12 @@ let rows = [];
 /** @type {Set<number>} the lines that show counts */
 let counted = new Set();
 
+/**
+ * Reports whether the program runs slowly enough for the eye to follow its line.
+ * @param {Frame} frame
+ */
+export const isSlow = (frame) => frame.state === "running" && frame.speed > 0 && frame.speed <= 1000;
+
 /** The line that commands apply to. */
 export const chosenPlace = () => view.place ?? frame?.here;
 
@@ -106,8 +112,7 @@ export function showSource(next, moved) {
     view.place = null;
     refresh();
   }
-  const isSlow = next.state === "running" && next.speed > 0 && next.speed <= 1000;
-  if ((moved || isSlow) && next.here.line > 0) reveal(next.here);
+  if ((moved || isSlow(next)) && next.here.line > 0) reveal(next.here);
   update();
 }
 
@@ -128,7 +133,7 @@ function mark(className, places) {
 function update() {
   const problems = [...(program?.problems ?? []), ...(frame?.findings ?? [])];
   const failed = frame?.state === "ended" && frame.status.tone === "bad" ? frame.here : null;
-  const isFast = frame?.state === "running" && !(frame.speed > 0 && frame.speed <= 1000);
+  const isFast = frame?.state === "running" && !isSlow(frame);
   mark("here", isFast ? [] : [frame?.here]);
   mark("breakpoint", frame?.breakpoints ?? []);
   mark("wrong", [failed, ...problems.filter((problem) => !problem.warning).map((problem) => problem.place)]);

@@ -23,7 +23,7 @@ archives:
     wrap_in_directory: true
     format_overrides:
       - { goos: windows, formats: [zip] }
-    files: # not the manual's examples, some of which solve the built-in labs
+    files: # docs has the guides' files; benchmarks stays out, since it solves the built-in labs
       - README.md
       - docs
       - { src: extras/completions/*, dst: completions }

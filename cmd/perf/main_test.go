@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"strconv"
@@ -15,6 +16,8 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"perf": main, "asmperf": main}) }
 
+var keep = flag.String("keep", "", "keep what the scripts write in this `folder`, as docs/images/redraw.sh does")
+
 // Each script in testdata uses the command as a person would. Beyond testscript's own, it has:
 //
 //	status N ARGS...   run perf, and expect this exit status
@@ -27,6 +30,7 @@ func TestScripts(t *testing.T) {
 	t.Parallel()
 	params := scriptParams(t)
 	params.Dir = "testdata"
+	params.WorkdirRoot = *keep
 	testscript.Run(t, params)
 }
 

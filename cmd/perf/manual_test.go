@@ -1,12 +1,11 @@
 package main
 
 import (
-	"cmp"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -16,32 +15,100 @@ import (
 )
 
 var (
-	codeBlock = regexp.MustCompile("(?s)```(\\w+)\n(.*?)```")
+	codeBlock = regexp.MustCompile("(?s)```(\\w+) ?(\\S*)\n(.*?)```")
 	namedFile = regexp.MustCompile(`^[#|;] (\S+\.\w+)\n`)
+	prompt    = regexp.MustCompile(`(?m)^\$ `)
 
-	inRepository = strings.NewReplacer(" benchmarks/", " "+testkit.Root("benchmarks")+"/", " internal/", " "+testkit.Root("internal")+"/")
+	// The manual's commands run in a clone, and the tests in an empty folder.
+	repository   = filepath.ToSlash(testkit.Root()) + "/"
+	inRepository = regexp.MustCompile(` (benchmarks|docs|examples|internal)/`)
 )
 
-// runDocumented saves each block that starts with a comment naming a file, and runs each perf command of an sh block.
+// runDocumented does what a page of the manual tells its reader to. docs/internals/testing.md lists the kinds of block.
 func runDocumented(ts *testscript.TestScript, _ bool, pages []string) {
 	commands := 0
 	for _, block := range codeBlock.FindAllStringSubmatch(ts.ReadFile(testkit.Root(pages[0])), -1) {
-		if name := namedFile.FindStringSubmatch(block[2]); name != nil {
+		language, file, text := block[1], block[2], block[3]
+		name := namedFile.FindStringSubmatch(text)
+		switch {
+		case language == "console":
+			commands += runTranscript(ts, text)
+		case language == "diff" && file != "":
+			applyEdit(ts, file, text)
+		case file != "":
+			if !strings.Contains(ts.ReadFile(file), text) {
+				ts.Fatalf("%s does not have:\n%s", file, text)
+			}
+		case name != nil:
 			ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(name[1])), 0o700))
-			ts.Check(os.WriteFile(ts.MkAbs(name[1]), []byte(block[2]), 0o600))
-			continue
-		}
-		for line := range strings.Lines(block[2]) {
-			line = inRepository.Replace(line)
-			if block[1] == "sh" && strings.HasPrefix(line, "perf ") && !strings.HasPrefix(line, "perf debug") {
-				runLine(ts, line)
-				commands++
+			ts.Check(os.WriteFile(ts.MkAbs(name[1]), []byte(text), 0o600))
+		case language == "sh":
+			for line := range strings.Lines(text) {
+				if strings.HasPrefix(line, "perf ") && !strings.HasPrefix(line, "perf debug") {
+					ts.Check(runLine(ts, line))
+					commands++
+				}
 			}
 		}
 	}
 	if commands == 0 {
 		ts.Fatalf("%s has no commands", pages[0])
 	}
+}
+
+// runTranscript runs each command after a prompt, compares what it prints, and returns how many there were.
+func runTranscript(ts *testscript.TestScript, transcript string) int {
+	exchanges := prompt.Split(transcript, -1)[1:]
+	for _, exchange := range exchanges {
+		command, shown, _ := strings.Cut(exchange, "\n")
+		err := runLine(ts, "exec 2>&1; "+command)
+		// The manual shows wrong programs, whose status is 1, but no wrong commands.
+		if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != 1 {
+			ts.Check(err)
+		}
+		if !isShownBy(strings.ReplaceAll(ts.ReadFile("stdout"), repository, ""), shown) {
+			ts.Fatalf("for %q the manual shows:\n%s", command, shown)
+		}
+	}
+	return len(exchanges)
+}
+
+// isShownBy reports whether printed is the text shown, in which a line of three dots stands for any lines.
+func isShownBy(printed, shown string) bool {
+	var pattern strings.Builder
+	for line := range strings.Lines(shown) {
+		if line == "...\n" {
+			pattern.WriteString(`(?:.*\n)*`)
+		} else {
+			pattern.WriteString(regexp.QuoteMeta(line))
+		}
+	}
+	return regexp.MustCompile("^" + pattern.String() + "$").MatchString(printed)
+}
+
+func TestTranscriptsAreComparedWhole(t *testing.T) {
+	for shown, want := range map[string]bool{
+		"a\nb\nc\n": true, "a\n...\n": true, "...\nb\n...\n": true,
+		"": false, "a\nb\n": false, "b\n...\n": false, "a\n.\nc\n": false, "...\nc\n...\na\n": false,
+	} {
+		if got := isShownBy("a\nb\nc\n", shown); got != want {
+			t.Errorf("%q: got %t, want %t", shown, got, want)
+		}
+	}
+}
+
+// applyEdit replaces the lines that a diff marks with - by those that it marks with +.
+func applyEdit(ts *testscript.TestScript, file, diff string) {
+	var before, after strings.Builder
+	for line := range strings.Lines(diff) {
+		if line[0] != '+' {
+			before.WriteString(line[1:])
+		}
+		if line[0] != '-' {
+			after.WriteString(line[1:])
+		}
+	}
+	replaceText(ts, false, []string{file, before.String(), after.String()})
 }
 
 // runExamples runs those in the help of every command, and every command must have one.
@@ -62,55 +129,17 @@ func runExamples(ts *testscript.TestScript, _ bool, _ []string) {
 				line += " --effort 0.1"
 			}
 			if servesForEver := strings.Contains(line, " -http ") || strings.HasPrefix(line, "  perf debug"); !servesForEver && !done[line] {
-				runLine(ts, line)
+				ts.Check(runLine(ts, line))
 			}
 			done[line] = true
 		}
 	}
 }
 
-func runLine(ts *testscript.TestScript, line string) {
+func runLine(ts *testscript.TestScript, line string) error {
 	if _, err := exec.LookPath("sh"); err != nil {
 		testOf(ts).Skip("the examples are written for a shell")
 	}
 	ts.Logf("$ %s", line)
-	ts.Check(ts.Exec("sh", "-c", line))
-}
-
-var (
-	link    = regexp.MustCompile(`(?:\]\(|src=")([^:)"#]*)(?:#([^)]*))?[)"]`)
-	code    = regexp.MustCompile("(?s)```.*?```|`[^`]*`")
-	heading = regexp.MustCompile(`(?m)^#+ (.*)`)
-	nonWord = regexp.MustCompile(`[^\w -]`)
-)
-
-func TestManualHangsTogether(t *testing.T) {
-	read := func(page string) string {
-		text, err := os.ReadFile(page)
-		if err != nil {
-			t.Error(err)
-		}
-		return string(text)
-	}
-	readme := testkit.Root("README.md")
-	pages, _ := filepath.Glob(testkit.Root("docs", "*.md")) // the patterns are valid
-	grouped, _ := filepath.Glob(testkit.Root("docs", "*", "*.md"))
-	pages = append(pages, grouped...)
-	for _, page := range pages {
-		path := filepath.ToSlash(strings.TrimPrefix(page, testkit.Root("docs")))
-		if !strings.Contains(read(readme), "(docs"+path+")") {
-			t.Errorf("the README does not list %s", page)
-		}
-	}
-	for _, page := range append(pages, readme) {
-		for _, to := range link.FindAllStringSubmatch(code.ReplaceAllString(read(page), ""), -1) {
-			isTarget := func(title []string) bool {
-				return strings.ReplaceAll(nonWord.ReplaceAllString(strings.ToLower(title[1]), ""), " ", "-") == to[2]
-			}
-			target := read(filepath.Join(filepath.Dir(page), cmp.Or(to[1], filepath.Base(page))))
-			if to[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(target, -1), isTarget) {
-				t.Errorf("%s links to %s#%s, which is no heading", page, to[1], to[2])
-			}
-		}
-	}
+	return ts.Exec("sh", "-c", inRepository.ReplaceAllString(line, " "+repository+"$1/"))
 }

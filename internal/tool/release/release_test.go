@@ -149,4 +149,5 @@ func checkArchive(dist shell, host string) {
 	}
 	downloads.expect(downloads.read(folder, "THIRD-PARTY.txt"), "==== github.com/google/pprof ====\n\n\n                                 Apache License")
 	downloads.expect(downloads.read(folder, "docs", "install.md"), archive)
+	downloads.expect(downloads.read(folder, "docs", "guides", "student", "ring", "lab.star"), "Three in a ring")
 }

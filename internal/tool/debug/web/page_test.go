@@ -53,7 +53,7 @@ func TestPage(t *testing.T) {
 	browser := startBrowser(t)
 	for name, test := range map[string]func(context.Context, *testing.T){
 		"stepping": testStepping, "values": testValues, "saving": testSaving, "game": testGame,
-		"colours": testColours, "lab": testLab, "flood": testFlood,
+		"colours": testColours, "lab": testLab, "flood": testFlood, "guide": testGuide, "pixel": testPixel,
 	} {
 		t.Run(name, func(t *testing.T) { test(browser, t) })
 	}

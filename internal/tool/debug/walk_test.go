@@ -47,6 +47,8 @@ func walkedPrograms(t *testing.T) []walked {
 		{"keyboard interrupt", course("lc3-keyboard-interrupt.asm"), "ab"},
 		{"timer interrupt", course("easy68k-timer-interrupt.X68"), ""},
 		{"paint", jobOf("paint.X68", paint), "\x1b[C\x1b[C"},
+		{"heap", file(testkit.Recorded("conformance", "riscv", "sort-heap-array.asm"), "predictor=2-bit-saturating"),
+			read(t, testkit.Recorded("conformance", "riscv", "sort-heap-array.stdin"))},
 		{"compiled", file(testkit.Recorded("conformance", "m68k", "gcc_O0.s")), ""},
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"perf/internal/analysis/inspect"
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
 	"perf/internal/guest"
@@ -125,10 +124,8 @@ func (v viewer) addRegisters(m *Machine) {
 		case register.Kind == ir.Flag:
 			m.Flags = append(m.Flags, flag)
 		case register.Kind != ir.Word:
-		case isFloat && !slices.ContainsFunc(floats, func(f guest.Float) bool { return slices.Equal(f.Regs, []ir.Reg{spot.Reg}) }):
-			// It is only ever half of a number, which is shown whole below.
 		case isFloat:
-			m.Floats = append(m.Floats, v.cell(spot, register.Name, bits, guest.DataType{Size: v.word(), Form: guest.Real}))
+			m.Floats = append(m.Floats, v.floatsFrom(floats, spot)...)
 		default:
 			cell := v.cell(spot, register.Name, bits, guest.DataType{Size: v.word(), Form: guest.Hex})
 			cell.Note = v.pointee(uint32(bits))
@@ -136,10 +133,30 @@ func (v viewer) addRegisters(m *Machine) {
 		}
 	}
 	for _, f := range floats {
-		if f.Regs == nil || len(f.Regs) > 1 && f.Value != 0 {
-			m.Floats = append(m.Floats, Cell{Name: f.Name, Text: inspect.FormatFloat(f), Bits: strconv.FormatUint(f.Bits(), 16), Fixed: true})
+		if f.Regs == nil {
+			m.Floats = append(m.Floats, v.floatCell(f, debug.Spot{}, true))
 		}
 	}
+}
+
+// floatsFrom returns the readings that start in a register. The first stands for the register, and any other only shows.
+func (v viewer) floatsFrom(floats []guest.Float, spot debug.Spot) (cells []Cell) {
+	for _, f := range floats {
+		if len(f.Regs) > 0 && f.Regs[0] == spot.Reg && (cells == nil || f.Value != 0) {
+			cells = append(cells, v.floatCell(f, spot, cells != nil))
+		}
+	}
+	return cells
+}
+
+func (v viewer) floatCell(f guest.Float, spot debug.Spot, fixed bool) Cell {
+	t := guest.DataType{Size: 8, Form: guest.Real}
+	if f.Single {
+		t.Size = 4
+	}
+	cell := v.cell(spot, f.Name, f.Bits(), t)
+	cell.Fixed = fixed
+	return cell
 }
 
 // pointee names what a value would point to, if it is large enough to be taken for an address.

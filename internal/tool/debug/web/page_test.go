@@ -232,6 +232,9 @@ func testColours(browser context.Context, t *testing.T) {
 	p.shows("#status", "The program has ended")
 	p.until(`[...document.querySelectorAll("#console > div:nth-child(3) span")].some(s => s.style.color && s.innerText === "<b>Hello</b>")`)
 	p.shows("#memory", "ratio 6.0")
+	p.click("#line-22 i")
+	p.click("[data-command=continue-back]")
+	p.shows("#floats", `^st\(0\) ?6.0$`)
 }
 
 func testLab(browser context.Context, t *testing.T) {

@@ -101,7 +101,7 @@ func serveFile(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.Header().Set("Content-Type", mime.FormatMediaType(contentTypes[path.Ext(name)], map[string]string{"charset": "utf-8"}))
-	_, _ = w.Write(data) // the tab has closed
+	_, _ = w.Write(data) //nolint:gosec // the file is our own, and a failure means that the tab has closed
 }
 
 func decode(w http.ResponseWriter, r *http.Request, into any) bool {
@@ -144,6 +144,6 @@ func (s *Server) serveCommand(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 	if err := s.player.Do(command); err != nil {
-		fmt.Fprint(w, err) //nolint:gosec // it is sent and shown as plain text
+		fmt.Fprint(w, err)
 	}
 }

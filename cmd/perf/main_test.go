@@ -27,6 +27,7 @@ var keep = flag.String("keep", "", "keep what the scripts write in this `folder`
 //	replace FILE A B   edit a file, which must have A
 //	$ROOT              the repository
 func TestScripts(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	params := scriptParams(t)
 	params.Dir = "testdata"

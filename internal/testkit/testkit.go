@@ -31,6 +31,7 @@ func Recorded(elements ...string) string {
 // Shared returns the path of other people's data, which stays in the folder "shared" beside the repository.
 func Shared(t testing.TB, elements ...string) string {
 	t.Helper()
+	Slow(t)
 	path := Root("..", "shared", filepath.Join(elements...))
 	if _, err := os.Stat(path); err != nil {
 		missing(t, "../shared/"+filepath.Join(elements...))
@@ -41,11 +42,20 @@ func Shared(t testing.TB, elements ...string) string {
 // Program returns the path of an outside program.
 func Program(t testing.TB, name string) string {
 	t.Helper()
+	Slow(t)
 	path, err := exec.LookPath(name)
 	if err != nil {
 		missing(t, name+" on PATH")
 	}
 	return path
+}
+
+// Slow keeps a test out of the quick loop, "go test -short". So does needing an outside program or other people's data.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("this test is too slow for -short")
+	}
 }
 
 func missing(t testing.TB, what string) {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"perf/internal/testkit"
 )
 
 // easySource takes lines with ~ between them, as they are.
@@ -13,6 +15,7 @@ func easySource(body string) string {
 
 // The GNU examples, in capitals and with a bare comment on each line.
 func TestEveryRuleWritesEASy68K(t *testing.T) {
+	testkit.Slow(t)
 	gnu, labelled := regexp.MustCompile(`%|0x`), regexp.MustCompile(`(?m)^ (\w+):`)
 	for _, e := range examples["m68k"] {
 		t.Run(e.rule, func(t *testing.T) {
@@ -36,6 +39,7 @@ func TestEveryRuleWritesEASy68K(t *testing.T) {
 }
 
 func TestEASy68KLayout(t *testing.T) {
+	testkit.Slow(t)
 	const loop = "f moveq #0,d1~top cmp.w #4,d1~ bge out~ addq.w #1,d1~%s addq.l #3,d0~ bra top~out"
 	for _, c := range []struct{ name, rule, body, want string }{ // with no want, the rule must not apply
 		{"hex", "multiply", "f MULU #10, D0 times ten", "f AND.L #$FFFF, D0 times ten~MOVE.L D0, D1"},

@@ -12,6 +12,7 @@ import (
 	"perf/internal/result"
 	"perf/internal/run"
 	"perf/internal/source"
+	"perf/internal/testkit"
 	"perf/internal/testkit/guesttest"
 	"perf/internal/tool/job"
 )
@@ -184,6 +185,7 @@ func sameResults(t *testing.T, isa, text, rewritten string, values ...int) {
 }
 
 func TestRules(t *testing.T) {
+	testkit.Slow(t)
 	for isa, examples := range examples {
 		for _, e := range examples {
 			t.Run(isa+"/"+e.rule, func(t *testing.T) {

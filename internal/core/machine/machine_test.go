@@ -13,6 +13,7 @@ import (
 	"perf/internal/guest/m68k"
 	"perf/internal/source"
 	"perf/internal/sys/limits"
+	"perf/internal/testkit"
 	"perf/internal/testkit/guesttest"
 	"perf/interp"
 )
@@ -72,6 +73,7 @@ func TestBlocksThatGrowHotTogetherArePromotedTogether(t *testing.T) {
 }
 
 func TestALoopThatOutgrowsTheCacheMeetsALimit(t *testing.T) {
+	testkit.Slow(t)
 	text := fmt.Sprintf("main: .fill %d,2,0x4e71; jmp main", limits.CachedInstructions+1000) // nops
 	program := guesttest.Assemble(t, m68k.Guest{}, guest.Options{}, source.New("t.s", text))
 	system := guesttest.Boot(t, m68k.Guest{}, program, guest.Options{}, guesttest.Engines()[0])

@@ -60,9 +60,7 @@ func (t *tracer) Ran(step *machine.Step) bool {
 }
 
 func TestOtherGuestsAgainstAPlainModel(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it follows millions of instructions one by one")
-	}
+	testkit.Slow(t)
 	for isa, file := range map[string]string{
 		"m68k": "benchmarks/m68k/easy68k/sieve.X68",
 		"lc3":  "internal/guest/lc3/testdata/tic.asm",

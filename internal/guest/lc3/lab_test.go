@@ -205,6 +205,7 @@ var mistakes = []struct {
 }
 
 func TestSeededMistakesUnderStrictMarking(t *testing.T) {
+	testkit.Slow(t)
 	l := copyWith(t, "True", "")
 	for _, mistake := range mistakes {
 		t.Run(mistake.name, func(t *testing.T) {
@@ -229,6 +230,7 @@ func TestSeededMistakesUnderStrictMarking(t *testing.T) {
 }
 
 func TestItemsAboutTheFile(t *testing.T) {
+	testkit.Slow(t)
 	l := openLab(t)
 	for _, c := range []struct {
 		name, text string
@@ -248,6 +250,7 @@ func TestItemsAboutTheFile(t *testing.T) {
 }
 
 func TestTolerances(t *testing.T) {
+	testkit.Slow(t)
 	const longLine = "H_SIZE .FILL #92"
 	for _, c := range []struct {
 		settings string
@@ -270,6 +273,7 @@ func TestTolerances(t *testing.T) {
 }
 
 func TestOneMistakeCostsOnce(t *testing.T) {
+	testkit.Slow(t)
 	l := openLab(t)
 	for _, c := range []struct {
 		name  string
@@ -301,6 +305,7 @@ func TestOneMistakeCostsOnce(t *testing.T) {
 }
 
 func TestAPrivateSeedDrawsNewGames(t *testing.T) {
+	testkit.Slow(t)
 	r, err := job.Job{
 		Program: run.Program{Sources: []*source.File{source.New("tic.asm", edited(t))}},
 		Exam:    judge.Exam{Lab: openLab(t).WithSeed(5), Reveal: true},

@@ -13,6 +13,7 @@ import (
 	"perf/internal/guest/lc3/assembler"
 	"perf/internal/guest/lc3/isa"
 	"perf/internal/source"
+	"perf/internal/testkit"
 	"perf/internal/testkit/guesttest"
 )
 
@@ -24,6 +25,7 @@ var variants = []guest.Options{
 
 // TestEveryWord runs each of the 65,536 words from seeded states, on the slow path and on every engine.
 func TestEveryWord(t *testing.T) {
+	testkit.Slow(t)
 	const batch = 512
 	for _, options := range variants {
 		t.Run(options.Dialect+"/"+options.Model, func(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"perf/internal/guest"
 	"perf/internal/guest/m68k"
 	"perf/internal/source"
+	"perf/internal/testkit"
 	"perf/internal/testkit/guesttest"
 )
 
@@ -59,6 +60,7 @@ func runEasy(t *testing.T, statements, input string) guesttest.Outcome {
 }
 
 func TestEasyMachineAndTasks(t *testing.T) {
+	testkit.Slow(t)
 	for _, c := range []struct{ statements, input, output string }{
 		{"move.l sp,d1; show; move usp,a0; move.l a0,d1; show; move.l $9000,d1; show", "", "16777216 16711680 -1 "},
 		{"move sr,d1; show", "", "8192 "},

@@ -11,6 +11,7 @@ import (
 	"perf/internal/core/machine"
 	"perf/internal/guest"
 	"perf/internal/guest/m68k/gnu"
+	"perf/internal/testkit"
 	"perf/internal/testkit/guesttest"
 )
 
@@ -85,6 +86,7 @@ func agreeOnRandomProgram(t *testing.T, seed uint64) {
 }
 
 func TestEnginesAgreeOnRandomPrograms(t *testing.T) {
+	testkit.Slow(t)
 	for seed := range uint64(400) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { agreeOnRandomProgram(t, seed) })
 	}

@@ -10,6 +10,7 @@ import (
 	"perf/internal/lab/judge"
 	"perf/internal/run"
 	"perf/internal/source"
+	"perf/internal/testkit"
 	"perf/internal/testkit/guesttest"
 	"perf/internal/tool/job"
 )
@@ -169,6 +170,7 @@ func (s solution) grade(t *testing.T, dots *lab.Lab, engine string) {
 }
 
 func TestDotsLab(t *testing.T) {
+	testkit.Slow(t)
 	dots, err := lab.OpenBuiltin("mips-dots")
 	if err != nil {
 		t.Fatal(err)
@@ -187,6 +189,7 @@ func TestDotsLab(t *testing.T) {
 
 // Whatever a program does, the lab's script must reach a verdict.
 func TestDotsLabOnDamagedSolutions(t *testing.T) {
+	testkit.Slow(t)
 	dots, err := lab.OpenBuiltin("mips-dots")
 	if err != nil {
 		t.Fatal(err)

@@ -11,6 +11,7 @@ import (
 	"perf/internal/asm"
 	"perf/internal/guest"
 	"perf/internal/guest/mars"
+	"perf/internal/testkit"
 	"perf/internal/testkit/guesttest"
 )
 
@@ -213,6 +214,7 @@ var predictors = []string{
 }
 
 func TestRandomProgramsAgreeBetweenEngines(t *testing.T) {
+	testkit.Slow(t)
 	for i, words := range slices.Concat([]string{"multicycle", "single-cycle", "multicycle delayed-branching=true"}, pipelines, predictors) {
 		t.Run(words, func(t *testing.T) {
 			options := configure(words)

@@ -12,6 +12,7 @@ import (
 	"perf/internal/lab/judge"
 	"perf/internal/run"
 	"perf/internal/source"
+	"perf/internal/testkit"
 	"perf/internal/testkit/guesttest"
 	"perf/internal/tool/job"
 )
@@ -144,12 +145,14 @@ func (s submission) check(t *testing.T, engine string) {
 }
 
 func TestLabGivesFullSolutionsFullMarks(t *testing.T) {
+	testkit.Slow(t)
 	for _, s := range fullSolutions {
 		t.Run(s.name, func(t *testing.T) { guesttest.OnEachEngine(t, s.check) })
 	}
 }
 
 func TestLabDeductsOnlyWhatIsBroken(t *testing.T) {
+	testkit.Slow(t)
 	for _, s := range faultySolutions {
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()

@@ -15,6 +15,7 @@ import (
 	"perf/internal/guest"
 	"perf/internal/guest/x86/isa"
 	"perf/internal/guest/x86/x86test"
+	"perf/internal/testkit"
 	"perf/internal/testkit/guesttest"
 )
 
@@ -210,6 +211,7 @@ func TestIntegersAgreeWithTheProcessor(t *testing.T) {
 func TestFloatsAgreeWithTheProcessor(t *testing.T) { checkAgainst(t, x86test.Processor, floatSequence) }
 
 func TestRandomSequencesAgreeBetweenEngines(t *testing.T) {
+	testkit.Slow(t)
 	for seed := range *seeds {
 		program, _ := newGenerator(t, seed).randomProgram(integerSequence)
 		if outcome := agree(t, program, info.Models[seed%2], ""); outcome.Status != machine.OK {

@@ -11,6 +11,7 @@ import (
 
 	"perf/internal/lab/script"
 	"perf/internal/source"
+	"perf/internal/testkit"
 )
 
 var builtins = starlark.StringDict{"struct": script.Builtin("struct", func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
@@ -29,6 +30,7 @@ const (
 )
 
 func TestRunawaysAreRefusedAtTheirLine(t *testing.T) {
+	testkit.Slow(t)
 	for want, scripts := range map[string][]string{
 		tooLarge: {
 			"\nx = [0] * 1000000000",

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	"perf/internal/testkit"
+
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -21,6 +23,7 @@ import (
 //	status N ARGS...   run perf, and expect this exit status
 //	keeps OLD NEW      the JSON in NEW has every field of OLD, with the same value
 func TestStoredFilesStillWork(t *testing.T) {
+	testkit.Slow(t)
 	eachRelease(t, func(t *testing.T, folder string) {
 		scripts, _ := filepath.Glob(filepath.Join(folder, "*.txtar")) // with none, Run fails
 		testscript.Run(t, testscript.Params{

@@ -144,6 +144,7 @@ func freshCases(t *testing.T, l *lab.Lab, space *lab.Space, count int) (cases []
 }
 
 func TestAdvisedProgramsPassFreshCases(t *testing.T) {
+	testkit.Slow(t)
 	for _, program := range []struct {
 		file, lab string
 		least     float64
@@ -175,6 +176,7 @@ func TestAdvisedProgramsPassFreshCases(t *testing.T) {
 
 // The advisor sees each random loop on one argument, and its advice must hold for others.
 func TestAdvisedRandomLoopsKeepTheirResults(t *testing.T) {
+	testkit.Slow(t)
 	guests := []struct{ isa, argument, frame, registers, instructions string }{
 		{
 			"m68k", "d0", "f: move.l %%d0,%%d1~move.l %%d0,%%d2~move.l %%d3,-(%%sp)~moveq #6,%%d3~l:~%ssubq.w #1,%%d3~bne l~move.l (%%sp)+,%%d3~add.l %%d1,%%d0~rts",

@@ -56,6 +56,7 @@ func walkedPrograms(t *testing.T) []walked {
 // TestAnyWalkIsAPlainRun holds a session against two things that share none of its code: a list of every instruction
 // of the run, which says where each motion must end, and a fresh machine that a budget stops there.
 func TestAnyWalkIsAPlainRun(t *testing.T) {
+	testkit.Slow(t)
 	for i, program := range walkedPrograms(t) {
 		t.Run(program.name, func(t *testing.T) {
 			t.Parallel()

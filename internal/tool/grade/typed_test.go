@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"perf/internal/lab"
+	"perf/internal/testkit"
 	"perf/internal/tool/grade"
 	"perf/internal/tool/grade/output"
 )
@@ -60,6 +61,7 @@ func TestRunToBeKilled(t *testing.T) {
 }
 
 func TestNothingTypedIsLost(t *testing.T) {
+	testkit.Slow(t)
 	ids := []string{"ada", "bo", "cy"}
 	folder, download := doubling(t, withStyle), files{"ada.s": doubler(0), "bo.s": doubler(1), "cy.s": doubler(2)}.folder(t)
 	l := must(lab.Open(folder))

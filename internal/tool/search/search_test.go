@@ -97,6 +97,7 @@ differs: move.l (%sp)+,%a2
 }
 
 func TestFindsSevenPiecesOnSevenSquares(t *testing.T) {
+	testkit.Slow(t)
 	for name, bug := range map[string]string{"chain": plantedChain(), "loop": plantedLoop()} {
 		t.Run(name, func(t *testing.T) {
 			buggy := request(t, "quarto", "benchmarks/m68k/win/mask.s", "win:\t", bug+"\t")

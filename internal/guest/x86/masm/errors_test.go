@@ -12,6 +12,7 @@ import (
 	"perf/internal/guest/x86/irvine"
 	"perf/internal/guest/x86/masm"
 	"perf/internal/source"
+	"perf/internal/testkit"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/*.messages")
@@ -70,6 +71,7 @@ func TestOtherKindsOfProgramAreNamed(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	testkit.Slow(t)
 	const (
 		lines = "with its macros, repeats and includes, the program is over the limit of 1048576 lines"
 		size  = "the program's code and data are over the limit of 4 MiB"

@@ -9,6 +9,8 @@ import (
 
 	guests "perf/internal/guest"
 	"perf/internal/guest/m68k/cc"
+	rv "perf/internal/guest/riscv"
+	"perf/internal/guest/riscv/riscvtest"
 	masm "perf/internal/guest/x86"
 	"perf/internal/guest/x86/x86test"
 	"perf/internal/run"
@@ -100,6 +102,22 @@ var x86 = guest{
 			perf: []string{src},
 			qemu: contender{command: []string{"qemu-i386", twin}, answer: answer},
 			rest: []contender{{"native", []string{twin}, answer}},
+		}
+	},
+}
+
+// QEMU runs the machine code that our assembler made. We count pipeline cycles.
+var riscv = guest{
+	isa:     "riscv",
+	kernels: []kernel{{"sieve", 600}, {"fib", 300}, {"crc", 400}, {"sort", 600}, {"matrix", 1500}, {"divide", 600}, {"dispatch", 400}},
+	prepare: func(b *testing.B, src string) entrants {
+		b.Helper()
+		const ending = "sw a0, -4(sp)\naddi a1, sp, -4\nli a0, 1\nli a2, 4\nli a7, 64\necall\nli a0, 0\nli a7, 93\necall\n"
+		body, _, _ := strings.Cut(open(b, src).Text, "li      a7, 1\n")
+		program := guesttest.Assemble(b, rv.Guest{}, guests.Options{}, source.New(src, body+ending))
+		return entrants{
+			perf: []string{src},
+			qemu: contender{command: []string{"qemu-riscv32", riscvtest.ForLinux(b, program)}, answer: lastWord(binary.LittleEndian)},
 		}
 	},
 }

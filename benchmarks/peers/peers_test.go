@@ -165,7 +165,7 @@ func build(b *testing.B) (perf string) {
 
 func BenchmarkPeers(b *testing.B) {
 	perf := build(b)
-	for _, g := range []guest{m68k, mips, x86} {
+	for _, g := range []guest{m68k, mips, x86, riscv} {
 		var speeds, rates []float64
 		for _, k := range g.kernels {
 			b.Run(g.isa+"/"+k.name, func(b *testing.B) {

@@ -56,7 +56,7 @@ func execute() (status int) {
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   ownName(),
-		Short: "Run 68000, LC-3, MIPS and x86 coursework, and see where every cycle goes",
+		Short: "Run 68000, LC-3, MIPS, RISC-V and x86 coursework, and see where every cycle goes",
 		Example: `  perf run win.s --report
   perf compare divide.s mask.s
   perf grade quarto download.zip --out graded`,

@@ -16,18 +16,18 @@ import (
 
 // fingerprints are not right or wrong: other tests hold the counts to the manuals. These notice that counts have changed.
 var fingerprints = map[string]string{
-	"m68k 68000 v1":         "c8dcc7371327",
-	"lc3 patt-patel v1":     "4b479e531d7d",
-	"lc3 pennsim v1":        "84a18098103b",
-	"mips pipeline v2":      "606ae4115acb",
-	"lc3 patt-patel-3 v1":   "60436565d6da",
-	"mips multicycle v1":    "3cc1cce54247",
-	"mips single-cycle v1":  "989a5c185e8b",
-	"riscv pipeline v1":     "64b170e359eb",
-	"riscv multicycle v1":   "509095c32de3",
-	"riscv single-cycle v1": "64b170e359eb",
-	"x86 80486 v2":          "599f88f7a3e7",
-	"x86 80386 v1":          "a73ae7e5abf4",
+	"m68k 68000 v1":         "0e2ec0c422fc",
+	"lc3 patt-patel v1":     "4ab40864a7fc",
+	"lc3 pennsim v1":        "0b4a5b4cc8c7",
+	"mips pipeline v2":      "fa8d0c2250d9",
+	"lc3 patt-patel-3 v1":   "749861fc6d26",
+	"mips multicycle v1":    "3ca76f6200b0",
+	"mips single-cycle v1":  "8efe90375210",
+	"riscv pipeline v1":     "276586f9560b",
+	"riscv multicycle v1":   "70988928ec8b",
+	"riscv single-cycle v1": "e41a9d744e44",
+	"x86 80486 v2":          "a9db1724d4b9",
+	"x86 80386 v1":          "3576a8b14eb4",
 }
 
 // fingerprint hashes the cycles of random instructions, alone and after another, with random registers.
@@ -50,10 +50,11 @@ func fingerprint(t *testing.T, g guest.Guest, model string) string {
 		}
 		at := ir.Key{PC: entry}
 		for range 2 {
-			in, err := s.Lifted(at)
-			if err != nil {
+			b := ir.NewBuilder(at) // and not Lifted, which would remember the first code that it saw
+			if s.Processor.Lift(b, at) != nil {
 				break
 			}
+			in := b.Instruction()
 			fmt.Fprint(hash, in.Fixed(false), in.Fixed(true), charged(in, random.Uint64()))
 			at, _ = in.FallsThrough()
 		}

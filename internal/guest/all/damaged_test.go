@@ -43,6 +43,7 @@ func TestDamagedPrograms(t *testing.T) {
 	comment := regexp.MustCompile(`(?m)([;|]|# ).*`)
 	for isa, file := range map[string]string{
 		"m68k": "m68k/remainder/divu.s", "lc3": "lc3/clear/pointer.asm", "mips": "mips/kernels/fib.asm", "x86": "x86/board-offset/idiv.asm",
+		"riscv": "riscv/kernels/fib.asm",
 	} {
 		text, err := os.ReadFile(testkit.Root("benchmarks", file))
 		if err != nil {

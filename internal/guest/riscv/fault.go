@@ -7,6 +7,7 @@ import (
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
 	"perf/internal/core/timing"
+	"perf/internal/guest/mars"
 	"perf/internal/guest/mars/service"
 	"perf/internal/guest/riscv/assembler"
 	"perf/internal/guest/riscv/isa"
@@ -19,6 +20,11 @@ type exception struct {
 }
 
 func (e *exception) Error() string { return e.message }
+
+// isLow reports whether it is a fault of memory below RARS's code.
+func (e *exception) isLow() bool {
+	return (e.cause == loadFault || e.cause == storeFault) && e.value < mars.TextBase
+}
 
 const (
 	illegalInstruction = 2
@@ -100,8 +106,8 @@ func (p *processor) addressError(pc uint32, access *machine.AccessError) *except
 		}
 	}
 	e.message = fmt.Sprintf("%s cannot %s address 0x%08x%s: %s", who, verb, access.Address, origin, why)
-	if p.isRARS() && access.Problem == machine.Unmapped && access.Address < p.memory.Text.Base {
-		e.message += " Venus and Ripes have memory there: name yours with --dialect"
+	if p.isRARS() && e.isLow() {
+		e.message += " (Venus and Ripes have memory there: see --dialect)"
 	}
 	return e
 }

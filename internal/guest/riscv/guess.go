@@ -1,7 +1,13 @@
 package riscv
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"maps"
+	"regexp"
+	"slices"
+	"sync"
 
 	"perf/internal/asm"
 	"perf/internal/core/timing"
@@ -11,27 +17,73 @@ import (
 	"perf/internal/guest/riscv/assembler"
 	"perf/internal/guest/riscv/isa"
 	"perf/internal/source"
+	"perf/internal/sys/limits"
 )
 
 // Guesses implements [guest.Guesser].
 func (Guest) Guesses(sources []*source.File) (guesses []guest.Guess) {
-	for _, dialect := range assembler.Candidates(sources) {
-		if dialect != assembler.RARS {
+	candidates := assembler.Candidates(sources)
+	doubt := missesMain
+	if slices.Contains(candidates, assembler.Ripes) && slices.ContainsFunc(sources, assembler.SavedAsS) {
+		doubt = func(program *asm.Program) *source.Diagnostic {
+			return cmp.Or(missesMain(program), needsLooserMemory(program))
+		}
+	}
+	for _, dialect := range candidates {
+		if dialect == assembler.RARS {
+			guesses = append(guesses, guessesOfRARS(sources, doubt)...)
+		} else {
 			guesses = append(guesses, guest.Guess{Tool: assembler.Tool(dialect), Dialect: dialect})
-			continue
 		}
-		rars := func(tool, setting, value string) guest.Guess {
-			settings := map[string]string{setting: value, service.BitmapSetting: service.BitmapInComments(sources)}
-			maps.DeleteFunc(settings, func(_, value string) bool { return value == "" })
-			return guest.Guess{Tool: tool, Dialect: dialect, Settings: settings, Doubt: missesMain}
-		}
-		guesses = append(guesses,
-			rars("RARS", "", ""),
-			rars("RARS when it starts at main", service.MainSetting, "true"),
-			rars("RARS with its text at address 0", service.MapSetting, mars.TextAtZero.Name),
-			rars("RARS with its data at address 0", service.MapSetting, mars.DataAtZero.Name))
 	}
 	return guesses
+}
+
+// lowSegment matches a segment that starts where only a compact map has memory.
+var lowSegment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^\s*\.(text|data)[ \t]+(0x0*[[:xdigit:]]{1,4}|\d{1,4})\b`)
+})
+
+func guessesOfRARS(sources []*source.File, doubt func(*asm.Program) *source.Diagnostic) (guesses []guest.Guess) {
+	bitmap := service.BitmapInComments(sources)
+	add := func(tool, setting, value string) {
+		settings := map[string]string{setting: value, service.BitmapSetting: bitmap}
+		maps.DeleteFunc(settings, func(_, value string) bool { return value == "" })
+		guesses = append(guesses, guest.Guess{Tool: tool, Dialect: assembler.RARS, Settings: settings, Doubt: doubt})
+	}
+	add("RARS", "", "")
+	add("RARS when it starts at main", service.MainSetting, "true")
+	if slices.ContainsFunc(sources, func(src *source.File) bool { return lowSegment().MatchString(src.Text) }) {
+		doubt = missesMain
+		add("RARS with its text at address 0", service.MapSetting, mars.TextAtZero.Name)
+		add("RARS with its data at address 0", service.MapSetting, mars.DataAtZero.Name)
+	}
+	return guesses
+}
+
+// needsLooserMemory runs the start of a program in RARS, and finds an access that only Venus and Ripes would allow.
+// Their programs keep data wherever they like, and align none of it; often nothing else tells them from RARS's.
+func needsLooserMemory(program *asm.Program) *source.Diagnostic {
+	const trialCycles = 2000
+	if entry, _ := program.SymbolAt(program.Entry); entry.Global && entry.Name != "main" && entry.Name != "_start" {
+		return nil // a subroutine, which nobody has given its arguments
+	}
+	system, err := Guest{}.Boot(program, guest.Options{Model: timing.SingleCycle})
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = system.Close() }() // nothing of it is kept
+	system.Allow(trialCycles * limits.SlowStepPrice)
+	stop, err := system.Run(context.Background(), trialCycles)
+	if err != nil {
+		return nil
+	}
+	e, ok := errors.AsType[*exception](stop.Cause)
+	if !ok || e.cause != misalignedLoad && e.cause != misalignedStore && !e.isLow() {
+		return nil
+	}
+	span, _ := program.SpanAt(stop.At)
+	return source.Errorf(span.Pos, "it would fault at address 0x%08x", e.value)
 }
 
 // missesMain finds the ret of a subroutine that a program starts in, if no way from there leads to its global main.

@@ -60,17 +60,20 @@ type signs struct {
 	venus, ripes bool
 	onlyInRARS   bool
 	notInRipes   bool
-	savedAsS     bool // as Venus and Ripes save a file
+	savedAsS     bool
 
 	nearA7 int // statements for which an ecall would still count as following a write to a7
 }
+
+// SavedAsS reports whether a file is named as Venus and Ripes name theirs. RARS prefers .asm.
+func SavedAsS(src *source.File) bool { return strings.HasSuffix(strings.ToLower(src.Name), ".s") }
 
 func signsIn(sources []*source.File) (s signs) {
 	for _, src := range sources {
 		if src.Library {
 			continue
 		}
-		s.savedAsS = s.savedAsS || strings.HasSuffix(strings.ToLower(src.Name), ".s")
+		s.savedAsS = s.savedAsS || SavedAsS(src)
 		for _, line := range src.Lines() {
 			if head, operands := words(line); head != "" {
 				s.noteHead(head)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	runtimedebug "runtime/debug"
 
 	"github.com/pkg/browser"
@@ -23,7 +22,7 @@ import (
 )
 
 func debugCommand() *cobra.Command {
-	flags := newProgramFlags().withRunning()
+	flags := newProgramFlags().withRunning().withFolder()
 	flags.set.Lookup("input").Usage = "the `FILE` that the program reads before what you type; - for standard input"
 	flags.set.Lookup("max-cycles").Usage = "pause after `N` cycles (default: never, or at the lab's limit)"
 	var check, noBrowser bool
@@ -39,7 +38,7 @@ The page follows your files: save one, and it is assembled again. Ctrl-C here en
   perf debug square.s --call square --set d0=100 --check`,
 		Args: needFiles,
 		RunE: func(command *cobra.Command, files []string) (err error) {
-			folder, err := os.OpenRoot(filepath.Dir(files[0]))
+			folder, err := flags.openFolder(files)
 			if err != nil {
 				_, cause := flags.jobFor(files) // which says it better
 				return cmp.Or(cause, err)

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,6 +28,7 @@ type programFlags struct {
 	lab       string
 	cycles    string
 	input     string
+	folder    string
 	maxCycles uint64
 }
 
@@ -67,6 +70,16 @@ func (f *programFlags) addSetting(setting guest.Setting, isa string) {
 type switchValue struct{ pflag.Value }
 
 func (switchValue) Type() string { return "bool" }
+
+// withFolder adds the flag of the commands whose program may use files.
+func (f *programFlags) withFolder() *programFlags {
+	f.set.StringVar(&f.folder, "folder", "", "the `DIR` in which the program reads and saves files (default: that of its first file)")
+	return f
+}
+
+func (f *programFlags) openFolder(files []string) (*os.Root, error) {
+	return os.OpenRoot(cmp.Or(f.folder, filepath.Dir(files[0])))
+}
 
 // withRunning adds the flags that matter only if the program is run.
 func (f *programFlags) withRunning() *programFlags {

@@ -23,7 +23,7 @@ import (
 )
 
 func runCommand() *cobra.Command {
-	flags := newProgramFlags().withRunning()
+	flags := newProgramFlags().withRunning().withFolder()
 	var report, json, pprof, callgrind, screen string
 	var instruments run.Instruments
 	var traceLines uint32
@@ -54,7 +54,7 @@ func runCommand() *cobra.Command {
 				instruments.Trace, instruments.TraceLines = terminal.Beside(os.Stderr), int(traceLines)
 			}
 			j.DrawSeed = !command.Flags().Changed("seed")
-			r, err := runAtConsole(command.Context(), j, instruments, flags.input, files[0])
+			r, err := runAtConsole(command.Context(), j, instruments, flags, files)
 			if err != nil {
 				return err
 			}
@@ -101,16 +101,16 @@ func runCommand() *cobra.Command {
 	return command
 }
 
-// runAtConsole gives the program our own input and output, and the folder of its first file.
-func runAtConsole(ctx context.Context, j job.Job, instruments run.Instruments, input, firstFile string) (r *result.Result, err error) {
+// runAtConsole gives the program our own input and output, and its folder.
+func runAtConsole(ctx context.Context, j job.Job, instruments run.Instruments, flags *programFlags, files []string) (r *result.Result, err error) {
 	keyboard := os.Stdin
-	if input != "" && input != "-" {
+	if input := flags.input; input != "" && input != "-" {
 		if keyboard, err = os.Open(input); err != nil {
 			return nil, fmt.Errorf("--input: %w", err)
 		}
 		defer keyboard.Close()
 	}
-	if j.Folder, err = os.OpenRoot(filepath.Dir(firstFile)); err != nil {
+	if j.Folder, err = flags.openFolder(files); err != nil {
 		return nil, err
 	}
 	console, ctx := terminal.Open(ctx, keyboard, os.Stdout)

@@ -71,13 +71,16 @@ func (p *processor) Recover(at ir.Key, fault error) (ir.Key, error) {
 	return ir.Key{PC: handler}, nil
 }
 
+var errReturnsToNobody = errors.New(
+	"jump to address 0: RARS does not call main, so ret cannot end a program; end it with li a7, 10 and ecall")
+
 // leaveCode says what comes of going where there is no instruction.
 func (p *processor) leaveCode(to noInstruction) error {
 	address := uint32(to)
 	_, followsCode := p.instructionAt(address - 4)
 	switch {
 	case p.isRARS() && address == 0:
-		return errors.New("jump to address 0: RARS does not call main, so ret cannot end a program; end it with li a7, 10 and ecall")
+		return errReturnsToNobody
 	case address%4 != 0 || !p.memory.IsText(address), !p.isRARS() && !followsCode && address != p.program.Entry:
 		return to // Venus and Ripes would stop without a word, but this is no way to end on purpose
 	case p.dialect == assembler.Venus:

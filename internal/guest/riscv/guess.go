@@ -1,7 +1,6 @@
 package riscv
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -10,6 +9,7 @@ import (
 	"sync"
 
 	"perf/internal/asm"
+	"perf/internal/core/machine"
 	"perf/internal/core/timing"
 	"perf/internal/guest"
 	"perf/internal/guest/mars"
@@ -24,17 +24,19 @@ import (
 func (Guest) Guesses(sources []*source.File) (guesses []guest.Guess) {
 	candidates := assembler.Candidates(sources)
 	doubt := missesMain
-	if slices.Contains(candidates, assembler.Ripes) && slices.ContainsFunc(sources, assembler.SavedAsS) {
-		doubt = func(program *asm.Program) *source.Diagnostic {
-			return cmp.Or(missesMain(program), needsLooserMemory(program))
-		}
+	if len(candidates) > 1 && slices.ContainsFunc(sources, assembler.SavedAsS) {
+		doubt = trial{mainMayReturn: slices.Contains(candidates, assembler.Venus)}.doubt
 	}
 	for _, dialect := range candidates {
-		if dialect == assembler.RARS {
+		guess := guest.Guess{Tool: assembler.Tool(dialect), Dialect: dialect}
+		switch {
+		case dialect == assembler.RARS:
 			guesses = append(guesses, guessesOfRARS(sources, doubt)...)
-		} else {
-			guesses = append(guesses, guest.Guess{Tool: assembler.Tool(dialect), Dialect: dialect})
+			continue
+		case dialect == assembler.Venus && slices.Contains(candidates, assembler.Ripes):
+			guess.Doubt = trial{}.doubt
 		}
+		guesses = append(guesses, guess)
 	}
 	return guesses
 }
@@ -61,29 +63,37 @@ func guessesOfRARS(sources []*source.File, doubt func(*asm.Program) *source.Diag
 	return guesses
 }
 
-// needsLooserMemory runs the start of a program in RARS, and finds an access that only Venus and Ripes would allow.
-// Their programs keep data wherever they like, and align none of it; often nothing else tells them from RARS's.
-func needsLooserMemory(program *asm.Program) *source.Diagnostic {
-	const trialCycles = 2000
-	if entry, _ := program.SymbolAt(program.Entry); entry.Global && entry.Name != "main" && entry.Name != "_start" {
-		return nil // a subroutine, which nobody has given its arguments
+// trial runs the start of a program, to find a fault that another tool would not have. Programs for Venus and Ripes
+// keep data wherever they like, and align none of it; often nothing else tells them from RARS's.
+type trial struct{ mainMayReturn bool }
+
+func (t trial) doubt(program *asm.Program) *source.Diagnostic {
+	const cycles = 2000
+	entry, _ := program.SymbolAt(program.Entry)
+	if d := missesMain(program); d != nil || entry.Global && entry.Name != "main" && entry.Name != "_start" {
+		return d // it starts in a subroutine, which nobody has given its arguments
 	}
 	system, err := Guest{}.Boot(program, guest.Options{Model: timing.SingleCycle})
 	if err != nil {
 		return nil
 	}
-	defer func() { _ = system.Close() }() // nothing of it is kept
-	system.Allow(trialCycles * limits.SlowStepPrice)
-	stop, err := system.Run(context.Background(), trialCycles)
-	if err != nil {
-		return nil
-	}
-	e, ok := errors.AsType[*exception](stop.Cause)
-	if !ok || e.cause != misalignedLoad && e.cause != misalignedStore && !e.isLow() {
+	defer system.Close() //nolint:errcheck // nothing of it is kept
+	system.Allow(cycles * limits.SlowStepPrice)
+	stop, err := system.Run(context.Background(), cycles)
+	if err != nil || stop.Status != machine.Fault {
 		return nil
 	}
 	span, _ := program.SpanAt(stop.At)
-	return source.Errorf(span.Pos, "it would fault at address 0x%08x", e.value)
+	main, _ := program.Lookup("main", false)
+	switch e, isException := errors.AsType[*exception](stop.Cause); {
+	case errors.Is(stop.Cause, errReturnsToNobody) && t.mainMayReturn && main.Global:
+		return source.Errorf(span.Pos, "nothing has called main, so it cannot return")
+	case isException && (e.cause == misalignedLoad || e.cause == misalignedStore || e.isLow()):
+		return source.Errorf(span.Pos, "it would fault at address 0x%08x", e.value)
+	case errors.Is(stop.Cause, errGap):
+		return source.Errorf(span.Pos, "%v", errGap)
+	}
+	return nil
 }
 
 // missesMain finds the ret of a subroutine that a program starts in, if no way from there leads to its global main.

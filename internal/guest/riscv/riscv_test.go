@@ -176,6 +176,7 @@ func TestDoubts(t *testing.T) {
 		".globl main|f: ret|main: jal f|li a7, 10|ecall":  "2 nothing has called this code",
 		".globl main|j main|f: ret|main: li a7, 10|ecall": "",
 		"li t0, 600|sb t0, (t0)|li a7, 10|ecall":          "2 it would fault at address 0x00000258",
+		".globl main|main: ret":                           "2 nothing has called main",
 		".globl f|f: lw a0, (a0)|ret":                     "",
 	} {
 		program, got := assemble(t, text, assembler.RARS), ""

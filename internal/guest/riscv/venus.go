@@ -2,8 +2,10 @@ package riscv
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
+	"strings"
 
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
@@ -41,6 +43,8 @@ func (p *processor) passAsVenus(program string, arguments []string) error {
 	return p.host.PlaceVector((free+1)&^3-4, len(arguments), argv, 0)
 }
 
+var errGap = errors.New("Venus allows nothing between the end of the heap and sp") //nolint:staticcheck // it is a name
+
 // guardGap faults if an access touches what lies between the heap and the stack.
 func (l *lifter) guardGap(address ir.Value, size uint8) {
 	if l.in.Register(2) == isa.SP && int32(l.in.Operands[1]) >= 0 {
@@ -49,8 +53,8 @@ func (l *lifter) guardGap(address ir.Value, size uint8) {
 	name, sp := l.in.Name, l.Get(isa.SP)
 	inGap := l.And(l.Compare(ir.Above, 4, l.AddConst(address, int32(size)), l.Get(heapEnd)), l.Compare(ir.Below, 4, address, sp))
 	l.InvokeIf(inGap, &ir.Helper{Name: ir.Failing, Run: func(address, sp, _ uint32) (uint32, error) {
-		return 0, fmt.Errorf("%s cannot use address 0x%08x: Venus allows nothing between the end of the heap and sp, which is 0x%08x; "+
-			"lower sp before using the stack, and allocate all that the heap is to hold", name, address, sp)
+		return 0, fmt.Errorf("%s cannot use address 0x%08x: %w, which is 0x%08x; "+
+			"lower sp before using the stack, and allocate all that the heap is to hold", name, address, errGap, sp)
 	}}, address, sp)
 }
 
@@ -99,6 +103,10 @@ var venusModes = [...]machine.OpenMode{
 	machine.ForReading, machine.ForWriting, machine.ForAppending, machine.ForUpdating, machine.ForWriting, machine.ForAppending,
 }
 
+// fromTop makes the folder its own parent, as the root of a file system is.
+// Courses' tests run in a subfolder of their project, and name files from there: ../tests/input.bin.
+func fromTop(name string) string { return strings.TrimPrefix(path.Clean("/"+name), "/") }
+
 func (p *processor) openAsVenus(nameAddress, mode, _ uint32) error {
 	const firstDescriptor = 3
 	name, err := p.m.LoadString(nameAddress)
@@ -110,7 +118,7 @@ func (p *processor) openAsVenus(nameAddress, mode, _ uint32) error {
 	if !free || mode >= uint32(len(venusModes)) {
 		return nil
 	}
-	if file, err := p.m.Files.Open(string(name), venusModes[mode]); err == nil {
+	if file, err := p.m.Files.Open(fromTop(string(name)), venusModes[mode]); err == nil {
 		p.host.Files.Add(number, machine.Handle{Name: string(name), File: file})
 		p.host.Return(number)
 	}

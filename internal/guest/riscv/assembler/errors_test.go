@@ -67,7 +67,7 @@ func TestExpansionsThatDiffer(t *testing.T) {
 func TestCandidates(t *testing.T) {
 	for _, test := range []struct{ name, text, want string }{
 		{"a.asm", "add t0, t0, t0", "rars"},
-		{"a.s", "add t0, t0, t0", "rars ripes venus"},
+		{"a.s", "add t0, t0, t0", "rars venus ripes"},
 		{"a.s", "li a7, 10|ecall", "rars ripes"},
 		{"a.s", "li a7, 5|ecall", "rars"},
 		{"a.s", ".include \"macros.s\"|ecall", "rars"},

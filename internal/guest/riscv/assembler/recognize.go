@@ -141,7 +141,7 @@ func Candidates(sources []*source.File) []string {
 		candidates = []string{Ripes, RARS}
 	}
 	if !s.ecall {
-		candidates = append(candidates, Venus)
+		candidates = slices.Insert(candidates, 1, Venus)
 	}
 	return candidates
 }

@@ -70,7 +70,7 @@ func BenchmarkBaseline(b *testing.B) {
 		{"services/mips-print", []string{"run", coursework("mips-print.asm")}},
 		{"services/mips-dice", []string{"run", coursework("mips-dice.asm")}},
 		{"services/x86-irvine", []string{"run", coursework("x86-irvine.asm")}},
-		{"check", []string{"run", coursework("mips-quicksort.asm"), "--call", "bench", "--check"}},
+		{"check", []string{"run", withRounds(b, "mips", "sort", 3), "--check"}},
 	} {
 		b.Run(work.name, func(b *testing.B) {
 			share(b, append([]string{perf}, work.arguments...), append([]string{baseline}, work.arguments...))

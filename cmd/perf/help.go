@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -24,42 +25,104 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 
 func init() {
 	cobra.EnableCommandSorting = false // they are listed as they are needed
-	cobra.AddTemplateFunc("byGuest", describeFlags)
+	cobra.AddTemplateFunc("describeFlags", describeFlags)
 }
 
 func arrangeHelp(root *cobra.Command) {
-	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), ".LocalFlags.FlagUsages", ".LocalFlags | byGuest", 1))
+	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), "Flags:\n{{.LocalFlags.FlagUsages", "{{describeFlags .", 1))
+}
+
+// commonFlags are those that a command's help shows first, the most used at the top.
+// A command that is not here has so few that one list will do.
+var commonFlags = map[string]string{
+	"run":     "report lab case input check trace",
+	"debug":   "lab case input check no-browser port",
+	"advise":  "write report lab input trials",
+	"search":  "lab effort seed",
+	"compare": "report lab input vary label",
+	"asm":     "output lab",
+	"plot":    "output kind slide title label lab vary",
+	"grade":   "out course marks gradebook seed",
+}
+
+// flagGroup is a heading of the help, with the names of its flags in order.
+type flagGroup struct{ title, names string }
+
+// flagGroups sorts the rest of the flags, of whichever command has them. Each guest's own follow these.
+var flagGroups = []flagGroup{
+	{"The figure", "dark highlight lines per unit log instructions x-label y-label y"},
+	{"A class", "pick reference names"},
+	{"Grading again", "only patch"},
+	{"Feedback and the gradebook", "advice column scale so-far"},
+	{"Assembling", "isa dialect abi with"},
+	{"Running", "call set arg input case reveal seed max-cycles attempt"},
+	{"Looking inside", "trace-from dump"},
+	{"Counting cycles", "model cycles dcache icache l2"},
+	{"Saving", "json csv screen pprof callgrind"},
+	{"Other flags", "cc engine workers help"},
 }
 
 // forGuest is the annotation that names the guests that a flag is for.
 const forGuest = "guest"
 
-// describeFlags lists the common flags, and then those of each guest or group of guests.
-func describeFlags(flags *pflag.FlagSet) string {
-	var groups [][]string
-	flags.VisitAll(func(flag *pflag.Flag) { groups = append(groups, flag.Annotations[forGuest]) })
-	slices.SortFunc(groups, slices.Compare)
-	text := describeFlagsFor(flags, nil)
-	for _, group := range slices.CompactFunc(groups, slices.Equal) {
-		if group != nil {
-			text += fmt.Sprintf("\nFlags for %s:\n%s", strings.Join(group, " and "), describeFlagsFor(flags, group))
+// describeFlags lists a command's common flags, and then the rest under headings.
+func describeFlags(command *cobra.Command) string {
+	var flags []*pflag.Flag
+	command.LocalFlags().VisitAll(func(flag *pflag.Flag) { flags = append(flags, flag) })
+	common, grouped := commonFlags[command.Name()]
+	if !grouped {
+		return describeGroup("Flags", flags)
+	}
+	members := map[string][]*pflag.Flag{}
+	groups := slices.Concat([]flagGroup{{"Common flags", common}}, flagGroups)
+	for _, flag := range flags {
+		title := titleOf(flag, groups)
+		members[title] = append(members[title], flag)
+	}
+	var sections []string
+	for _, group := range groups {
+		if listed := members[group.title]; listed != nil {
+			slices.SortFunc(listed, func(a, b *pflag.Flag) int { return group.place(a) - group.place(b) })
+			sections = append(sections, describeGroup(group.title, listed))
+			delete(members, group.title)
 		}
 	}
-	return text
+	for _, title := range slices.Sorted(maps.Keys(members)) {
+		sections = append(sections, describeGroup(title, members[title]))
+	}
+	return strings.Join(sections, "\n")
+}
+
+// place is where the group lists a flag, or -1.
+func (g flagGroup) place(flag *pflag.Flag) int {
+	return slices.Index(strings.Fields(g.names), flag.Name)
+}
+
+// titleOf returns the heading of a flag: its guests', or the first group's that lists it, or else the last group's.
+func titleOf(flag *pflag.Flag, groups []flagGroup) string {
+	if guests := flag.Annotations[forGuest]; guests != nil {
+		return "Flags for " + strings.Join(guests, " and ")
+	}
+	for _, group := range groups {
+		if group.place(flag) >= 0 {
+			return group.title
+		}
+	}
+	return groups[len(groups)-1].title
 }
 
 // optionalValue matches pflag's "--report FILE[=default]", which hides that the = is needed.
 var optionalValue = regexp.MustCompile(` ([A-Z]+)\[=\S+\]`)
 
-func describeFlagsFor(flags *pflag.FlagSet, guest []string) string {
+func describeGroup(title string, flags []*pflag.Flag) string {
 	const usualWidth = 120
-	chosen := pflag.NewFlagSet("", pflag.ContinueOnError)
-	flags.VisitAll(func(flag *pflag.Flag) {
-		if slices.Equal(flag.Annotations[forGuest], guest) {
-			chosen.AddFlag(flag)
-		}
-	})
-	return optionalValue.ReplaceAllStringFunc(chosen.FlagUsagesWrapped(cmp.Or(terminal.Width(os.Stdout), usualWidth)), func(usage string) string {
+	set := pflag.NewFlagSet("", pflag.ContinueOnError)
+	set.SortFlags = false
+	for _, flag := range flags {
+		set.AddFlag(flag)
+	}
+	usages := set.FlagUsagesWrapped(cmp.Or(terminal.Width(os.Stdout), usualWidth))
+	return title + ":\n" + optionalValue.ReplaceAllStringFunc(usages, func(usage string) string {
 		return fmt.Sprintf("%-*s", len(usage), optionalValue.ReplaceAllString(usage, "[=$1]"))
 	})
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // These are the types that package reports takes. Their fields are those of the JSON formats,
-// which docs/reference/result.md, docs/reference/advice.md and docs/reference/grading.md describe.
+// which docs/reference/result.md and the pages beside it describe.
 type (
 	// Result is a program's run, or its run of a lab's cases. Start with its Status, Cycles, Error and Lines.
 	Result = result.Result

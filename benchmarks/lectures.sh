@@ -52,7 +52,7 @@ figure() {
 }
 
 say "# Gallery"
-say "These are the slides of four lectures, each with the command that draws it in the folder \`benchmarks\`. [Commands](reference/commands.md#perf-plot-file--o-out) explains the flags."
+say "These are the slides of four lectures, each with the command that draws it in the folder \`benchmarks\`. [Figures](reference/figures.md) explains the flags."
 say "\`benchmarks/lectures.sh FOLDER [svg|png|pdf] [FLAG...]\` draws them all, with their numbers as CSV. \`benchmarks/lectures.sh --gallery\` writes this page and its pictures."
 
 say "## Wrapping round"

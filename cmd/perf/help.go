@@ -55,7 +55,7 @@ var flagGroups = []flagGroup{
 	{"Grading again", "only patch"},
 	{"Feedback and the gradebook", "advice column scale so-far"},
 	{"Assembling", "isa dialect abi with"},
-	{"Running", "call set arg input case reveal seed max-cycles attempt"},
+	{"Running", "call set arg input folder case reveal seed max-cycles attempt"},
 	{"Looking inside", "trace-from dump"},
 	{"Counting cycles", "model cycles dcache icache l2"},
 	{"Saving", "json csv screen pprof callgrind"},

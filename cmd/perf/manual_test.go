@@ -15,13 +15,10 @@ import (
 )
 
 var (
-	codeBlock = regexp.MustCompile("(?s)```(\\w+) ?(\\S*)\n(.*?)```")
-	namedFile = regexp.MustCompile(`^[#|;] (\S+\.\w+)\n`)
-	prompt    = regexp.MustCompile(`(?m)^\$ `)
-
-	// The manual's commands run in a clone, and the tests in an empty folder.
-	repository   = filepath.ToSlash(testkit.Root()) + "/"
-	inRepository = regexp.MustCompile(` (benchmarks|docs|examples|internal)/`)
+	codeBlock      = regexp.MustCompile("(?s)```(\\w+) ?(\\S*)\n(.*?)```")
+	namedFile      = regexp.MustCompile(`^[#|;] (\S+\.\w+)\n`)
+	prompt         = regexp.MustCompile(`(?m)^\$ `)
+	repositoryPath = regexp.MustCompile(` ((?:benchmarks|docs|examples|internal)/\S+)`)
 )
 
 // runDocumented does what a page of the manual tells its reader to. docs/internals/testing.md lists the kinds of block.
@@ -66,7 +63,7 @@ func runTranscript(ts *testscript.TestScript, transcript string) int {
 		if exit, ok := errors.AsType[*exec.ExitError](err); !ok || exit.ExitCode() != 1 {
 			ts.Check(err)
 		}
-		if !isShownBy(strings.ReplaceAll(ts.ReadFile("stdout"), repository, ""), shown) {
+		if !isShownBy(ts.ReadFile("stdout"), shown) {
 			ts.Fatalf("for %q the manual shows:\n%s", command, shown)
 		}
 	}
@@ -141,5 +138,18 @@ func runLine(ts *testscript.TestScript, line string) error {
 		testOf(ts).Skip("the examples are written for a shell")
 	}
 	ts.Logf("$ %s", line)
-	return ts.Exec("sh", "-c", inRepository.ReplaceAllString(line, " "+repository+"$1/"))
+	for _, path := range repositoryPath.FindAllStringSubmatch(line, -1) {
+		copyFromRepository(ts, path[1])
+	}
+	return ts.Exec("sh", "-c", line)
+}
+
+// copyFromRepository copies a folder, or the one that a file is in, so that a command prints the paths that it would in a clone.
+func copyFromRepository(ts *testscript.TestScript, path string) {
+	if filepath.Ext(path) != "" {
+		path = filepath.Dir(path)
+	}
+	if _, err := os.Stat(ts.MkAbs(path)); err != nil {
+		ts.Check(os.CopyFS(ts.MkAbs(path), os.DirFS(testkit.Root(path))))
+	}
 }

@@ -1,6 +1,6 @@
 package result
 
-// Search is what perf search found. docs/reference/advice.md describes it to users.
+// Search is what perf search found. docs/reference/search.md describes it to users.
 type Search struct {
 	Schema int            `json:"schema"`
 	Lab    string         `json:"lab"`

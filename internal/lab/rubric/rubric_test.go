@@ -12,7 +12,7 @@ import (
 	"perf/internal/result"
 )
 
-// The expected marks are worked by hand from the formulas in docs/reference/labs.md.
+// The expected marks are worked by hand from the formulas in docs/reference/lab-rubric.md.
 
 func labWith(t *testing.T, items string) *lab.Lab {
 	t.Helper()

@@ -61,7 +61,7 @@ figure m68k-divide "68000: the next column of four" m68k/remainder/divu.s m68k/r
 figure mips-divide "MIPS: round a ring of 16 places" mips/wraparound/rem.asm mips/wraparound/andi.asm \
 	--kind code --lines 7-11 --per 1000 --unit step --label divide --label mask
 figure riscv-divide "RISC-V: round a ring of 16 places" riscv/wraparound/rem.asm riscv/wraparound/andi.asm \
-	--highlight divide --instructions --per 1000 --unit step --label divide --label mask
+	--highlight quotient --instructions --per 1000 --unit step --label divide --label mask
 figure x86-divide "80486: round a ring of 16 places" x86/wraparound/div.asm x86/wraparound/and.asm \
 	--highlight divide --instructions --per 1000 --unit step --label divide --label mask
 

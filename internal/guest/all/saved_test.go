@@ -24,6 +24,7 @@ var samples = map[string]struct{ text, part string }{
 	"m68k/easy68k": {" ORG $1000\nSTART MOVEQ #-1,D0 note\n INCLUDE LIB\\Part.INC\n SIMHALT\n END START\n", " nop\n nop\n"},
 	"lc3":          {" .ORIG x3000\n ADD R0, R0, #-1 ; note\n HALT\n .END\n", ""},
 	"mips":         {"main:\n li $t0, -1 # note\n .include \"LIB\\Part.INC\"\n", " nop\n nop\n"},
+	"riscv":        {"main:\n li t0, -1 # note\n .include \"LIB\\Part.INC\"\n", " nop\n nop\n"},
 	"x86":          {"INCLUDE Irvine32.inc\n.code\nmain PROC\n mov eax, -1 ; note\nINCLUDE LIB\\Part.INC\n exit\nmain ENDP\nEND main\n", " nop\n nop\n"},
 }
 
@@ -36,7 +37,7 @@ func inUTF16(order unicode.Endianness) func(string) string {
 	}
 }
 
-const everyGuest = "m68k m68k/easy68k lc3 mips x86"
+const everyGuest = "m68k m68k/easy68k lc3 mips riscv x86"
 
 var savings = []struct {
 	name   string
@@ -46,8 +47,8 @@ var savings = []struct {
 	{"CRLF", replacing("\n", "\r\n"), ""},
 	{"CR", replacing("\n", "\r"), "m68k"},
 	{"no last newline", func(text string) string { return strings.TrimSuffix(text, "\n") }, ""},
-	{"Ctrl-Z", func(text string) string { return text + "\x1a" }, "m68k mips"},
-	{"Ctrl-Z and a newline", func(text string) string { return text + "\x1a\r\n" }, "m68k mips"},
+	{"Ctrl-Z", func(text string) string { return text + "\x1a" }, "m68k mips riscv"},
+	{"Ctrl-Z and a newline", func(text string) string { return text + "\x1a\r\n" }, "m68k mips riscv"},
 	{"Windows-1252", replacing("note", "caf\xe9 \x93note\x94"), ""},
 	{"byte-order mark", func(text string) string { return "\ufeff" + text }, everyGuest},
 	{"UTF-16LE", inUTF16(unicode.LittleEndian), everyGuest},

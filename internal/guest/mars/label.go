@@ -52,7 +52,7 @@ func (u *unit) declareGlobal(l *line, directive token, names []token) {
 		u.errorf(l, directive, ".globl needs the name of a label")
 	}
 	for _, name := range names {
-		if name.kind != nameToken && !(u.FreeNames && name.isLabel()) {
+		if !name.isLabel() || name.kind == mnemonicToken && !u.FreeNames {
 			u.errorf(l, name, "%s cannot be global: that takes a label whose name is no instruction", clip(name.text))
 			return
 		}

@@ -41,11 +41,3 @@ var registers = func() []ir.Register {
 		ir.Register{Name: "may interrupt", Kind: ir.Hidden},
 		ir.Register{Name: "next look", Kind: ir.Time})
 }()
-
-func registerSet(list ...isa.Register) ir.RegSet {
-	var set ir.RegSet
-	for _, r := range list {
-		set.Add(ir.Reg(r), 0, 4)
-	}
-	return set
-}

@@ -3,11 +3,13 @@ package asmtest
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
 	"perf/internal/asm"
 	"perf/internal/source"
+	"perf/internal/testkit"
 )
 
 // Brief puts each diagnostic on one line, as "line:column message / hint".
@@ -52,6 +54,29 @@ func CheckSound(t testing.TB, program *asm.Program, log *source.Log) {
 			t.Fatalf("the span %+v is unsound, after one that ends at %#x", span, end)
 		}
 		end = uint64(span.Address) + uint64(span.Size)
+	}
+}
+
+// CheckEncodings compares an assembler with a recorded table of statements and their words, which has at least so many rows.
+func CheckEncodings(t *testing.T, file string, least int, words func(statement string) string) {
+	t.Helper()
+	table, err := os.ReadFile(testkit.Recorded("vectors", file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows := 0
+	for row := range strings.Lines(string(table)) {
+		if row[0] == '#' {
+			continue
+		}
+		rows++
+		statement, want, _ := strings.Cut(strings.TrimSpace(row), "\t")
+		if got := words(statement); got != want {
+			t.Errorf("%s: got %s, want %s", statement, got, want)
+		}
+	}
+	if rows < least {
+		t.Errorf("only %d rows were read", rows)
 	}
 }
 

@@ -3,7 +3,6 @@ package assembler
 import (
 	"encoding/binary"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -11,7 +10,7 @@ import (
 	"perf/internal/guest/mars"
 	"perf/internal/guest/mips/isa"
 	"perf/internal/source"
-	"perf/internal/testkit"
+	"perf/internal/testkit/asmtest"
 )
 
 // surroundings are those in which MARS assembled each recorded statement.
@@ -53,24 +52,7 @@ func bytesAt(program *asm.Program, address uint32) []byte {
 }
 
 func TestRecordedEncodings(t *testing.T) {
-	table, err := os.ReadFile(testkit.Recorded("vectors", "mips-encodings.tsv"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	rows := 0
-	for row := range strings.Lines(string(table)) {
-		if row[0] == '#' {
-			continue
-		}
-		rows++
-		statement, want, _ := strings.Cut(strings.TrimSpace(row), "\t")
-		if got := words(statement, Options{}); got != want {
-			t.Errorf("%s: got %s, want %s", statement, got, want)
-		}
-	}
-	if rows < 2000 {
-		t.Errorf("only %d rows were read", rows)
-	}
+	asmtest.CheckEncodings(t, "mips-encodings.tsv", 2000, func(statement string) string { return words(statement, Options{}) })
 }
 
 func TestDisassemblyAssemblesToTheSameWord(t *testing.T) {

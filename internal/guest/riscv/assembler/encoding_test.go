@@ -3,14 +3,13 @@ package assembler
 import (
 	"encoding/binary"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
 	"perf/internal/guest/mars"
 	"perf/internal/guest/riscv/isa"
 	"perf/internal/source"
-	"perf/internal/testkit"
+	"perf/internal/testkit/asmtest"
 )
 
 // surroundings are those in which RARS assembled each recorded statement.
@@ -51,24 +50,7 @@ func wordsInRARS(statement string) string {
 }
 
 func TestRecordedEncodings(t *testing.T) {
-	table, err := os.ReadFile(testkit.Recorded("vectors", "riscv-encodings.tsv"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	rows := 0
-	for row := range strings.Lines(string(table)) {
-		if row[0] == '#' {
-			continue
-		}
-		rows++
-		statement, want, _ := strings.Cut(strings.TrimSpace(row), "\t")
-		if got := wordsInRARS(statement); got != want {
-			t.Errorf("%s: got %s, want %s", statement, got, want)
-		}
-	}
-	if rows < 1700 {
-		t.Errorf("only %d rows were read", rows)
-	}
+	asmtest.CheckEncodings(t, "riscv-encodings.tsv", 1700, wordsInRARS)
 }
 
 func TestDisassemblyAssemblesToTheSameWord(t *testing.T) {

@@ -69,6 +69,7 @@ func TestCandidates(t *testing.T) {
 		{"a.asm", "add t0, t0, t0", "rars"},
 		{"a.s", "add t0, t0, t0", "rars venus ripes"},
 		{"a.s", "li a7, 10|ecall", "rars ripes"},
+		{"a.s", "# Run it in Ripes.|li a7, 10|ecall", "ripes rars"},
 		{"a.s", "li a7, 5|ecall", "rars"},
 		{"a.s", ".include \"macros.s\"|ecall", "rars"},
 		{"a.s", ".data|.zero 4|.text|addi x17, x0, 10|ecall", "ripes rars"},

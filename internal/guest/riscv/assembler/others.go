@@ -84,9 +84,10 @@ func (t formTable) loosen() {
 				continue
 			}
 			form.Operands[i] = sum
-			if mnemonic[0] == 'l' {
+			switch mnemonic[0] {
+			case 'l':
 				t.add(mnemonic, form.Expand, general, anyNumber) // an address, which .equ may have named
-			} else if mnemonic[0] == 'b' || mnemonic[0] == 'j' {
+			case 'b', 'j':
 				t.add(mnemonic, byDistance(form.Expand, i), append(slices.Clone(form.Operands[:i]), anyNumber)...)
 			}
 		}

@@ -1,8 +1,10 @@
 package assembler
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"perf/internal/guest/mars"
 	"perf/internal/source"
@@ -68,12 +70,15 @@ type signs struct {
 // SavedAsS reports whether a file is named as Venus and Ripes name theirs. RARS prefers .asm.
 func SavedAsS(src *source.File) bool { return strings.HasSuffix(strings.ToLower(src.Name), ".s") }
 
+var namesRipes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\bripes\b`) })
+
 func signsIn(sources []*source.File) (s signs) {
 	for _, src := range sources {
 		if src.Library {
 			continue
 		}
 		s.savedAsS = s.savedAsS || SavedAsS(src)
+		s.ripes = s.ripes || namesRipes().MatchString(src.Text) && !strings.Contains(strings.ToLower(src.Text), "rars")
 		for _, line := range src.Lines() {
 			if head, operands := words(line); head != "" {
 				s.noteHead(head)

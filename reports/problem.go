@@ -21,7 +21,11 @@ func circumstances(p *result.Problem) []string {
 		if loop.LastLine != loop.FirstLine {
 			where += fmt.Sprint("-", loop.LastLine)
 		}
-		lines = append(lines, fmt.Sprintf("stuck in the loop at %s, which went round %s", where, plural(loop.Iterations, "time")))
+		stuck := fmt.Sprintf("stuck in the loop at %s, which went round %s", where, plural(loop.Iterations, "time"))
+		if loop.Entries > 1 { // by other cases too, or by a loop around it
+			stuck += " in all, from " + plural(loop.Entries, "start")
+		}
+		lines = append(lines, stuck)
 	}
 	return lines
 }

@@ -65,6 +65,9 @@ type Convention struct {
 	Results []ir.Reg // those of Scratch in which a subroutine may answer: all of them, if there is no rule
 	Link    []ir.Reg // where a call leaves the return address; empty if that is the stack
 
+	// LinkHint is said when a return address has been lost, if something else than a call overwrites it.
+	LinkHint string
+
 	// GlobalsOnly says that by custom the convention binds only global subroutines, and a file's own helpers make their own rules.
 	GlobalsOnly bool
 

@@ -1,6 +1,8 @@
 package run
 
 import (
+	"fmt"
+
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
 	"perf/internal/guest"
@@ -13,6 +15,9 @@ func (m *Machine) Explain(stop *machine.Stop) *result.Problem {
 	system := m.System
 	problem := blame(system, stop.At, stop.Message)
 	problem.AtLimit = stop.Status == machine.Limit
+	if problem.AtLimit && returnsToItself(system, stop.At) {
+		problem.Message = explainLostLink(system)
+	}
 	if stop.Status != machine.Fault {
 		return problem
 	}
@@ -31,6 +36,26 @@ func (m *Machine) Explain(stop *machine.Stop) *result.Problem {
 		}
 	}
 	return problem
+}
+
+// returnsToItself finds what comes of a call just before a return, in a subroutine that did not save its link register.
+func returnsToItself(system *guest.System, address uint32) bool {
+	link := system.Convention.Link
+	if len(link) == 0 || system.Regs[link[0]] != address || system.PC().PC != address {
+		return false
+	}
+	in, err := system.Lifted(system.PC())
+	return err == nil && in.Transfer == ir.Return
+}
+
+func explainLostLink(system *guest.System) string {
+	name := system.Config().Registers[system.Convention.Link[0]].Name
+	message := fmt.Sprintf("this returns to itself for ever, since the call before it overwrote %s: "+
+		"save %[1]s before that call, and restore it before returning", name)
+	if hint := system.Convention.LinkHint; hint != "" {
+		message += ". " + hint
+	}
+	return message
 }
 
 // inputs returns the registers that an instruction reads before it writes them. Of the library's, only a helper's are the user's.

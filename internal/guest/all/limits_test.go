@@ -10,9 +10,11 @@ import (
 	"perf/internal/guest"
 	"perf/internal/guest/lc3"
 	"perf/internal/guest/m68k"
+	"perf/internal/run"
 	"perf/internal/source"
 	"perf/internal/sys/limits"
 	"perf/internal/testkit/guesttest"
+	"perf/internal/tool/job"
 )
 
 func TestRefusalsNameTheirLimit(t *testing.T) {
@@ -77,4 +79,19 @@ func TestPollingADeviceCountsAsACall(t *testing.T) {
 			t.Errorf("got %v and %v after %d instructions", stop, err, ran)
 		}
 	})
+}
+
+func TestAReturnToItselfNamesTheLostRegister(t *testing.T) {
+	budget := uint64(100_000)
+	for text, want := range map[string]string{
+		".ORIG x3000\nJSR SHOW\nHALT\nSHOW OUT\nRET\n.END":             "overwrote R7: save R7 before that call, and restore it before returning. A TRAP",
+		"main: jal f\nli $v0,10\nsyscall\nf: jal g\njr $ra\ng: jr $ra": "overwrote $ra",
+		"main: li $t0,1\nj main":                                       "is this an endless loop?",
+	} {
+		program := run.Program{Sources: []*source.File{source.New("a.asm", text)}, MaxCycles: &budget}
+		r, err := job.Job{Program: program}.Run(t.Context(), run.Instruments{})
+		if err != nil || r.Status != machine.Limit || !strings.Contains(r.Error.Message, want) {
+			t.Errorf("%q: got %+v and %v, want %s", text, r.Error, err, want)
+		}
+	}
 }

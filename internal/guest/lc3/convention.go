@@ -5,11 +5,15 @@ import (
 
 	"perf/internal/core/ir"
 	"perf/internal/guest"
+	"perf/internal/guest/lc3/isa"
 )
 
 // convention asks nothing of a subroutine but to return: courses differ on which registers it must keep.
 func (p *processor) convention() *guest.Convention {
 	c := &guest.Convention{Name: "lc3", StackPointer: r6, Result: r0, WordBytes: wordBytes, Link: []ir.Reg{r7}}
+	if p.edition != isa.Third {
+		c.LinkHint = "A TRAP overwrites it too, though not in the third edition: if that is your course's, use --dialect lc3tools"
+	}
 	for reg := r0; reg <= r7; reg++ {
 		c.Scratch = append(c.Scratch, reg)
 	}

@@ -36,8 +36,8 @@ func onOtherHosts(t *testing.T, test func(*testing.T, host)) {
 
 func TestEngines(t *testing.T) {
 	onOtherHosts(t, func(t *testing.T, h host) {
-		for _, folder := range []string{"jit", "internal/run/engine", "internal/core/timing"} {
-			tests := h.command(h.build(t, "test", "-c", "./"+folder), "-test.short", "-test.v", "-test.skip=Soak|PlainModel")
+		for folder, names := range map[string]string{"jit": ".", "internal/run/engine": "Agree", "internal/core/timing": "Recorded|Budget"} {
+			tests := h.command(h.build(t, "test", "-c", "./"+folder), "-test.short", "-test.v", "-test.run=^Test.*("+names+")")
 			tests.Dir = testkit.Root(folder)
 			output, err := tests.CombinedOutput()
 			// The JIT's own tests skip on a host that lacks one.

@@ -86,7 +86,8 @@ func (b *builder) function(address uint32) *Function {
 	}
 	f := &Function{Address: address, Name: fmt.Sprintf("%#x", address)}
 	span, _ := b.program.SpanAt(address)
-	if f.Library = span.Pos.Source != nil && span.Pos.Source.Library; !f.Library {
+	f.Library = span.Pos.IsLibrary()
+	if !f.Library {
 		f.File, f.Line = span.Pos.File(), span.Pos.Line
 	}
 	if symbol, ok := b.names[address]; ok {

@@ -86,7 +86,7 @@ func (b *builder) awaited(in *Instruction, cause ir.Cause) *Place {
 	case ir.AnInstruction:
 	}
 	span, ok := b.program.SpanAt(producer)
-	if !ok || span.Pos.Source == nil || span.Pos.Source.Library {
+	if !ok || !span.Pos.IsUsers() {
 		return nil
 	}
 	return &Place{span.Pos.File(), span.Pos.Line}

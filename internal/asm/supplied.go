@@ -57,7 +57,7 @@ func (p *Program) divide(section Section) (parts []Section) {
 	end := section.Address + uint32(len(section.Bytes))
 	for _, span := range p.Spans {
 		inside := span.Address >= section.Address && span.End() <= end
-		if inside && span.Code && span.Pos.Source != nil && span.Pos.Source.Library {
+		if inside && span.Code && span.Pos.IsLibrary() {
 			take(span.Address, false)
 			take(span.End(), true)
 		}

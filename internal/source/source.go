@@ -82,6 +82,12 @@ func (p Pos) Text() string {
 	return p.Source.lines[p.Line-1]
 }
 
+// IsUsers reports whether the place is in one of the user's files. An unknown place is neither theirs nor the library's.
+func (p Pos) IsUsers() bool { return p.Source != nil && !p.Source.Library }
+
+// IsLibrary reports whether the place is in a file that perf or a lab supplies.
+func (p Pos) IsLibrary() bool { return p.Source != nil && p.Source.Library }
+
 func (p Pos) String() string {
 	if p.Line == 0 {
 		return p.File()

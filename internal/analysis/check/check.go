@@ -164,14 +164,12 @@ func (c *Checker) checkStores() {
 
 func (c *Checker) checkNext() {
 	span, ok := c.spanAt(c.step.To)
-	if !ok || span.Code || !isUsers(span.Pos) || span.Padding {
+	if !ok || span.Code || !span.Pos.IsUsers() || span.Padding {
 		return
 	}
 	c.derailed = true
 	c.report(ranIntoData, span.Address, 0, "this is data, but the program runs it after the instruction %s: is a jump, a return or a halt missing?", c.cite(c.here))
 }
-
-func isUsers(pos source.Pos) bool { return pos.Source != nil && !pos.Source.Library }
 
 func (c *Checker) lineOf(address uint32) source.Pos {
 	span, _ := c.program.SpanAt(address)
@@ -181,7 +179,7 @@ func (c *Checker) lineOf(address uint32) source.Pos {
 // cite names a second place in a message about the instruction in hand.
 func (c *Checker) cite(address uint32) string {
 	switch pos := c.lineOf(address); {
-	case !isUsers(pos):
+	case !pos.IsUsers():
 		return "in the library"
 	case pos.Source != c.lineOf(c.here).Source:
 		return "at " + pos.String()

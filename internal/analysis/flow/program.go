@@ -148,7 +148,7 @@ func (p *Program) gather() {
 	var key ir.Key
 	lines := map[int]*Statement{}
 	for _, span := range p.system.Config().Program.Spans {
-		if !span.Code || span.Pos.Source != nil && span.Pos.Source.Library {
+		if !span.Code || span.Pos.IsLibrary() {
 			continue
 		}
 		if key.PC != span.Address {

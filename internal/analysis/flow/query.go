@@ -98,7 +98,7 @@ func (s *Statement) Pure() bool {
 func (p *Program) IsVariable(a Access) bool {
 	config := p.system.Config()
 	span, ok := config.Program.SpanAt(a.Address / config.Unit)
-	return a.Fixed && ok && !span.Code && span.Pos.Source != nil && !span.Pos.Source.Library
+	return a.Fixed && ok && !span.Code && span.Pos.IsUsers()
 }
 
 // IsConstant reports whether a load is of a word from a pool of constants.

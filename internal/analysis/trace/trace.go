@@ -120,7 +120,7 @@ func (t *Tracer) service(step *machine.Step) string {
 func (t *Tracer) describe(stall machine.Spent) string {
 	text := fmt.Sprint(stall.Cycles, " ", stall.Cause.Name)
 	span, ok := t.system.Config().Program.SpanAt(stall.Cause.Producer)
-	if stall.Cause.Awaits == ir.AnInstruction && ok && span.Pos.Source != nil && !span.Pos.Source.Library {
+	if stall.Cause.Awaits == ir.AnInstruction && ok && span.Pos.IsUsers() {
 		text += fmt.Sprint(", on line ", span.Pos.Line)
 	}
 	return text

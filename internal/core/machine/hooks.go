@@ -2,7 +2,8 @@ package machine
 
 import "perf/internal/core/ir"
 
-// Besides counting stores (heat.go), there are four ways to hook into a run. Take the first that will do, since each slows more of it than the one before.
+// Besides counting stores (heat.go), there are four ways to hook into a run.
+// Take the first that will do, since each slows more of it than the one before.
 //
 //	Decorate  changes instructions as they are lifted, and runs at the engines' speed
 //	Probe     calls Go before one instruction, which then takes the slow path

@@ -17,7 +17,7 @@ func (s *Session) note(kind, name string, address uint32) {
 	s.evidence.Survey.Uses[rubric.Use{Feature: lab.Feature{Kind: kind, Name: name}, At: span.Pos}] = true
 }
 
-func isOwn(span asm.Span) bool { return span.Pos.Source == nil || !span.Pos.Source.Library }
+func isOwn(span asm.Span) bool { return !span.Pos.IsLibrary() }
 
 func (s *Session) noteInstruction(address, size uint32) {
 	unit := s.Config().Unit

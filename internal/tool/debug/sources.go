@@ -36,7 +36,7 @@ func newSources(program *asm.Program) sources {
 }
 
 func placeOf(span asm.Span) Place {
-	if span.Pos.Source == nil || span.Pos.Source.Library || span.Pos.Line == 0 {
+	if !span.Pos.IsUsers() || span.Pos.Line == 0 {
 		return Place{}
 	}
 	return Place{span.Pos.File(), span.Pos.Line}

@@ -108,7 +108,7 @@ func (v viewer) foreseen(address uint32) string {
 
 func (v viewer) nameOfCause(cause ir.Cause) string {
 	span, ok := v.Target.Program.SpanAt(cause.Producer)
-	if ok && cause.Awaits == ir.AnInstruction && span.Pos.Source != nil && !span.Pos.Source.Library {
+	if ok && cause.Awaits == ir.AnInstruction && span.Pos.IsUsers() {
 		return fmt.Sprintf("%s (on line %d)", cause.Name, span.Pos.Line)
 	}
 	return cause.Name

@@ -202,7 +202,31 @@ func (l *Lab) Show(c *Case) (text string, err error) {
 		shown, err = callScript(l.show, shown)
 	}
 	text, _ = starlark.AsString(shown)
+	if text == "" {
+		text = showTyped(c.Input)
+	}
 	return text, err
+}
+
+// showTyped lists the start of what a case types.
+func showTyped(input string) string {
+	const mostLines, mostLetters = 12, 200
+	if input == "" {
+		return ""
+	}
+	text, shown := "Its input:\n", 0
+	for line := range strings.Lines(input) {
+		if shown == mostLines {
+			return text + "  …\n"
+		}
+		line = strings.TrimRight(line, "\r\n")
+		if start := fmt.Sprintf("%.*s", mostLetters, line); len(start) < len(line) {
+			line = start + "…"
+		}
+		text += "  " + line + "\n"
+		shown++
+	}
+	return text
 }
 
 // Subroutine returns what a case calls, or "" for the whole program.

@@ -58,8 +58,11 @@ func saving(a *result.Advice, rewrite *result.Rewrite) string {
 
 func explanation(rewrite *result.Rewrite) []string {
 	var sentences []string
-	if len(rewrite.Why) > 0 {
-		sentences = append(sentences, strings.Join(rewrite.Why, " "))
+	for i, why := range rewrite.Why {
+		if len(rewrite.Why) > 1 {
+			why = fmt.Sprintf("(%d) %s", i+1, why)
+		}
+		sentences = append(sentences, why)
 	}
 	for _, condition := range rewrite.Assumes {
 		sentences = append(sentences, "It holds only if "+condition+".")
@@ -122,7 +125,15 @@ func writeAdvice(rows *strings.Builder, a *result.Advice, at result.Place) {
 		if rewrite.Line != at.Line {
 			continue
 		}
-		fmt.Fprintf(rows, `<aside class="advice"><p><b>%s.</b> %s</p>`, escape(saving(a, rewrite)), escape(strings.Join(explanation(rewrite), " ")))
+		fmt.Fprintf(rows, `<aside class="advice"><p><b>%s.</b>`, escape(saving(a, rewrite)))
+		between := " "
+		if len(rewrite.Why) > 1 {
+			between = "<br>"
+		}
+		for _, sentence := range explanation(rewrite) {
+			rows.WriteString(between + escape(sentence))
+		}
+		rows.WriteString("</p>")
 		const longest = 14 // an unrolled loop would push the rest of the source out of sight
 		folded := len(rewrite.Diff) > longest
 		if folded {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"perf/internal/analysis/rewrite"
 	"perf/internal/result"
@@ -18,12 +19,16 @@ type line struct {
 	text   string
 	origin int
 	added  bool // a rewrite wrote it
+
+	from    int               // the original line of its instruction, which is not origin once that has moved
+	seen    bool              // its instruction is as the reader wrote it
+	movedBy *rewrite.Proposal // the last to move it, or nil
 }
 
 func newDocument(lines []string) document {
 	d := make(document, len(lines))
 	for i, text := range lines {
-		d[i] = line{text: text, origin: i + 1}
+		d[i] = line{text: text, origin: i + 1, from: i + 1, seen: true}
 	}
 	return d
 }
@@ -52,15 +57,42 @@ func (d document) with(proposal *rewrite.Proposal) document {
 			texts = []string{l.text}
 		}
 		for _, text := range texts {
-			edited = append(edited, line{text, l.origin, l.added || text != l.text})
+			edited = append(edited, d.rewritten(l, text, proposal))
 		}
 	}
 	return edited
 }
 
+// rewritten returns a line that a rewrite puts in another's place. An instruction that it moves is still known by its own line.
+func (d document) rewritten(l line, text string, proposal *rewrite.Proposal) line {
+	if text == l.text {
+		return l
+	}
+	l.text, l.added = text, true
+	for _, edit := range proposal.Edits {
+		if !strings.Contains(words(text), words(edit.At.Instruction())) {
+			continue
+		}
+		if was := d[edit.At.Line-1]; was.from != l.from {
+			l.from, l.seen = was.from, was.seen
+			l.movedBy = proposal
+		}
+		return l
+	}
+	l.seen = false
+	return l
+}
+
+// words writes code alike however it was laid out, with a blank on each side of every word.
+func words(code string) string {
+	isBreak := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",:;", r) }
+	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(code), isBreak), " ") + " "
+}
+
 // key names a rewrite in a way that outlasts changes elsewhere.
 func (d document) key(proposal *rewrite.Proposal) string {
-	return fmt.Sprint(proposal.Rule, proposal.Why, d[proposal.At.Line-1])
+	l := d[proposal.At.Line-1]
+	return fmt.Sprint(proposal.Rule, proposal.Why, l.text, l.origin, l.added)
 }
 
 // isCleanUp reports whether a rewrite drops a line that an earlier one wrote.
@@ -73,17 +105,25 @@ type change struct {
 	result.Rewrite
 	origins map[int]bool
 	largest uint64 // the saving of the rewrite whose line it is shown under
+	reasons []reason
+}
+
+// reason is one of a change's rewrites, as the reader is told of it.
+type reason struct {
+	*rewrite.Proposal
+	saved uint64
 }
 
 // record adds a rewrite of the document to the changes. If another made it possible, cause is one of that one's lines, and otherwise 0.
 func (d document) record(changes []*change, proposal *rewrite.Proposal, cause int, before, after result.Cost) []*change {
+	at := d[proposal.At.Line-1]
 	made := &change{origins: map[int]bool{}, Rewrite: result.Rewrite{
-		Line: d[proposal.At.Line-1].origin, CyclesSaved: before.All() - after.All(), MetricSaved: before.Metric - after.Metric,
-		Rules: []string{proposal.Rule}, Why: []string{proposal.Why}, Assumes: slices.DeleteFunc([]string{proposal.Assumes}, func(s string) bool { return s == "" }),
+		Line: at.from, CyclesSaved: before.All() - after.All(), MetricSaved: before.Metric - after.Metric,
+		Assumes: slices.DeleteFunc([]string{proposal.Assumes}, func(s string) bool { return s == "" }),
 	}}
 	made.largest = made.CyclesSaved
-	if d.isCleanUp(proposal) { // of a line that the reader never saw
-		made.Rules, made.Why = nil, nil
+	if !d.isCleanUp(proposal) || at.seen {
+		made.reasons = []reason{{proposal, made.CyclesSaved}}
 	}
 	if cause > 0 {
 		made.origins[cause] = true
@@ -91,7 +131,12 @@ func (d document) record(changes []*change, proposal *rewrite.Proposal, cause in
 	for _, edit := range proposal.Edits {
 		made.origins[d[edit.At.Line-1].origin] = true
 	}
-	return append(slices.DeleteFunc(changes, made.absorbs), made)
+	changes = slices.DeleteFunc(changes, made.absorbs)
+	movedAlong := func(other line) bool { return other != at && other.movedBy == at.movedBy }
+	if d.isCleanUp(proposal) && !slices.ContainsFunc(d, movedAlong) { // so the diff shows nothing of that move
+		made.reasons = slices.DeleteFunc(made.reasons, func(r reason) bool { return r.Proposal == at.movedBy })
+	}
+	return append(changes, made)
 }
 
 // absorbs takes in an earlier change, if the two share a line.
@@ -105,7 +150,8 @@ func (c *change) absorbs(earlier *change) bool {
 	}
 	c.CyclesSaved += earlier.CyclesSaved
 	c.MetricSaved += earlier.MetricSaved
-	c.Rules, c.Why, c.Assumes = union(earlier.Rules, c.Rules), union(earlier.Why, c.Why), union(earlier.Assumes, c.Assumes)
+	c.reasons = slices.Concat(earlier.reasons, c.reasons)
+	c.Assumes = union(earlier.Assumes, c.Assumes)
 	return true
 }
 
@@ -121,9 +167,19 @@ func (d document) describe(original []string, changes []*change) []*result.Rewri
 	}
 	rewrites := []*result.Rewrite{}
 	for _, c := range changes {
-		for _, origin := range slices.Sorted(maps.Keys(c.origins)) {
+		slices.SortStableFunc(c.reasons, func(x, y reason) int { return cmp.Compare(y.saved, x.saved) })
+		for _, r := range c.reasons {
+			c.Rules = union(c.Rules, []string{r.Rule})
+			c.Why = union(c.Why, []string{r.Why})
+		}
+		shown := maps.Clone(c.origins)
+		shown[c.Line] = true // an instruction that waits is helped by changes to its neighbours alone
+		for _, origin := range slices.Sorted(maps.Keys(shown)) {
 			was := result.DiffLine{Change: "-", Line: origin, Text: original[origin-1]}
 			added := now[origin]
+			if !c.origins[origin] {
+				added = []string{was.Text}
+			}
 			if len(added) > 0 && added[0] == was.Text {
 				was.Change, added = " ", added[1:]
 			}

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/lipgloss"
+
 	"perf/internal/core/outcome"
 	"perf/reports/internal/chart"
 )
@@ -25,6 +27,8 @@ func (c *ranking) Headline() string {
 	tie := fmt.Sprintf("%s and %s cost the same", best.Name, next.Name)
 	lead := fmt.Sprintf("%s is fastest: %s takes %s the cycles", best.Name, next.Name, next.Times())
 	switch {
+	case len(c.Differences) > 2:
+		return headlineOfMany(c.Standings[:len(c.Differences)+1])
 	case last.Cost == best.Cost:
 		return tie
 	case next.Cost == best.Cost:
@@ -34,6 +38,25 @@ func (c *ranking) Headline() string {
 	default:
 		return fmt.Sprintf("%s, and %s %s", lead, last.Name, last.Times())
 	}
+}
+
+// headlineOfMany counts the correct implementations that there is no room to name.
+func headlineOfMany(correct []standing) string {
+	best := correct[0]
+	tied := slices.IndexFunc(correct, func(s standing) bool { return s.Cost != best.Cost })
+	if tied < 0 {
+		return fmt.Sprintf("All %d that are correct cost the same", len(correct))
+	}
+	lead := best.Name + " is fastest"
+	if tied > 1 {
+		lead = fmt.Sprintf("%s and %s are fastest", best.Name, plural(tied-1, "other"))
+	}
+	slower := correct[tied:]
+	if len(slower) == 1 {
+		return fmt.Sprintf("%s: %s takes %s the cycles", lead, slower[0].Name, slower[0].Times())
+	}
+	ratios := slices.Compact([]string{slower[0].Times(), slower[len(slower)-1].Times()})
+	return fmt.Sprintf("%s: the other %d take %s the cycles", lead, len(slower), strings.Join(ratios, " to "))
 }
 
 // Unit is that of all the counts that are shown.
@@ -77,7 +100,11 @@ func (c *ranking) summarize(to Terminal) error {
 	}
 	t.WriteByte('\n')
 	rows := [][]string{{"", "", c.Measure, "ratio", "instructions", "bytes"}}
-	for _, s := range c.Standings {
+	brief := c.numbered()
+	for i, s := range c.Standings {
+		if brief != c {
+			s.Name = brief.Standings[i].Name + " " + s.Name
+		}
 		if r := s.Result; s.Correct {
 			rows = append(rows, []string{s.Name, "correct", decimal(s.Cost), s.Times(), s.Instructions(), grouped(r.CodeBytes)})
 		} else {
@@ -90,17 +117,41 @@ func (c *ranking) summarize(to Terminal) error {
 			t.line("\n%s is not ranked: %s", s.Name, s.Reason())
 		}
 	}
-	if rows := c.Causes(); rows != nil && len(rows[0]) <= mostColumns {
+	if rows := brief.Causes(); rows != nil && (len(rows[0]) <= mostColumns || tableWidth(rows) < tableWidth(transposed(rows))) {
 		t.WriteByte('\n')
 		t.table("l"+strings.Repeat("r", len(rows[0])-1), rows)
 	} else if rows != nil {
 		t.WriteByte('\n')
 		t.table("l"+strings.Repeat("r", len(rows)-1), transposed(rows))
 	}
-	for _, d := range first(c.shown, 3) {
+	for _, d := range first(brief.shown, 3) {
 		t.difference(d, c.Unit())
 	}
 	return t.flush()
+}
+
+// numbered returns the ranking with places for names, if the names are too long to head columns, and otherwise itself.
+func (c *ranking) numbered() *ranking {
+	const longestName = 32
+	if !slices.ContainsFunc(c.Standings, func(s standing) bool { return lipgloss.Width(s.Name) > longestName }) {
+		return c
+	}
+	place := func(i int) string { return "#" + strconv.Itoa(i+1) }
+	brief := &ranking{Standings: slices.Clone(c.Standings), shown: slices.Clone(c.shown)}
+	for i := range brief.Standings {
+		brief.Standings[i].Name = place(i)
+	}
+	for i := range brief.shown {
+		brief.shown[i].Name, brief.shown[i].Against = place(i+1), place(0)
+	}
+	return brief
+}
+
+func tableWidth(rows [][]string) (width int) {
+	for _, column := range transposed(rows) {
+		width += len("  ") + lipgloss.Width(strings.Join(column, "\n"))
+	}
+	return width
 }
 
 // mostColumns is how many implementations, and the causes' names, fit side by side in a terminal.

@@ -32,7 +32,8 @@ func compareCommand() *cobra.Command {
 			return err
 		}
 		if len(series) < 2 {
-			return errors.New("there is nothing to compare it with: name another file, or several levels of -O or values of --model")
+			return errors.New("there is nothing to compare it with: name another file, or several levels of -O or values of --model.\n" +
+				"A setting that is given twice keeps its last value: to compare values, use --vary, as in " + varyExamples)
 		}
 		comparison, err := reports.Compare(series)
 		if err != nil {

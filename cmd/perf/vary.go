@@ -19,6 +19,28 @@ type variation struct {
 	values []string
 }
 
+const varyExamples = "--vary forwarding=on,off or --vary dcache.size=128,256 or --vary dcache=size=1K,block=16,size=4K,block=32"
+
+// wholeSpecs joins KEY=VALUE pairs into specs, each of which starts with the same key.
+// It returns nil if a part is no pair, or a spec has a key twice: it is then unclear where one ends.
+func wholeSpecs(pairs []string) (specs []string) {
+	var keys []string // of the spec in hand
+	for _, pair := range pairs {
+		key, _, isPair := strings.Cut(pair, "=")
+		switch {
+		case !isPair || slices.Index(keys, key) > 0:
+			return nil
+		case keys == nil || key == keys[0]:
+			specs = append(specs, pair)
+			keys = []string{key}
+		default:
+			specs[len(specs)-1] += "," + pair
+			keys = append(keys, key)
+		}
+	}
+	return specs
+}
+
 func parseVariations(given []string) ([]variation, error) {
 	var variations []variation
 	runs := 1
@@ -28,10 +50,13 @@ func parseVariations(given []string) ([]variation, error) {
 		for value := range strings.SplitSeq(list, ",") {
 			v.values = append(v.values, strings.TrimSpace(value))
 		}
+		if strings.Contains(list, "=") {
+			v.values = wholeSpecs(v.values)
+		}
 		runs *= len(v.values)
 		switch setting, _, _ := strings.Cut(v.name, "."); {
-		case slices.Contains(v.values, "") || strings.Contains(list, "="):
-			return nil, fmt.Errorf("--vary %s: give one name and its values, as in --vary forwarding=on,off or --vary dcache.size=128,256", text)
+		case slices.Contains(v.values, "") || strings.Contains(list, "=") && (len(v.values) < 2 || !isSetting(v.name)):
+			return nil, fmt.Errorf("--vary %s: give one name and its values, as in %s", text, varyExamples)
 		case !isSetting(setting) && jobFields[v.name] == nil:
 			return nil, fmt.Errorf("--vary %s: there is no setting %q; name a flag, such as forwarding or model, or a key, such as dcache.size", text, setting)
 		case slices.ContainsFunc(variations, func(other variation) bool { return other.name == v.name }):

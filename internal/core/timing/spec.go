@@ -41,6 +41,14 @@ func readSpec(text string, keys []string, presets map[string]string) *spec {
 }
 
 func (s *spec) refuseKey(key string, keys []string, presets map[string]string) {
+	// Whole words of a name are more likely meant than a name that is one letter away.
+	completions := slices.DeleteFunc(slices.Sorted(maps.Keys(presets)), func(name string) bool {
+		return !strings.HasPrefix(name, key+"-")
+	})
+	if len(completions) > 0 {
+		s.failf("there is no %q; did you mean %s?", key, alternatives(completions))
+		return
+	}
 	if closest := source.Closest(key, slices.Values(keys), maps.Keys(presets)); closest != "" {
 		s.failf("there is no %q; did you mean %s?", key, closest)
 		return

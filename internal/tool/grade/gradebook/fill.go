@@ -99,6 +99,9 @@ func (b *Book) Fill(w io.Writer, students []*result.Student, options Options) (f
 			except("left as they were, being " + string(s.Standing))
 		}
 	}
+	if ids := b.submittedWithoutWork(students); len(ids) > 0 {
+		exceptions[`marked "Submitted", but with no work found in the download`] = ids
+	}
 	for why, ids := range exceptions {
 		notes = append(notes, fmt.Sprintf("%d %s: %s", len(ids), why, result.Few(ids)))
 	}
@@ -107,6 +110,27 @@ func (b *Book) Fill(w io.Writer, students []*result.Student, options Options) (f
 		notes = append(notes, fmt.Sprintf("the column is out of %s and the lab out of %s: --scale converts the scores", worth, students[0].MaxScore))
 	}
 	return filled, notes, b.Save(w)
+}
+
+// submittedWithoutWork names those who, by a Moodle worksheet in English, handed in work that was not graded.
+func (b *Book) submittedWithoutWork(students []*result.Student) (names []string) {
+	found := map[string]bool{}
+	for _, s := range students {
+		if s.Submission == nil {
+			continue
+		}
+		found[s.ID] = true
+		for _, owner := range b.matches[s].Owners {
+			found[owner.ID] = true
+		}
+	}
+	status := b.Header.Find("Status")
+	for _, p := range b.list {
+		if b.moodle && !found[p.ID] && strings.HasPrefix(b.rows[p].Cell(status), "Submitted") {
+			names = append(names, strings.TrimSpace(p.ID+" "+p.Name))
+		}
+	}
+	return names
 }
 
 // setScore writes the decimal mark that the row's maximum has, whatever separates the cells.

@@ -15,10 +15,12 @@ import (
 // Summary writes the verdict, what went wrong, the totals and the hottest code.
 func Summary(to Terminal, r *result.Result) error {
 	t := &text{terminal: to}
-	if r.Output != "" && !strings.HasSuffix(r.Output, "\n") && to.Width > 0 {
+	warnings := r.Log.String()
+	// Off a terminal too the streams may be one, and the line break below would come only after the warnings.
+	if r.Output != "" && !strings.HasSuffix(r.Output, "\n") && (to.Width > 0 || warnings != "") {
 		t.WriteByte('\n')
 	}
-	t.WriteString(r.Log.String())
+	t.WriteString(warnings)
 	if t.Len() > 0 || r.Output != "" {
 		t.WriteByte('\n')
 	}
@@ -146,8 +148,23 @@ func (t *text) failures(r *result.Result) {
 		}
 		t.line("\nAlso failed: %s.", strings.Join(names, ", "))
 	}
-	if others := len(r.Failures()) - len(failures); others > 0 {
-		t.line("\nNot shown: %s that are hidden, or were not run after three had ended at a limit or a fault.", plural(others, "case"))
+	t.failuresNotShown(r)
+}
+
+func (t *text) failuresNotShown(r *result.Result) {
+	var hidden, unrun int
+	for _, c := range r.Failures() {
+		if c.Hidden {
+			hidden++
+		} else if c.Unrun {
+			unrun++
+		}
+	}
+	if unrun > 0 {
+		t.line("\nNot run: %s, since three had ended at a limit or a fault.", plural(unrun, "case"))
+	}
+	if hidden > 0 {
+		t.line("\nNot shown: %s that did not pass.", plural(hidden, "hidden case"))
 	}
 }
 

@@ -51,7 +51,14 @@ func Check(ctx context.Context, l *lab.Lab, seeds int) ([]Finding, error) {
 		return nil, err
 	}
 	hidden := slices.DeleteFunc(slices.Clone(cases), func(c *lab.Case) bool { return !c.Hidden })
-	c.report(Passed, "it loads, with %d cases, of which %d are hidden", len(cases), len(hidden))
+	noun, verb := "cases", "are"
+	if len(cases) == 1 {
+		noun = "case"
+	}
+	if len(hidden) == 1 {
+		verb = "is"
+	}
+	c.report(Passed, "it loads, with %d %s, of which %d %s hidden", len(cases), noun, len(hidden), verb)
 	c.checkPoints()
 	if err := judge.CheckLibrary(l); err != nil {
 		return c.findings, err

@@ -124,6 +124,10 @@ func testValues(browser context.Context, t *testing.T) {
 	p.click(cell("$v0"))
 	p.click("#writer")
 	p.shows("#status", "This wrote .v0, on line 23")
+	if !evaluate[bool](p, `document.getElementById("value").value ===
+		document.querySelector('#registers [aria-pressed="true"] span').textContent`) {
+		t.Error("the box to set $v0 in does not have its present value")
+	}
 	p.click("[value=stack]")
 	p.shows("#calls", "in square, line 23 from more.4, line 12")
 	p.click(cell("$v1"))

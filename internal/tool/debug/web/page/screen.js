@@ -57,6 +57,9 @@ export function showScreen(next, runs) {
   byId("pick-pixel").hidden = next.picture === null;
   byId("end-input", HTMLButtonElement).disabled = next.state !== "waiting";
   if (next.picture && runs.length > 0) showPicture(next.picture, runs);
+  // The pane never shrinks again, or it would jump whenever a game cleared it.
+  const isUsed = next.picture || next.state === "waiting" || text.lines?.some((line) => line.length > 0);
+  if (isUsed) byId("screen-pane").classList.remove("unused");
   if (changed) showConsole();
   showFocus();
 }

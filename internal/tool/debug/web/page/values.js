@@ -11,7 +11,7 @@ export const pixelKind = 2;
 const value = byId("value", HTMLInputElement);
 const where = byId("where", HTMLInputElement);
 
-/** @type {{spot: Spot, name: string} | null} */
+/** @type {{spot: Spot, name: string, text: string} | null} */
 let chosen = null;
 /** @type {Frame | undefined} */
 let frame;
@@ -40,10 +40,21 @@ export const chosenSpot = () => chosen?.spot;
  * @param {string} text
  */
 export function chooseSpot(spot, name, text = "") {
-  chosen = { spot, name };
+  chosen = { spot, name, text };
   value.value = text;
   update();
   document.dispatchEvent(new Event("chosen"));
+}
+
+/**
+ * Keeps the chosen value's box up to date, but for while someone types in it.
+ * @param {string} text
+ */
+function offer(text) {
+  if (!chosen || text === chosen.text) return;
+  if (document.activeElement === value && value.value !== chosen.text) return;
+  chosen.text = text;
+  value.value = text;
 }
 
 export function findWriter() {
@@ -126,6 +137,7 @@ function showCells(parent, cells, named, noted = false) {
     const letter = named || view.form ? undefined : (quiet[cell.text] ?? cell.text.match(/^'(.)'$/)?.[1]);
     if (frame?.state !== "running") present.set(key, cell.bits);
     cellOf.set(button, cell);
+    if (chosen && key === keyOf(chosen.spot)) offer(cell.text);
     setText(button.children[0], named ? cell.name : "");
     setText(button.children[1], letter ?? cell.text);
     setText(button.children[2], noted ? (cell.note ?? "") : "");

@@ -34,7 +34,7 @@ func Listings(list []Listing, unit string) *Chart { return &Chart{XLabel: unit, 
 const (
 	gutter       = 2.4 * gap
 	headingRoom  = 3.5 * typeSize
-	footRoom     = 1.5 * typeSize
+	widestUnit   = 14 * typeSize
 	widestLine   = 20 * typeSize
 	widestTag    = 4.5 * typeSize
 	markerWidth  = 5
@@ -67,9 +67,13 @@ func (l listings) height() (lines vg.Length) {
 
 func (l listings) extent(s *sheet, _ vg.Length) (least vg.Point, best vg.Length) {
 	_, each := l.columns(s)
+	for _, listing := range l {
+		unit := min(s.plain(noteSize).Width(s.XLabel), widestUnit)
+		each = max(each, s.bold(1.4*typeSize).Width(listing.Value+listing.Ratio)+unit+2*gap)
+	}
 	least.X = vg.Length(len(l))*(each+gutter) - gutter
-	least.Y = headingRoom + l.height()*tightPitch + footRoom
-	return least, headingRoom + l.height()*roomyPitch + footRoom
+	least.Y = headingRoom + l.height()*tightPitch
+	return least, headingRoom + l.height()*roomyPitch
 }
 
 func (l listings) paint(s *sheet, canvas draw.Canvas) {
@@ -82,7 +86,7 @@ func (l listings) paint(s *sheet, canvas draw.Canvas) {
 		}
 	}
 	width := (canvas.Size().X+gutter)/vg.Length(len(l)) - gutter
-	pitch := min((canvas.Size().Y-headingRoom-footRoom)/max(l.height(), 1), 2.2*typeSize)
+	pitch := min((canvas.Size().Y-headingRoom)/max(l.height(), 1), 2.2*typeSize)
 	tags, _ := l.columns(s)
 	for i, listing := range l {
 		left := canvas.Min.X + vg.Length(i)*(width+gutter)
@@ -92,14 +96,16 @@ func (l listings) paint(s *sheet, canvas draw.Canvas) {
 			line.paint(s, column, tags, column.Max.Y-headingRoom-(vg.Length(row)+0.5)*pitch, pitch, costliest)
 		}
 	}
-	write(canvas, colored(s.plain(noteSize), s.quiet), vg.Point{X: canvas.Min.X, Y: canvas.Min.Y + noteSize/3}, s.XLabel)
 }
 
 func (l Listing) paintHeading(s *sheet, column draw.Canvas) {
 	at := vg.Point{X: column.Min.X, Y: column.Max.Y - 0.6*typeSize}
 	write(column, s.plain(typeSize), at, fit(l.Label, s.plain(typeSize), column.Size().X))
 	at.Y -= 1.5 * typeSize
-	at.X = write(column, s.bold(1.4*typeSize), at, l.Value) + 1.5*gap
+	at.X = write(column, s.bold(1.4*typeSize), at, l.Value) + gap/2
+	unit := colored(s.plain(noteSize), s.quiet)
+	const toBaseline = halfCapital * (1.4*typeSize - noteSize)
+	at.X = write(column, unit, at.Sub(vg.Point{Y: toBaseline}), fit(s.XLabel, unit, widestUnit)) + 1.5*gap
 	write(column, colored(s.bold(1.4*typeSize), s.accent), at, l.Ratio)
 	fill(column, s.quiet, column.Min.X, column.Max.X, column.Max.Y-headingRoom+gap/2, 1)
 }

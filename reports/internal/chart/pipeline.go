@@ -62,6 +62,8 @@ const (
 	cellWidth  vg.Length = 48
 	numberRoom vg.Length = 36
 	widestCode vg.Length = 330
+	nameMargin vg.Length = 7         // on each side of a stage's name, for arrows to pass
+	between              = 2.6 * gap // two timelines
 )
 
 // Pipeline draws stages against time, with one timeline above another and their cycles aligned.
@@ -111,8 +113,9 @@ func (row TimelineRow) start() int {
 
 func (p *pipeline) extent(s *sheet, _ vg.Length) (least vg.Point, best vg.Length) {
 	left := p.codeRoom(s)
+	least.Y = -between
 	for _, t := range p.timelines {
-		least.X = max(least.X, s.plain(typeSize).Width(t.Heading))
+		least.X = max(least.X, s.bold(typeSize).Width(t.Heading))
 		least.Y += t.height(p.cellHeight(s))
 		for _, row := range t.Rows {
 			width := left + vg.Length(len(row.Cells))*cellWidth
@@ -175,7 +178,7 @@ func (t Timeline) headingHeight() vg.Length {
 }
 
 func (t Timeline) height(cellHeight vg.Length) vg.Length {
-	return t.headingHeight() + vg.Length(1+len(t.Rows))*cellHeight + gap
+	return t.headingHeight() + vg.Length(1+len(t.Rows))*cellHeight + between
 }
 
 // middle returns the centre of a cell. Row -1 has the numbers of the cycles.
@@ -188,7 +191,7 @@ func (p *pipeline) paint(s *sheet, canvas draw.Canvas) {
 	_, height := p.extent(s, 0)
 	top := canvas.Max.Y - (canvas.Size().Y-height)/2
 	for _, t := range p.timelines {
-		write(canvas, s.plain(typeSize), vg.Point{X: canvas.Min.X, Y: top - typeSize/2}, t.Heading)
+		write(canvas, s.bold(typeSize), vg.Point{X: canvas.Min.X, Y: top - typeSize/2}, t.Heading)
 		d.top = top - t.headingHeight() - d.height
 		for column, name := range t.Columns {
 			d.centre(s.quiet, d.middle(-1, column), name)
@@ -204,7 +207,7 @@ func (p *pipeline) paint(s *sheet, canvas draw.Canvas) {
 }
 
 func (d *pipelineDrawing) centre(color color.Color, at vg.Point, word string) {
-	const room = cellWidth - 10
+	const room = cellWidth - 2*nameMargin
 	style := aligned(colored(d.plain(noteSize), color), draw.XCenter)
 	if style.Width(word) > room {
 		style.Font.Size *= room / style.Width(word)
@@ -243,7 +246,7 @@ func (d *pipelineDrawing) cell(at vg.Point, stage Stage) {
 	case LostFetch:
 		d.canvas.DrawGlyphNoClip(draw.GlyphStyle{Color: stallColor, Radius: 9, Shape: cross{}}, at)
 	default:
-		half := vg.Point{X: cellWidth/2 - 2, Y: d.height/2 - 2}
+		half := vg.Point{X: cellWidth/2 - 3, Y: d.height/2 - 2}
 		d.canvas.SetColor(stageLooks[stage].fill)
 		d.canvas.Fill(vg.Rectangle{Min: at.Sub(half), Max: at.Add(half)}.Path())
 		d.centre(inkOn(stageLooks[stage].fill), at, stageLooks[stage].name)
@@ -252,9 +255,9 @@ func (d *pipelineDrawing) cell(at vg.Point, stage Stage) {
 
 // arrow goes from the end of one cycle to the start of the next, in the margins that the cells' names leave.
 func (d *pipelineDrawing) arrow(a Arrow) {
-	const inset, head = cellWidth/2 - 4, 9
+	const inset, head = cellWidth/2 - 3, 9
 	from := d.middle(a.FromRow, a.Column-1).Add(vg.Point{X: inset, Y: -d.height / 6})
-	to := d.middle(a.ToRow, a.Column).Sub(vg.Point{X: inset - 2, Y: -d.height / 7})
+	to := d.middle(a.ToRow, a.Column).Sub(vg.Point{X: inset, Y: -d.height / 7})
 	along := to.Sub(from)
 	along = along.Scale(head / vg.Length(math.Hypot(float64(along.X), float64(along.Y))))
 	across, neck := vg.Point{X: -along.Y, Y: along.X}.Scale(0.5), to.Sub(along)

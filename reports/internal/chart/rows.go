@@ -28,7 +28,10 @@ const (
 )
 
 func newRows(captions []Caption) rows {
-	const longestLabel = 40
+	longestLabel := 40
+	if rows(captions).labelsAbove() {
+		longestLabel = 70
+	}
 	if len(captions) > 1 && slices.ContainsFunc(captions, func(c Caption) bool { return len(c.Label) > longestLabel }) {
 		dropSharedWords(captions)
 	}

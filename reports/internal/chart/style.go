@@ -92,9 +92,11 @@ func aligned(style text.Style, align text.XAlignment) text.Style {
 	return style
 }
 
+// halfCapital is half the height of a capital, as a share of the type's size.
+const halfCapital = 0.34
+
 // write centres text on a height by its capitals, so that different sizes and faces line up. It returns where the text ends.
 func write(canvas draw.Canvas, style text.Style, at vg.Point, words string) vg.Length {
-	const halfCapital = 0.34
 	width := style.Width(words)
 	at.X += vg.Length(style.XAlign) * width
 	if words != "" {

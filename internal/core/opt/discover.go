@@ -36,10 +36,12 @@ type node struct {
 
 func (g *graph) discover(function uint32, entry ir.Key) {
 	g.reach(nil, &activation{function: function}, entry).leads = true
+	branches := 0
 	// Breadth first, so that a region at its limit holds what is nearest.
 	for i := 0; i < len(g.nodes); i++ { //nolint:intrange // the list grows
 		n := g.nodes[i]
-		if key, ok := n.FallsThrough(); ok && (g.shape == Loops || !n.loops()) {
+		branches += int(ir.Bit(n.Condition != ir.None))
+		if key, ok := n.FallsThrough(); ok && (g.shape == Loops || !n.loops() && branches < mostBranches) {
 			n.next = g.reach(n, n.in, key)
 		}
 		if key, ok := n.FixedTarget(); ok && n.Transfer == ir.Jump && (g.shape == Loops || n.Condition == ir.None && !n.loops()) {

@@ -58,6 +58,7 @@ const (
 
 const (
 	longestBlock  = 48
+	mostBranches  = 4 // of OneBlock, since what follows each is compiled again if it is taken
 	largestRegion = 256
 	mostVersions  = 4 // of one block; the one that expects no lazy flags can always be added
 )

@@ -74,6 +74,7 @@ func costly() map[string]map[string]files {
 			"calls":     mips("", "jal main"),
 			"spin":      mips("", "j main"),
 			"branches":  mips("", strings.Repeat("bnez $t0,main\n", 15_900)+"j main"),
+			"taken":     mips("", numbered("beqz $t0,l%[1]d; l%[1]d:; ", 15_900)+"j main"),
 			"middling":  mips("", strings.Repeat("bnez $t0,main\n", 3900)+"j main"),
 			"chain":     mips("", numbered("j l%[1]d; l%[1]d:; ", 15_900)+"j main"),
 			"functions": mips("", numbered("jal f%d; ", 1200)+"j main; "+numbered("f%d: jr $ra; ", 1200)),

@@ -81,7 +81,7 @@ func (s standing) Reason() string {
 		return "it " + s.Flaw + " than the first program that ran to its end, and there is no lab to say which is right"
 	case r.Error.Line > 0 && !r.Error.Whole:
 		return fmt.Sprintf("%s:%d: %s", r.Error.File, r.Error.Line, r.Error.Message)
-	case len(r.Cases) > 0:
+	case len(r.Failures()) > 0: // a judge can fail a program whose cases all pass
 		return fmt.Sprintf("%s, first %s: %s", verdict(r), r.Failures()[0].Name, r.Error.Message)
 	default:
 		return r.Error.Message

@@ -50,7 +50,7 @@ func returnsToItself(system *guest.System, address uint32) bool {
 
 func explainLostLink(system *guest.System) string {
 	name := system.Config().Registers[system.Convention.Link[0]].Name
-	message := fmt.Sprintf("this returns to itself for ever, since the call before it overwrote %s: "+
+	message := fmt.Sprintf("an endless loop: this returns to itself, since the call before it overwrote %s: "+
 		"save %[1]s before that call, and restore it before returning", name)
 	if hint := system.Convention.LinkHint; hint != "" {
 		message += ". " + hint
@@ -98,7 +98,7 @@ func blame(system *guest.System, address uint32, message string) *result.Problem
 	}
 	var places []result.Place
 	for _, at := range addresses {
-		if span, ok := system.Config().Program.SpanAt(at); ok && span.Pos.Source != nil && !span.Pos.Source.Library {
+		if span, ok := system.Config().Program.SpanAt(at); ok && span.Pos.IsUsers() {
 			places = append(places, result.At(span.Pos))
 		}
 	}

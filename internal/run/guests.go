@@ -73,7 +73,7 @@ func candidates(sources []*source.File) []candidate {
 func (c candidate) takes(sources []*source.File) bool {
 	t, err := tryEachTool(c.Guest, sources, guest.Options{Model: c.Info().Models[0]})
 	return err == nil && t.program != nil && slices.ContainsFunc(t.program.Spans, func(span asm.Span) bool {
-		return span.Code && span.Pos.Source != nil && !span.Pos.Source.Library
+		return span.Code && span.Pos.IsUsers()
 	})
 }
 

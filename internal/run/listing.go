@@ -18,7 +18,7 @@ func (a *Assembly) Listing() (listing []result.Listed, err error) {
 	defer func() { err = errors.Join(err, system.Close()) }()
 	unit, next := system.Config().Unit, ir.Key{}
 	for _, span := range a.Program.Spans {
-		if span.Pos.Source == nil || span.Pos.Source.Library {
+		if !span.Pos.IsUsers() {
 			continue
 		}
 		listed := result.Listed{

@@ -168,7 +168,7 @@ func (m *Machine) recordWarnings() {
 
 func (m *Machine) codeBytes() (bytes int) {
 	for _, span := range m.Config().Program.Spans {
-		if span.Code && (span.Pos.Source == nil || !span.Pos.Source.Library) {
+		if span.Code && !span.Pos.IsLibrary() {
 			bytes += int(span.Size * m.Config().Unit)
 		}
 	}

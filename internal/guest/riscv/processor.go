@@ -110,7 +110,7 @@ func (p *processor) Snapshot() (restore func()) {
 // warnOnce points out, at the first instruction that meets it, where a tool does what a processor would not.
 func (p *processor) warnOnce(address uint32, message, hint string) {
 	span, _ := p.program.SpanAt(address)
-	if p.warned[message] || span.Pos.Source == nil || span.Pos.Source.Library {
+	if p.warned[message] || !span.Pos.IsUsers() {
 		return
 	}
 	p.warned[message] = true

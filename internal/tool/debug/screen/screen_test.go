@@ -39,6 +39,14 @@ func TestColours(t *testing.T) {
 	}
 }
 
+func TestAnExtendedColoursNumbersAreNoCommands(t *testing.T) {
+	var s Screen
+	fmt.Fprint(&s, "\x1b[38;5;31;44ma\x1b[32;48;2;0;41;31mb")
+	if got, want := fmt.Sprint(s.View(0).Lines), "[[{a {0 5}} {b {3 0}}]]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestAFloodKeepsItsEndAndSparesAClone(t *testing.T) {
 	var s Screen
 	fmt.Fprint(&s, "first\n")

@@ -67,8 +67,8 @@ func (s *Screen) control(command byte, parameters string) {
 		}
 		s.eraseFrom(s.x)
 	case 'm':
-		for _, n := range numbers {
-			s.pen.choose(n)
+		for i := 0; i < len(numbers); i += 1 + colourArguments(numbers[i:]) {
+			s.pen.choose(numbers[i])
 		}
 	case 's':
 		s.saved = s.cursor
@@ -93,6 +93,19 @@ func (s *Screen) moveTo(x, y int) {
 func (s *Screen) eraseFrom(x int) {
 	if s.y < len(s.rows) {
 		s.rows[s.y] = s.rows[s.y][:min(len(s.rows[s.y]), x)]
+	}
+}
+
+// colourArguments returns how many numbers after the first name a colour beyond our sixteen, which shows as the default.
+func colourArguments(numbers []int) int {
+	const anyInk, anyPaper, byIndex = 38, 48, 5
+	switch {
+	case len(numbers) < 2 || numbers[0] != anyInk && numbers[0] != anyPaper:
+		return 0
+	case numbers[1] == byIndex:
+		return 2
+	default:
+		return 4 // the form, and then red, green and blue
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"perf/internal/asm"
+	"perf/internal/core/ir"
 	"perf/internal/guest/mars/java"
 )
 
@@ -172,11 +173,11 @@ func (u *unit) encodeReal(l *line, t token) ([]byte, bool) {
 	case !ok:
 		u.errorf(l, t, "%s takes decimal numbers such as -0.5 or 1e3, not %s", u.list, clip(t.text))
 	case u.item == Double:
-		return littleEndian(java.DoubleBits(value), 8), true
+		return littleEndian(ir.Double.Encode(value), 8), true
 	case math.Abs(value) > math.MaxFloat32 && !strings.HasSuffix(t.text, infinity):
 		u.errorf(l, t, "%s is too large for a .float", clip(t.text)).WithHint("use .double")
 	default:
-		return littleEndian(uint64(java.FloatBits(float32(value))), 4), true
+		return littleEndian(ir.Single.Encode(value), 4), true
 	}
 	return nil, false
 }

@@ -34,19 +34,3 @@ func ParseFloat(text string, bits int) (float64, bool) {
 	value, err := strconv.ParseFloat(strings.TrimRight(text, "fFdD"), bits)
 	return value, err == nil || errors.Is(err, strconv.ErrRange)
 }
-
-// FloatBits is Float.floatToIntBits: every NaN has the same bits, whatever the host made of it.
-func FloatBits(x float32) uint32 {
-	if math.IsNaN(float64(x)) {
-		return 0x7fc00000
-	}
-	return math.Float32bits(x)
-}
-
-// DoubleBits is Double.doubleToLongBits.
-func DoubleBits(x float64) uint64 {
-	if math.IsNaN(x) {
-		return 0x7ff8 << 48
-	}
-	return math.Float64bits(x)
-}

@@ -5,8 +5,8 @@ import (
 	"math"
 	"sync"
 
+	"perf/internal/core/ir"
 	"perf/internal/guest/mars"
-	"perf/internal/guest/mars/java"
 	"perf/internal/source"
 )
 
@@ -44,7 +44,7 @@ func spimForms() formTable {
 	t.add("j", func(x *expansion) { x.op("jr", x.a) }, general)
 	t.add("jal", func(x *expansion) { x.op("jalr", ra, x.a) }, general)
 	t.add("bal", func(x *expansion) { x.op("bgezal", zero, x.a) }, codeLabel)
-	t.add("li.s", func(x *expansion) { x.floatWord(x.a, java.FloatBits(float32(x.real()))) }, float, realNumber)
+	t.add("li.s", func(x *expansion) { x.floatWord(x.a, uint32(ir.Single.Encode(x.real()))) }, float, realNumber)
 	t.add("li.d", func(x *expansion) {
 		bits := math.Float64bits(x.real())
 		x.floatWord(x.a, uint32(bits))

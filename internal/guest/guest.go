@@ -107,6 +107,9 @@ type Guess struct {
 	// Such a guess is still used if no later one assembles.
 	Doubt func(program *asm.Program) *source.Diagnostic
 
+	// Proof, if set, says how the sources are known to be this tool's. If no tool takes them, this one's errors may be shown.
+	Proof string
+
 	// Caveat, if set, warns that the first guess rests on little.
 	Caveat *source.Diagnostic
 

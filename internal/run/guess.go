@@ -1,6 +1,7 @@
 package run
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -50,7 +51,8 @@ func (t *attempt) objection() *source.Diagnostic {
 	return nil
 }
 
-// tryEachTool assembles sources for which nobody has named a dialect. If no tool takes them, the errors are the default's.
+// tryEachTool assembles sources for which nobody has named a dialect. If no tool takes them,
+// the errors are the default's, unless the tool that they are known to be for finds fewer.
 func tryEachTool(g guest.Guest, sources []*source.File, options guest.Options, onlyCalled bool) (*attempt, error) {
 	guesses := []guest.Guess{{}}
 	if guesser, ok := g.(guest.Guesser); ok {
@@ -69,18 +71,25 @@ func tryEachTool(g guest.Guest, sources []*source.File, options guest.Options, o
 	if objection == nil {
 		return usual, nil
 	}
-	for _, guess := range guesses[1:] {
-		// A Go error here is a setting of the user's that this tool does not have.
-		other, err := try(g, sources, options, guess)
-		if err != nil || other.objection() != nil {
-			continue
-		}
-		other.log.Warnf(objection.Pos, "this runs as in %s, since %s would not take it: %s", guess.Tool, usual.guess.Tool, objection.Message).
-			WithHint("if that is your course's tool, say so with%s; if not, --isa %s holds the program to %s",
-				flagsOf(guess), g.Info().Name, usual.guess.Tool)
-		return other, nil
+	howToChoose := func(guess guest.Guess) string {
+		return fmt.Sprintf("if that is your course's tool, say so with%s; if not, --isa %s holds the program to %s",
+			flagsOf(guess), g.Info().Name, usual.guess.Tool)
 	}
-	return usual, nil
+	fallback := usual
+	for _, guess := range guesses[1:] {
+		other, err := try(g, sources, options, guess)
+		switch {
+		case err != nil: // a setting of the user's that this tool does not have
+		case other.objection() == nil:
+			other.log.Warnf(objection.Pos, "this runs as in %s, since %s would not take it: %s", guess.Tool, usual.guess.Tool, objection.Message).
+				WithHint("%s", howToChoose(guess))
+			return other, nil
+		case guess.Proof != "" && other.program == nil && len(other.log.Errors) < len(fallback.log.Errors):
+			other.log.Warnf(source.Pos{}, "the errors are those of %s, since %s", guess.Tool, guess.Proof).WithHint("%s", howToChoose(guess))
+			fallback = other
+		}
+	}
+	return fallback, nil
 }
 
 func flagsOf(guess guest.Guess) (flags string) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"perf/internal/core/machine"
 	"perf/internal/guest"
@@ -143,6 +144,51 @@ func TestAFileThatPennSimAssemblesMeetsItsMistakeThere(t *testing.T) {
 		r, _ := runProgram(t, p, "", false)
 		if r.Dialect != "pennsim" || string(r.Status) != c.status || !strings.Contains(r.Error.Message, c.message) {
 			t.Errorf("%s: %s in %s, with %+v", c.lines, r.Status, r.Dialect, r.Error)
+		}
+	}
+}
+
+func TestWhatAnLC3AssemblerLeftBesideAFileNamesItsTool(t *testing.T) {
+	const (
+		// The first bytes of what each tool writes.
+		lc3tools = "a.obj=\x1c\x30\x15\xc0\x01\x01\x01"
+		lc3edit  = "a.sym=//Symbol Name\t\tPage Address\r\n"
+		pennsim  = "a.sym=// Symbol table\n//\tSymbol Name       Page Address\n//\t$               3000\n"
+
+		keepsR7    = ".ORIG x3000|JSR F|HALT|F OUT|RET|.END"
+		keepsCodes = ".ORIG x3000|AND R0, R0, #0|OUT|BRz E|JMP R0|E HALT|.END"
+		dataInWay  = `.ORIG x3000|LEA R0, S|S .STRINGZ "Hi"|PUTS|HALT|.END`
+		twoBlocks  = ".ORIG x3000|LD R0, N|HALT|N .FILL x-1|.END|.ORIG x4000|.FILL 1|.END"
+		misspelt   = ".ORIG x3000|LD R0, M|HALT|N .FILL x-1|.END|.ORIG x4000|.FILL 1|.END"
+	)
+	for _, c := range []struct{ beside, lines, dialect, status, message string }{
+		{lc3tools, keepsR7, "lc3tools", "ok", "overwrites the return address in R7, and a.obj is from lc3tools"},
+		{lc3tools, keepsCodes, "lc3tools", "ok", "changes the codes"},
+		{lc3tools, dataInWay, "lc3tools", "ok", "stops at the data"},
+		{lc3edit, dataInWay, "textbook", "ok", "a.sym is from the textbook's simulator"},
+		{lc3edit, ".ORIG x3000|PUTC|HALT|.END", "textbook", "ok", "PUTC is only a label"},
+		{lc3edit, twoBlocks, "textbook", "ok", ""},
+		{"b=", "; for lc3tools|" + keepsR7, "lc3tools", "ok", "the file mentions lc3tools"},
+		{"b=", "; CS 2110: a pixel|.orig x3000|br 0|halt|.fill xFFFF|.end", "complx", "ok", ""},
+
+		// These are right in PennSim, or as wrong in their own tool.
+		{lc3tools, ".ORIG x3000|JSR F|HALT|F ST R7, S|OUT|LD R7, S|RET|S .FILL 0|.END", "pennsim", "ok", ""},
+		{lc3edit, keepsR7, "pennsim", "limit", ""},
+		{pennsim, dataInWay, "pennsim", "fault", ""},
+		{"b=", "; from lc3tools to PennSim|" + keepsR7, "pennsim", "limit", ""},
+
+		{lc3tools, misspelt, "", "asm-error", "the errors are those of lc3tools"},
+		{"b=", misspelt, "", "asm-error", "lc3tools accepts this line, and finds its first error on line 2"},
+	} {
+		name, data, _ := strings.Cut(c.beside, "=")
+		folder := fstest.MapFS{"a.asm": {Data: []byte(strings.ReplaceAll(c.lines, "|", "\n"))}, name: {Data: []byte(data)}}
+		src, err := run.OpenSource(folder, "a.asm", "a.asm")
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, messages := runProgram(t, run.Program{Sources: []*source.File{src}, MaxCycles: new(uint64(10_000))}, "", false)
+		if r.Dialect != c.dialect || string(r.Status) != c.status || !strings.Contains(messages, c.message) {
+			t.Errorf("%s beside %s: %s in %s, with:\n%s", name, c.lines, r.Status, r.Dialect, messages)
 		}
 	}
 }

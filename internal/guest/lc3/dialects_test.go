@@ -62,6 +62,14 @@ func TestEachToolsMachine(t *testing.T) {
 		{"textbook", nil, ".ORIG x3000|LD R0, #4|ADD R0, R0, x1F|ADD R0, R0, xFFFF|PUTC|HALT|.BLKW 2 'c'", "a" + halting, ""},
 		{"textbook", nil, ".ORIG x3000|AND R0, R0, #0|LEA R1, #0|BRz #2|LDI R0, P|OUT|HALT|P .FILL C|.ORIG x4000|C .FILL ';'|.END", ";" + halting, ""},
 		{"textbook", nil, ".ORIG x3000|LD R0, B1|OUT|LDI R0, P|OUT|HALT|B1.FILL x41|P .FILL XA|XA .FILL b1000010|.END x3000", "AB" + halting, ""},
+		{"textbook", nil, ".ORIG x3000|LD R0, C|LD R1, c|ADD R0, R0, R1|ADD R0, R0, -#1|OUT|BR END|End HALT|C .FILL x72|c .FILL -x30", "A" + halting, ""},
+		{"complx", nil, ".orig x3000|ld r0, c|out|ld r0, C|out|halt|C .fill 65|c .fill 66|.end", "BA", ""},
+
+		// The vectors read as branches, and would lead to HALT.
+		{"pennsim", nil, ".ORIG x3000|JMP R5|HALT|.END", "", "x0000, among the system's vectors"},
+		{"textbook", nil, ".ORIG x3000|RET|HALT|.END", "", "x0000, among the system's vectors"},
+		{"lc3tools", open, ".ORIG x3000|RET|HALT|.END", "", "x0000, among the system's vectors"},
+
 		{"lc3tools", nil, ".ORIG x0180|.FILL H|.END|.ORIG x2000|H RTI|.END|.ORIG x3000|HALT|.END", haltBanner, ""},
 		{"complx", nil, `.orig x3000|in|ld r0, c|add r0, r0, 010|add r0, r0, -x1|out|halt|c .fill '\x41'|.end`, "Input character: aH", ""},
 	} {

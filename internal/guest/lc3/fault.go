@@ -25,6 +25,10 @@ func strayedTo(address, word uint32) error {
 	return fmt.Errorf("the program went on to x%04X, where x%04X is not an instruction", address, word)
 }
 
+func strayedToVectors(address uint32) error {
+	return fmt.Errorf("the program went to x%04X, among the system's vectors: was the register of this JMP, JSRR or RET ever set?", address)
+}
+
 func forbiddenByMPR(address, pages, _ uint32) (uint32, error) {
 	return 0, fmt.Errorf("user mode may not touch x%04X: bit %d of the memory protection register (x%04X) is clear", address, address>>pageShift, pages)
 }

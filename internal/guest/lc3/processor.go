@@ -7,6 +7,7 @@ import (
 	"perf/internal/asm"
 	"perf/internal/core/ir"
 	"perf/internal/core/machine"
+	"perf/internal/guest/lc3/assembler"
 	"perf/internal/guest/lc3/isa"
 )
 
@@ -69,6 +70,9 @@ func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
 	if err != nil {
 		return err
 	}
+	if p.isOurVector(at.PC) {
+		return strayedToVectors(at.PC)
+	}
 	in, legal := isa.Decode(uint16(word), at.PC, p.edition)
 	if legal && (word != 0 || p.loadsAnythingFrom(at.PC)) {
 		l := lifter{Builder: b, p: p, in: in, mode: at.Mode &^ listening, listening: at.Mode & listening}
@@ -82,6 +86,16 @@ func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
 	b.Describe(at.PC+1, ir.Other)
 	b.Fail(&exception{illegalVector, notAnInstruction(word, span)})
 	return nil
+}
+
+// isOurVector reports a word of our system's tables. They happen to read as branches,
+// which would carry a wild jump on to HALT as if all were well.
+func (p *processor) isOurVector(address uint32) bool {
+	if address >= isa.ResetAddress {
+		return false
+	}
+	span, found := p.program.SpanAt(address)
+	return found && span.Pos.Source == ownSystems[assembler.Named(p.program.Dialect)]().Source
 }
 
 // loadsAnythingFrom matters in the third edition, where empty memory is a run of NOPs.

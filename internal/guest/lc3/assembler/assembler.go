@@ -5,6 +5,9 @@
 package assembler
 
 import (
+	"fmt"
+	"slices"
+
 	"perf/internal/source"
 )
 
@@ -18,13 +21,37 @@ func (d *Dialect) Assemble(src *source.File, log *source.Log) *Unit {
 	if unit != nil || first == len(log.Errors) {
 		return unit
 	}
+	d.noteBetterDialect(src, log.Errors[first:])
+	return nil
+}
+
+// noteBetterDialect tells of another tool that takes a file, or that finds at most half as many errors.
+// Without that, the one slip in a file for another tool would be lost among the differences of the two.
+func (d *Dialect) noteBetterDialect(src *source.File, errors []*source.Diagnostic) {
+	var best *Dialect
+	fewest := errors[:len(errors)/2+1]
 	for _, other := range Dialects {
-		if other != d && other.assemble(src, &source.Log{}) != nil {
-			log.Errors[first].WithNote(source.Pos{}, "%s accepts this file: if that is your course's tool, use --dialect %s", other.Tool, other.Name)
-			break
+		if other == d {
+			continue
+		}
+		var log source.Log
+		other.assemble(src, &log)
+		if len(log.Errors) < len(fewest) && !slices.ContainsFunc(log.Errors, isOnLineOf(errors[0])) {
+			best, fewest = other, log.Errors
 		}
 	}
-	return nil
+	if best == nil {
+		return
+	}
+	verdict := "accepts this file"
+	if len(fewest) > 0 {
+		verdict = fmt.Sprintf("accepts this line, and finds its first error on line %d", fewest[0].Pos.Line)
+	}
+	errors[0].WithNote(source.Pos{}, "%s %s: if that is your course's tool, use --dialect %s", best.Tool, verdict, best.Name)
+}
+
+func isOnLineOf(first *source.Diagnostic) func(*source.Diagnostic) bool {
+	return func(d *source.Diagnostic) bool { return d.Pos.Line == first.Pos.Line }
 }
 
 // assembly is the state of one file.
@@ -35,6 +62,7 @@ type assembly struct {
 	failed     bool
 	statements []*statement
 	labels     map[string]*label
+	respelt    map[string]bool // see key
 	doubtful   map[string]bool // first words of lines that did not parse, which may have been labels
 }
 

@@ -104,7 +104,7 @@ func (a *assembly) asBits(s *statement, operand token, field isa.Field) int {
 }
 
 func (a *assembly) filling(s *statement) uint16 {
-	if s.operands[0].kind == number && a.labels[s.operands[0].name] == nil {
+	if s.operands[0].kind == number && a.labels[a.key(s.operands[0])] == nil {
 		a.checkStrictly(s, math.MinInt16, math.MaxUint16)
 		return uint16(s.operands[0].value)
 	}
@@ -120,7 +120,7 @@ func (a *assembly) instruction(s *statement) uint16 {
 		if operand.kind == number && a.Dialect == Textbook {
 			value = a.asBits(s, operand, field)
 		}
-		if operand.kind == word || field.Kind == isa.Relative && a.labels[operand.name] != nil {
+		if operand.kind == word || field.Kind == isa.Relative && a.labels[a.key(operand)] != nil {
 			address, ok := a.resolve(s, operand)
 			if !ok {
 				break
@@ -137,7 +137,7 @@ func (a *assembly) instruction(s *statement) uint16 {
 }
 
 func (a *assembly) resolve(s *statement, operand token) (int, bool) {
-	target := a.labels[operand.name]
+	target := a.labels[a.key(operand)]
 	switch {
 	case target != nil && target.address != nowhere:
 		target.used = true
@@ -148,7 +148,7 @@ func (a *assembly) resolve(s *statement, operand token) (int, bool) {
 			WithHint("define it on a line after the .ORIG").WithNote(a.pos(target.statement, target.label), "it is defined here")
 	default:
 		d := a.errorf(s, operand, "there is no label %s", operand.shown())
-		if near := a.labels[source.Closest(operand.name, maps.Keys(a.labels))]; near != nil {
+		if near := a.labels[source.Closest(a.key(operand), maps.Keys(a.labels))]; near != nil {
 			d.Hint = source.DidYouMean(strings.TrimSuffix(near.label.text, ":"))
 		} else {
 			d.Hint = a.respell(operand)

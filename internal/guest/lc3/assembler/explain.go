@@ -144,6 +144,8 @@ var missing = map[string]string{
 	"SUB":  "to subtract, negate with NOT and ADD #1, then ADD",
 	"MUL":  "to multiply, add in a loop",
 	"OR":   "make OR from NOT and AND",
+	"PUSH": "to push R0, write ADD R6, R6, #-1 and then STR R0, R6, #0",
+	"POP":  "to pop R0, write LDR R0, R6, #0 and then ADD R6, R6, #1",
 	"RTS":  "did you mean RET?",
 	"CALL": "did you mean JSR?",
 }

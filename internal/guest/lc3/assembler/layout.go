@@ -34,6 +34,9 @@ func (s *statement) size() int {
 // layOut gives every statement and label its address. It reports whether the words are few enough to encode.
 func (a *assembly) layOut() bool {
 	var reader asm.Reader // lc3tools lets blocks overlap, so memory is no bound
+	if a.Dialect == Textbook {
+		a.findRespelt()
+	}
 	address := nowhere
 	for _, s := range a.statements {
 		if a.log.Stopped() {
@@ -64,8 +67,29 @@ func (a *assembly) layOut() bool {
 	return true
 }
 
+// key is what tells one label from another. Letter case does so in complx.
+// Some of the textbook's kin mind it and some do not, so there it does only for a name that is defined in two spellings.
+func (a *assembly) key(label token) string {
+	if a.Dialect == Complx || a.respelt[label.name] {
+		return label.text
+	}
+	return label.name
+}
+
+// findRespelt finds the labels that are defined again in other letter case.
+func (a *assembly) findRespelt() {
+	a.respelt = map[string]bool{}
+	spelling := map[string]string{}
+	for _, s := range a.statements {
+		if earlier, found := spelling[s.label.name]; found && earlier != s.label.text {
+			a.respelt[s.label.name] = true
+		}
+		spelling[s.label.name] = s.label.text
+	}
+}
+
 func (a *assembly) define(s *statement) {
-	name := s.label.name
+	name := a.key(s.label)
 	if len(name) > longestPennSimLabel && a.Dialect == PennSim {
 		a.errorf(s, s.label, "the label %s has %d characters, and PennSim allows %d", s.label.shown(), len(name), longestPennSimLabel)
 	}

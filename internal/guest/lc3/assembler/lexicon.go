@@ -17,7 +17,7 @@ type lexicon struct {
 }
 
 var (
-	textbook = lexicon{number: lazy.Regexp(`^()(#?0?X|#?B|#?)([-+]?)([0-9A-F]+)$`), semicolonInQuote: true, dotEndsLabel: true}
+	textbook = lexicon{number: lazy.Regexp(`^([-+]?)(#?0?X|#?B|#?)([-+]?)([0-9A-F]+)$`), semicolonInQuote: true, dotEndsLabel: true}
 	complx   = lexicon{number: lazy.Regexp(`^([-+]?)(X|B|#?)([-+]?)([0-9A-F]+)$`), zeroMeansOctal: true}
 )
 

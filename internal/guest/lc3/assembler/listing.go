@@ -16,7 +16,7 @@ func (a *assembly) listing() *asm.Listing {
 		if s.is(end) {
 			listing.EndAt(s.line)
 		}
-		if s.mnemonic.present() || a.labels[s.label.name].used {
+		if s.mnemonic.present() || a.labels[a.key(s.label)].used {
 			break
 		}
 	}

@@ -52,6 +52,21 @@ func readObject(src *source.File, log *source.Log) *Unit {
 	return unit
 }
 
+// LastAssembler tells the tool that last assembled a source by the files that it left beside it, and names the file that shows it.
+// It returns nil if there is none, or if it may be PennSim's, since perf writes those too.
+func LastAssembler(src *source.File) (d *Dialect, file string) {
+	name := filepath.Base(src.Name)
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	if object, _, _ := src.ReadBeside(stem + ObjectFile); bytes.HasPrefix(object, []byte(lc3ToolsHeader)) {
+		return LC3Tools, stem + ObjectFile
+	}
+	// lc3as and LC3Edit list the labels alone, where PennSim adds a line for each instruction.
+	if table, _, _ := src.ReadBeside(stem + SymbolFile); bytes.Contains(table, []byte("Page Address")) && !bytes.Contains(table, []byte("$")) {
+		return Textbook, stem + SymbolFile
+	}
+	return nil, ""
+}
+
 func readPennSimBlock(data []byte) ([]block, error) {
 	if len(data) == 0 {
 		return nil, errors.New("it is empty")

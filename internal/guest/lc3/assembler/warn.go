@@ -14,7 +14,7 @@ import (
 func (a *assembly) warn() {
 	ended := false
 	for _, s := range a.statements {
-		if advice := a.strayWord(s); advice != "" && !a.labels[s.label.name].used {
+		if advice := a.strayWord(s); advice != "" && !a.labels[a.key(s.label)].used {
 			a.warnf(s, s.label, "%s is not an instruction, so it becomes a label and does nothing", s.label.shown()).Hint = advice
 		}
 		if ended && s.size() > 0 && a.Dialect == PennSim {

@@ -52,9 +52,20 @@ func (c *clause) expect(keyword string) (size string) {
 	return size
 }
 
+// expectLast takes the THEN or DO that ends a clause. EASy68K only warns if it is missing.
+func (c *clause) expectLast(keyword string) (size string) {
+	size, ok := c.accept(keyword)
+	if !ok && !c.bad {
+		c.log.Warnf(c.pos, "%s is missing here", keyword).WithHint(clauseExamples)
+	}
+	return size
+}
+
+const clauseExamples = "write, for example, IF.L D0 <GT> #9 THEN, or FOR D1 = #1 TO #9 DO"
+
 func (c *clause) fail(format string, args ...any) {
 	if !c.bad {
-		c.errorf(format, args...).WithHint("write, for example, IF.L D0 <GT> #9 THEN, or FOR D1 = #1 TO #9 DO")
+		c.errorf(format, args...).WithHint(clauseExamples)
 	}
 	c.bad = true
 }
@@ -119,7 +130,7 @@ func (c *clause) branchUnless(l line, keyword, target string) {
 	}
 	extent, ok := c.accept(keyword)
 	if !ok && l.operation != "until" {
-		c.expect(keyword)
+		c.expectLast(keyword)
 	}
 	if or {
 		met := c.newLabel()

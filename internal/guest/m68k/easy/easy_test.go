@@ -43,6 +43,7 @@ var encodings = [][2]string{
 	{" move.b 2(a0,d1),(4,a1,a2.l)", "13b01002a804"},
 	{" move ($f,a0,a1),d4 /  move.b (back,pc,a5),(a2)+", "3830900f14fbd0fa"},
 	{" move 0(a0),(a1)+ /  lea back(pc),a0", "32e8000041fafffa"},
+	{" movep (a0),d1 /  movep.l d0,(a1)", "0308000001c90000"},
 	{" moveq #200,d0", "70c8"},
 	{" btst #$8000,d3 /  bset #$101,(a0)", "0803000008d00001"},
 	{" move.l #K,d0 /  move.l #LATE,d0 /  move.l #5.l,d0", "7003203c00000002203c00000005"},
@@ -78,6 +79,24 @@ func TestEncodings(t *testing.T) {
 		}
 		if got != each[1] {
 			t.Errorf("%q gives %s, want %s\n%s", each[0], got, each[1], log)
+		}
+	}
+}
+
+// The bytes are those of EASy68K 5.15.4, which warns of each of these and goes on.
+func TestWhatEASy68KOnlyWarnsOf(t *testing.T) {
+	for _, c := range []struct{ lines, bytes, warning string }{
+		{" move.l #'ABCDE',d0", "203c42434445", "keeps only 'BCDE'"},
+		{" move.l #$123456789,d0", "203c23456789", "keeps only $23456789"},
+		{" move.l #99999999999,d0", "203c4876e7ff", "does not fit 32 bits"},
+		{" move.w $12345.w,d0", "30382345", "this reaches $2345"},
+		{" if d0 <eq> d1 /  nop /  endi", "b041660000044e71", "THEN is missing"},
+		{" while d0 <eq> d1 /  nop /  endw", "b041660000064e7160f6", "DO is missing"},
+		{" for d0 = #1 to #3 /  nop /  endf", "303c0001600000064e715240b07c00036ff6", "DO is missing"},
+	} {
+		program, log := assemble(t, c.lines)
+		if program == nil || hex.EncodeToString(program.Sections[0].Bytes) != c.bytes || strings.Count(log.String(), c.warning) != 1 {
+			t.Errorf("%s: want %s and %q, got %v and:\n%s", c.lines, c.bytes, c.warning, program != nil, log)
 		}
 	}
 }

@@ -2,6 +2,8 @@ package easy
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -174,14 +176,27 @@ func (e *expression) number(base int) int32 {
 	digits := "0123456789abcdef"[:base]
 	rest := strings.TrimLeft(e.text, digits+strings.ToUpper(digits))
 	written := e.text[:len(e.text)-len(rest)]
-	n, err := strconv.ParseUint(written, base, 32)
-	switch e.text = rest; {
-	case written == "":
+	e.text = rest
+	if written == "" {
 		e.unexpected()
-	case err != nil:
-		e.fail("", "%s does not fit 32 bits", e.whole)
+	}
+	var n uint32
+	for _, digit := range strings.ToLower(written) {
+		n = n*uint32(base) + uint32(strings.IndexRune(digits, digit))
+	}
+	if _, err := strconv.ParseUint(written, base, 32); errors.Is(err, strconv.ErrRange) {
+		e.overflow("", e.whole+" does not fit 32 bits", fmt.Sprintf("$%X", n))
 	}
 	return int32(n)
+}
+
+// overflow reports a constant that is too long. EASy68K only warns of one, and keeps its end.
+func (e *expression) overflow(hint, message, kept string) {
+	if e.motorola {
+		e.fail(hint, "%s", message)
+		return
+	}
+	e.log.Warnf(e.pos, "%s, so EASy68K keeps only %s", message, kept).WithHint("%s", hint)
 }
 
 // characters packs up to four. Three are padded on the right, to make a long.
@@ -191,7 +206,7 @@ func (e *expression) characters() (packed int32) {
 	case !closed:
 		e.fail("", "this string has no closing quote")
 	case len(text) > 4:
-		e.fail("put the text in a DC.B, and use its address", "a number holds at most four characters")
+		e.overflow("put the text in a DC.B, and use its address", "a number holds at most four characters", "'"+text[len(text)-4:]+"'")
 	case len(text) == 3 && !e.motorola:
 		text += "\x00"
 	}

@@ -59,6 +59,9 @@ func (a *assembler) instruction(l line) {
 		a.keepLowByte(&operands[0])
 	}
 	for _, o := range operands {
+		if in.Mnemonic == "movep" && o.Mode == encode.Indirect { // it has only the form with a displacement
+			o.Mode = encode.Displaced
+		}
 		in.Operands = append(in.Operands, o.Operand)
 	}
 	if a.motorola && len(operands) > 0 {

@@ -92,8 +92,21 @@ func (a *assembler) operand(text string) operand {
 	o := a.valued(encode.AbsoluteLong, text)
 	if size == encode.Word || size == encode.Unsized && !a.motorola && o.within(math.MinInt16, math.MaxInt16) {
 		o.Mode = encode.AbsoluteWord
+		a.keepLowWord(&o)
 	}
 	return o
+}
+
+// keepLowWord does what EASy68K does to an address that is written with .W and does not fit.
+func (a *assembler) keepLowWord(address *operand) {
+	low := int32(int16(address.number))
+	if a.motorola || low == address.number {
+		return
+	}
+	if reached := uint32(low) % memorySize; reached != uint32(address.number)%memorySize {
+		a.log.Warnf(a.pos, "$%X does not fit a short address, so this reaches $%X", uint32(address.number), reached).WithHint("leave out the .W")
+	}
+	address.number = low
 }
 
 func (a *assembler) valued(mode encode.Mode, text string) operand {

@@ -80,7 +80,7 @@ func (c *clause) countFrom(b *block, size string) {
 	if _, ok := c.accept("BY"); ok {
 		step = c.next()
 	}
-	extent, check := c.expect("DO"), c.newLabel()
+	extent, check := c.expectLast("DO"), c.newLabel()
 	if c.bad {
 		return
 	}

@@ -69,11 +69,8 @@ func isHalt(in isa.Instruction) bool { return in.Op == isa.Trap && uint32(in.Vec
 // forPennSim reports a use of its video memory, its own devices or p3os's trap. A bare xC000 is as often a mask.
 func (e evidence) forPennSim() bool {
 	const firstRows = 0x3ff
-	if e.tool != nil {
-		return false
-	}
 	return e.reaches(isa.VideoBase, isa.VideoBase+firstRows) || e.reaches(tmr, mprAddress) || e.says(`^[^;\n]*\btrap\s+0?x30\b`) ||
-		e.says(`\.fill\s+0?x[c-f]\w{3}\b`) && e.says(`\b(video|pixels?|pennsim)\b`)
+		e.tool == nil && e.says(`\.fill\s+0?x[c-f]\w{3}\b`) && e.says(`\b(video|pixels?|pennsim)\b`)
 }
 
 func (e evidence) forComplx() bool { return e.says(complxSigns) }

@@ -137,7 +137,7 @@ func TestGuesses(t *testing.T) {
 func TestAFileThatPennSimAssemblesMeetsItsMistakeThere(t *testing.T) {
 	for _, c := range []struct{ lines, status, message string }{
 		{".ORIG x3000|JSR F|HALT|F OUT|RET|.END", "limit", "--dialect lc3tools"},
-		{`.ORIG x3000|LEA R0, S|S .STRINGZ "Hi"|PUTS|HALT|.END`, "fault", "ran into data"},
+		{`.ORIG x3000|LEA R0, S|S .STRINGZ "Hi"|PUTS|HALT|.END`, "fault", "--dialect textbook"},
 	} {
 		p := text("a.asm", c.lines)
 		p.MaxCycles = new(uint64(10_000))

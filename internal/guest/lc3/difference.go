@@ -1,6 +1,8 @@
 package lc3
 
 import (
+	"slices"
+
 	"perf/internal/guest/lc3/isa"
 	"perf/internal/source"
 )
@@ -70,4 +72,11 @@ func (e evidence) returnsPastTrap(trap int) bool {
 func (e evidence) branchesPastTrap(trap int) bool {
 	in := e.code[trap]
 	return in.Op == isa.Trap && !isHalt(in) && trap+1 < len(e.code) && isConditional(e.code[trap+1])
+}
+
+// isPassedOverElsewhere reports text or a small number that lies before the program's first HALT.
+func (e evidence) isPassedOverElsewhere(address uint32) bool {
+	_, runs := isa.Decode(e.word(address), address, isa.Book)
+	halt := slices.IndexFunc(e.code, isHalt)
+	return runs && halt >= 0 && e.code[halt].Address > address
 }

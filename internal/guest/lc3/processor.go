@@ -83,8 +83,12 @@ func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
 	if !known || span.Pos.Source.Library {
 		return strayedTo(at.PC, word)
 	}
+	fault := notAnInstruction(word, span)
+	if !span.Code && p.edition == isa.Second && gather(p.program, provenance{}).isPassedOverElsewhere(at.PC) {
+		fault = fmt.Errorf("%w. The textbook's tools pass over such data: if yours do, use --dialect %s", fault, assembler.Textbook.Name)
+	}
 	b.Describe(at.PC+1, ir.Other)
-	b.Fail(&exception{illegalVector, notAnInstruction(word, span)})
+	b.Fail(&exception{illegalVector, fault})
 	return nil
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // Guest is an instruction set with its assembler, cycle models and runtime. It has no state of its own.
-// It may also be an [ObjectWriter], a [Compiler], a [Guesser], and a rewrite.Guest, which has rules for advice.
+// It may also be an [ObjectWriter], a [Compiler], a [Guesser], a [Variant], and a rewrite.Guest, which has rules for advice.
 type Guest interface {
 	Info() *Info
 
@@ -32,6 +32,12 @@ type Guest interface {
 type ObjectWriter interface {
 	// WriteObject returns the files for the user's one source, by extension.
 	WriteObject(program *asm.Program) map[string][]byte
+}
+
+// Variant is a guest whose dialects read the same machine code differently.
+type Variant interface {
+	// In returns the guest that disassembles the programs of a dialect.
+	In(dialect string) Guest
 }
 
 // Compiler is a guest that also takes C.

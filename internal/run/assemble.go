@@ -75,6 +75,9 @@ func Assemble(p Program) (*Assembly, error) {
 	if p.Kit != nil {
 		a.Program.SetSuppliedApart()
 	}
+	if variant, ok := a.Guest.(guest.Variant); ok {
+		a.Guest = variant.In(a.Program.Dialect)
+	}
 	r.Dialect = a.Program.Dialect
 	r.ABI = a.Program.ABI
 	r.Compiler = a.Program.Compiler

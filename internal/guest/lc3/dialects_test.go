@@ -1,6 +1,7 @@
 package lc3
 
 import (
+	"encoding/hex"
 	"strings"
 	"testing"
 
@@ -65,6 +66,10 @@ func TestEachToolsMachine(t *testing.T) {
 		{"textbook", nil, ".ORIG x3000|LD R0, C|LD R1, c|ADD R0, R0, R1|ADD R0, R0, -#1|OUT|BR END|End HALT|C .FILL x72|c .FILL -x30", "A" + halting, ""},
 		{"complx", nil, ".orig x3000|ld r0, c|out|ld r0, C|out|halt|C .fill 65|c .fill 66|.end", "BA", ""},
 
+		// As in Colorado State's lc3sim, PUSH keeps the codes and POP sets them.
+		{"colorado", nil, ".ORIG x3000|LD R6, S|LD R1, A|.ZERO R2|PUSH R1|BRnp E|POP R3|BRnz E|.COPY R0, R3|OUT|NEWLN|E HALT|S .FILL x4000|A .FILL 65", "A\n" + halting, ""},
+		{"colorado", nil, ".ORIG x3000|LEA R0, B|GETS|PUTS|HALT|B .BLKW 9 '-'", "\nInput a string> abc\nabc" + halting, ""},
+
 		// The vectors read as branches, and would lead to HALT.
 		{"pennsim", nil, ".ORIG x3000|JMP R5|HALT|.END", "", "x0000, among the system's vectors"},
 		{"textbook", nil, ".ORIG x3000|RET|HALT|.END", "", "x0000, among the system's vectors"},
@@ -76,6 +81,20 @@ func TestEachToolsMachine(t *testing.T) {
 		got, _ := runWhole(t, guest.Options{Dialect: c.dialect, Settings: c.settings}, c.lines, "abc\n")
 		if got.Output != c.output || (got.Status == machine.OK) != (c.fault == "") || !strings.Contains(got.Message, c.fault) {
 			t.Errorf("%s, %s:\ngot %q, %s", c.dialect, c.lines, got.Output, got.Message)
+		}
+	}
+}
+
+// The words are those of Colorado State's lc3as.
+func TestColoradosWords(t *testing.T) {
+	const text = ".ORIG x3000\nA PUSH R1\nPOP R2\n.ZERO R3\n.COPY R4,R5\n.SETCC R2\nGETS\nNEWLN\nHALT\n.END\n"
+	program := guesttest.Assemble(t, Guest{}, guest.Options{Dialect: "colorado"}, source.New("t.asm", text))
+	if got := hex.EncodeToString(Guest{}.WriteObject(program)[".obj"]); got != "3000d3bfd58156e0196014a0f026f027f025" {
+		t.Errorf("got %s", got)
+	}
+	for dialect, want := range map[string]string{"colorado": "PUSH R1", "pennsim": "MUL R1, R6, #-1"} {
+		if got := (Guest{}).In(dialect).Disassemble([]byte{0xd3, 0xbf}, 0x3000); got != want {
+			t.Errorf("%s shows %s, want %s", dialect, got, want)
 		}
 	}
 }

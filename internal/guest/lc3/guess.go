@@ -40,6 +40,7 @@ func (Guest) Guesses(sources []*source.File) []guest.Guess {
 		guess(assembler.Complx),
 		guess(assembler.LC3Tools),
 		guess(assembler.Textbook),
+		guess(assembler.Colorado),
 	}
 }
 
@@ -69,8 +70,15 @@ func isHalt(in isa.Instruction) bool { return in.Op == isa.Trap && uint32(in.Vec
 // forPennSim reports a use of its video memory, its own devices or p3os's trap. A bare xC000 is as often a mask.
 func (e evidence) forPennSim() bool {
 	const firstRows = 0x3ff
-	return e.reaches(isa.VideoBase, isa.VideoBase+firstRows) || e.reaches(tmr, mprAddress) || e.says(`^[^;\n]*\btrap\s+0?x30\b`) ||
+	return e.reaches(isa.VideoBase, isa.VideoBase+firstRows) || e.reaches(tmr, mprAddress) || e.callsPrintN() ||
 		e.tool == nil && e.says(`\.fill\s+0?x[c-f]\w{3}\b`) && e.says(`\b(video|pixels?|pennsim)\b`)
+}
+
+// callsPrintN reports a use of p3os's own trap by a program that puts no routine of its own there.
+func (e evidence) callsPrintN() bool {
+	span, _ := e.SpanAt(printNVector)
+	installs := span.Pos.IsUsers() || e.reaches(printNVector, printNVector)
+	return !installs && slices.ContainsFunc(e.code, func(in isa.Instruction) bool { return in.Op == isa.Trap && in.Vector() == printNVector })
 }
 
 func (e evidence) forComplx() bool { return e.says(complxSigns) }

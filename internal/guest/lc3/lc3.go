@@ -21,7 +21,9 @@ import (
 )
 
 // Guest is the LC-3.
-type Guest struct{}
+type Guest struct {
+	colorado bool // opcode 1101 is PUSH and POP, and not PennSim's MUL
+}
 
 const (
 	osSetting        = "os"
@@ -35,7 +37,7 @@ var starter embed.FS
 var info = guest.Info{
 	Name:     "lc3",
 	Title:    "LC-3",
-	Dialects: []string{assembler.PennSim.Name, assembler.LC3Tools.Name, assembler.Textbook.Name, assembler.Complx.Name},
+	Dialects: []string{assembler.PennSim.Name, assembler.LC3Tools.Name, assembler.Textbook.Name, assembler.Complx.Name, assembler.Colorado.Name},
 	Models:   []string{textbookModel, pennSimModel, thirdEditionModel},
 	Sources:  []string{".asm"},
 	Starter:  starter,
@@ -139,7 +141,7 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	settings := guest.SettingReader{Values: options.Settings}
 	dialect := assembler.Named(program.Dialect)
 	p := &processor{program: program, edition: dialect.Edition, model: model}
-	p.unprotected = settings.IsOn(privilegeSetting) || dialect == assembler.Textbook || dialect == assembler.Complx
+	p.unprotected = settings.IsOn(privilegeSetting) || dialect != assembler.PennSim && dialect != assembler.LC3Tools
 	if settings.Err != nil {
 		return nil, settings.Err
 	}
@@ -163,13 +165,22 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	}, nil
 }
 
-// Disassemble shows a word as an instruction of PennSim's, or as data.
-func (Guest) Disassemble(code []byte, address uint32) string {
+// In implements [guest.Variant].
+func (Guest) In(dialect string) guest.Guest {
+	return Guest{colorado: dialect == assembler.Colorado.Name}
+}
+
+// Disassemble shows a word as an instruction, or as data.
+func (g Guest) Disassemble(code []byte, address uint32) string {
 	if len(code) < wordBytes {
 		return ""
 	}
+	edition := isa.Second
+	if g.colorado {
+		edition = assembler.Colorado.Edition
+	}
 	word := binary.BigEndian.Uint16(code)
-	if in, ok := isa.Decode(word, address, isa.Second); ok {
+	if in, ok := isa.Decode(word, address, edition); ok {
 		return in.String()
 	}
 	return fmt.Sprintf(".FILL x%04X", word)

@@ -31,6 +31,8 @@ var meanings = [isa.Ops]struct {
 	isa.LoadIndirect:        {ir.Memory, func(l *lifter) { l.result(l.load(l.load(l.address()))) }},
 	isa.Store:               {ir.Memory, func(l *lifter) { l.store(l.address(), l.read(l.in.D())) }},
 	isa.StoreIndirect:       {ir.Memory, func(l *lifter) { l.store(l.load(l.address()), l.read(l.in.D())) }},
+	isa.Push:                {ir.Memory, (*lifter).pushRegister},
+	isa.Pop:                 {ir.Memory, (*lifter).popRegister},
 	isa.Branch:              {ir.Branch, (*lifter).branch},
 	isa.Jump:                {ir.Branch, (*lifter).jump},
 	isa.JumpToUser:          {ir.System, (*lifter).jumpToUser},
@@ -125,6 +127,17 @@ func (l *lifter) load(address ir.Value) ir.Value {
 func (l *lifter) store(address, v ir.Value) {
 	l.guard(address)
 	l.Store(wordBytes, 1, l.inBytes(address), v)
+}
+
+// pushRegister reads its register after R6 has moved, and popRegister moves R6 after writing its own. That shows in PUSH R6 and POP R6.
+func (l *lifter) pushRegister() {
+	l.write(r6, l.AddConst(l.read(uint8(r6)), -1))
+	l.store(l.read(uint8(r6)), l.read(l.in.D()))
+}
+
+func (l *lifter) popRegister() {
+	l.result(l.load(l.read(uint8(r6))))
+	l.write(r6, l.AddConst(l.read(uint8(r6)), 1))
 }
 
 // inBytes is always even, so no access needs its alignment checked.

@@ -21,6 +21,8 @@ var (
 	thirdSystem string
 	//go:embed os/book.asm
 	bookSystem string
+	//go:embed os/colorado.asm
+	coloradoTraps string
 )
 
 // complxWording is how complx's traps differ from lc3tools's: HALT is silent, and IN has another prompt and no newline.
@@ -29,10 +31,11 @@ var complxWording = strings.NewReplacer(`"\n\n--- Halting the LC-3 ---\n\n"`, `"
 
 // ownSystems holds our operating system for each dialect.
 var ownSystems = map[*assembler.Dialect]func() *assembler.Unit{
-	assembler.PennSim:  ownSystem(assembler.PennSim, secondSystem, "HALT", map[uint32]string{0x30: "PRINTN"}),
+	assembler.PennSim:  ownSystem(assembler.PennSim, secondSystem, "HALT", map[uint32]string{printNVector: "PRINTN"}),
 	assembler.LC3Tools: ownSystem(assembler.LC3Tools, thirdSystem, "UNDEFINED", nil),
 	assembler.Textbook: ownSystem(assembler.Textbook, bookSystem, "UNDEFINED", nil),
 	assembler.Complx:   ownSystem(assembler.Complx, thirdSystem, "UNDEFINED", nil),
+	assembler.Colorado: ownSystem(assembler.Colorado, bookSystem+coloradoTraps, "UNDEFINED", map[uint32]string{0x26: "GETS", 0x27: "NEWLN"}),
 }
 
 // ownSystem puts the table of 256 trap vectors, which no one would want to read, in front of the routines.

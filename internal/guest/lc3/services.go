@@ -5,7 +5,10 @@ import (
 	"perf/internal/guest"
 )
 
-const haltVector = 0x25
+const (
+	haltVector   = 0x25
+	printNVector = 0x30 // p3os's
+)
 
 // services is the traps that every operating system has, by vector. Each is a routine in LC-3 code, so it also
 // changes the condition codes and, in the second edition, R7; and it may use the stack.

@@ -44,7 +44,7 @@ type states struct{ plain, waiting uint32 }
 
 var fetchStates = states{3, 1} // 18, 33*, 35, 32
 
-// executeStates has no row of the book's for SUB, MUL and JMPT, which are costed as ADD and JMP.
+// executeStates has no row of the book's for SUB, MUL, JMPT, PUSH and POP, which are costed as ADD, JMP, STR and LDR.
 var executeStates = [isa.Ops]states{
 	isa.Add:                 {1, 0}, // 1
 	isa.Subtract:            {1, 0},
@@ -56,6 +56,8 @@ var executeStates = [isa.Ops]states{
 	isa.LoadIndirect:        {3, 2}, // 10, 24*, 26, 25*, 27
 	isa.Store:               {2, 1}, // 3 or 7, 23, 16*
 	isa.StoreIndirect:       {3, 2}, // 11, 29*, 31, 23, 16*
+	isa.Push:                {2, 1},
+	isa.Pop:                 {2, 1},
 	isa.Branch:              {1, 0}, // 0, and 22 if taken
 	isa.Jump:                {1, 0}, // 12
 	isa.JumpToUser:          {1, 0},
@@ -69,6 +71,7 @@ var (
 	thirdFetchStates   = states{4, 1} // 18, 33, 28*, 30, 32
 	thirdExecuteStates = map[isa.Op]states{
 		isa.Load:          {3, 1},
+		isa.Pop:           {3, 1},
 		isa.LoadIndirect:  {5, 2},
 		isa.StoreIndirect: {4, 2},
 		isa.Trap:          entryStates,

@@ -23,10 +23,11 @@ var (
 	LC3Tools = newDialect(Dialect{Name: "lc3tools", Edition: isa.Third, Tool: "lc3tools", scan: scanLC3Tools, isLabel: startsWithNoDigit})
 	Textbook = newDialect(Dialect{Name: "textbook", Edition: isa.Book, Tool: "the textbook's simulator", scan: textbook.scan, isLabel: isWord})
 	Complx   = newDialect(Dialect{Name: "complx", Edition: isa.Third, Tool: "complx", scan: complx.scan, isLabel: isWord})
+	Colorado = newDialect(Dialect{Name: "colorado", Edition: isa.Book | isa.Colorado, Tool: "Colorado State's simulator", scan: textbook.scan, isLabel: isWord})
 )
 
 // Dialects lists them all, the default first.
-var Dialects = []*Dialect{PennSim, LC3Tools, Textbook, Complx}
+var Dialects = []*Dialect{PennSim, LC3Tools, Textbook, Complx, Colorado}
 
 // Named returns the dialect of that name, and PennSim for any other.
 func Named(name string) *Dialect {
@@ -48,12 +49,15 @@ func newDialect(d Dialect) *Dialect {
 	return &d
 }
 
+// isTextbooks reports a dialect with the textbook's syntax.
+func (d *Dialect) isTextbooks() bool { return d.Edition&isa.Book != 0 }
+
 // withoutComment returns the code of a line. PennSim and complx take even a semicolon in a string for a comment.
 func (d *Dialect) withoutComment(line string) string {
 	switch d {
 	case LC3Tools:
 		return withoutComment(line)
-	case Textbook:
+	case Textbook, Colorado:
 		return line[:commentStart(line)]
 	}
 	code, _, _ := strings.Cut(line, ";")

@@ -117,7 +117,7 @@ func (a *assembly) instruction(s *statement) uint16 {
 	for i, field := range s.form.Fields {
 		operand := s.operands[i]
 		value := operand.value
-		if operand.kind == number && a.Dialect == Textbook {
+		if operand.kind == number && a.isTextbooks() {
 			value = a.asBits(s, operand, field)
 		}
 		if operand.kind == word || field.Kind == isa.Relative && a.labels[a.key(operand)] != nil {

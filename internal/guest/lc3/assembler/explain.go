@@ -138,16 +138,18 @@ func (a *assembly) reading(t token) string {
 
 // missing are instructions that people expect.
 var missing = map[string]string{
-	"NOP":  "PennSim has no NOP; ADD R0, R0, #0 changes only the condition codes",
-	"PUTC": "PennSim calls it OUT",
-	"MOV":  "to copy a register, add zero to it: ADD R1, R0, #0",
-	"SUB":  "to subtract, negate with NOT and ADD #1, then ADD",
-	"MUL":  "to multiply, add in a loop",
-	"OR":   "make OR from NOT and AND",
-	"PUSH": "to push R0, write ADD R6, R6, #-1 and then STR R0, R6, #0",
-	"POP":  "to pop R0, write LDR R0, R6, #0 and then ADD R6, R6, #1",
-	"RTS":  "did you mean RET?",
-	"CALL": "did you mean JSR?",
+	"NOP":   "PennSim has no NOP; ADD R0, R0, #0 changes only the condition codes",
+	"PUTC":  "PennSim calls it OUT",
+	"MOV":   "to copy a register, add zero to it: ADD R1, R0, #0",
+	"SUB":   "to subtract, negate with NOT and ADD #1, then ADD",
+	"MUL":   "to multiply, add in a loop",
+	"OR":    "make OR from NOT and AND",
+	"PUSH":  "to push R0, write ADD R6, R6, #-1 and then STR R0, R6, #0",
+	"POP":   "to pop R0, write LDR R0, R6, #0 and then ADD R6, R6, #1",
+	"GETS":  "only --dialect colorado has it: loop over GETC",
+	"NEWLN": "only --dialect colorado has it: put 10 in R0, then OUT",
+	"RTS":   "did you mean RET?",
+	"CALL":  "did you mean JSR?",
 }
 
 // advise says what to write in place of a word that is no instruction, or returns "".

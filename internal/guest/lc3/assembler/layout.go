@@ -34,7 +34,7 @@ func (s *statement) size() int {
 // layOut gives every statement and label its address. It reports whether the words are few enough to encode.
 func (a *assembly) layOut() bool {
 	var reader asm.Reader // lc3tools lets blocks overlap, so memory is no bound
-	if a.Dialect == Textbook {
+	if a.isTextbooks() {
 		a.findRespelt()
 	}
 	address := nowhere
@@ -117,7 +117,7 @@ func (a *assembly) checkBlocks() {
 	begun := false
 	for _, s := range a.statements {
 		switch {
-		case s.is(orig) && open != nil && a.Dialect != Textbook:
+		case s.is(orig) && open != nil && !a.isTextbooks():
 			a.errorf(s, s.mnemonic, "the block that starts on line %d has no .END", open.line).WithHint("put .END before this .ORIG")
 		case s.is(orig):
 			open, begun = s, true
@@ -136,7 +136,7 @@ func (a *assembly) checkBlocks() {
 	}
 	if !begun {
 		a.errorf(&statement{}, token{}, "the file has no .ORIG").WithHint("start it with .ORIG x3000")
-	} else if open != nil && a.Dialect != Textbook {
+	} else if open != nil && !a.isTextbooks() {
 		a.errorf(open, open.mnemonic, "this block has no .END").WithHint("end the file with .END")
 	}
 }

@@ -26,7 +26,7 @@ func (a *assembly) parse() {
 	lines := a.unit.Source.Lines()
 	for next := 0; next < len(lines) && !a.log.Stopped(); {
 		line, count := lines[next], 1
-		if a.Dialect == Textbook && !ended {
+		if a.isTextbooks() && !ended {
 			line, count = withRestOfString(lines[next:])
 		}
 		s, tokens := &statement{line: next + 1, lastLine: next + count}, a.scan(line)
@@ -39,7 +39,7 @@ func (a *assembly) parse() {
 		}
 		switch {
 		case len(tokens) == 0:
-		case a.Dialect == Textbook && len(a.statements) == 0 && !slices.ContainsFunc(tokens, a.isNoLabel):
+		case a.isTextbooks() && len(a.statements) == 0 && !slices.ContainsFunc(tokens, a.isNoLabel):
 			// lc3as takes plain words above the .ORIG, such as a name that has lost its semicolon, for labels.
 		case len(tokens) == 1 && tokens[0].kind == quoted && a.Dialect == PennSim:
 			a.warnf(s, tokens[0], "PennSim ignores a string that is alone on its line").WithHint("put .STRINGZ before it")
@@ -49,7 +49,7 @@ func (a *assembly) parse() {
 				a.doubtful[tokens[0].name] = true
 			}
 			a.statements = append(a.statements, s)
-			ended = a.Dialect == Textbook && s.is(end) // it reads nothing more, until another .ORIG
+			ended = a.isTextbooks() && s.is(end) // it reads nothing more, until another .ORIG
 		}
 	}
 }
@@ -84,7 +84,7 @@ func (a *assembly) parseStatement(s *statement, tokens []token) bool {
 
 // isLabelLikeNumber reports a word such as B1, which the textbook's tools and complx let a line start with.
 func (a *assembly) isLabelLikeNumber(t token) bool {
-	return (a.Dialect == Textbook || a.Dialect == Complx) && t.kind == number && isWord(t.name) && startsWithNoDigit(t.name)
+	return (a.isTextbooks() || a.Dialect == Complx) && t.kind == number && isWord(t.name) && startsWithNoDigit(t.name)
 }
 
 func (a *assembly) isNoLabel(t token) bool { return !a.isReference(t) || !isWord(t.name) }
@@ -108,11 +108,11 @@ func (a *assembly) match(s *statement) bool {
 			return true
 		}
 	}
-	if s.is(blkw) && len(s.operands) == 2 && a.Dialect == Textbook { // a count, and what to fill with
+	if s.is(blkw) && len(s.operands) == 2 && a.isTextbooks() { // a count, and what to fill with
 		return s.operands[0].kind == number && s.operands[1].kind == number
 	}
 	if s.is(end) || len(s.operands) != 1 {
-		return s.is(end) && (len(s.operands) == 0 || a.Dialect == Textbook)
+		return s.is(end) && (len(s.operands) == 0 || a.isTextbooks())
 	}
 	switch operand := s.operands[0]; s.mnemonic.name {
 	case orig, blkw:

@@ -36,7 +36,7 @@ func (a *assembly) strayWord(s *statement) string {
 	if s.mnemonic.present() || s.broken || s.label.hasColon() || strings.ContainsAny(name, "0123456789_") {
 		return ""
 	}
-	if name == "NOP" || name == "PUTC" || name == "RTS" {
+	if slices.Contains([]string{"NOP", "PUTC", "RTS", "GETS", "NEWLN"}, name) {
 		return missing[name]
 	}
 	return source.DidYouMean(source.Closest(name, slices.Values(bareMnemonics)))

@@ -8,9 +8,10 @@ type Edition uint8
 
 // The editions.
 const (
-	Second Edition = 1 << iota // with PennSim's additions
-	Third                      // as lc3tools has it
-	Book                       // the second, without PennSim's additions
+	Second   Edition = 1 << iota // with PennSim's additions
+	Third                        // as lc3tools has it
+	Book                         // the second, without PennSim's additions
+	Colorado                     // what Colorado State adds to Book
 
 	all = Second | Third | Book
 )
@@ -30,6 +31,8 @@ const (
 	LoadIndirect
 	Store
 	StoreIndirect
+	Push
+	Pop
 	Branch
 	Jump
 	JumpToUser
@@ -53,6 +56,7 @@ const (
 // Forms lists every way to write an instruction. A word decodes as the first form that it matches.
 //
 // In a pattern d, s and t are registers, i is a signed number, u an unsigned one, and p an offset from the PC.
+// D is register d again.
 var Forms = []*Form{
 	form("ADD", "0001 ddd sss 000 ttt", Add, all),
 	form("ADD", "0001 ddd sss 1 iiiii", Add, all),
@@ -62,6 +66,9 @@ var Forms = []*Form{
 	form("AND", "0101 ddd sss 000 ttt", And, all),
 	form("AND", "0101 ddd sss 1 iiiii", And, all),
 	form("NOT", "1001 ddd sss 111111", Not, all),
+	form(".COPY", "0001 ddd sss 1 00000", Add, Colorado),
+	form(".SETCC", "0001 ddd DDD 1 00000", Add, Colorado),
+	form(".ZERO", "0101 ddd DDD 1 00000", And, Colorado),
 
 	form("LEA", "1110 ddd ppppppppp", LoadAddress, all),
 	form("LD", "0010 ddd ppppppppp", Load, all),
@@ -70,6 +77,8 @@ var Forms = []*Form{
 	form("ST", "0011 ddd ppppppppp", Store, all),
 	form("STR", "0111 ddd sss iiiiii", Store, all),
 	form("STI", "1011 ddd ppppppppp", StoreIndirect, all),
+	form("PUSH", "1101 ddd 110 111111", Push, Colorado),
+	form("POP", "1101 ddd 110 000001", Pop, Colorado),
 
 	form("NOP", "0000 000 000000000", Branch, Third|Book),
 	form("NOP", "0000 000 ppppppppp", Branch, Third|Book),
@@ -97,6 +106,8 @@ var Forms = []*Form{
 	form("IN", "1111 0000 00100011", Trap, all),
 	form("PUTSP", "1111 0000 00100100", Trap, all),
 	form("HALT", "1111 0000 00100101", Trap, all),
+	form("GETS", "1111 0000 00100110", Trap, Colorado),
+	form("NEWLN", "1111 0000 00100111", Trap, Colorado),
 	form("TRAP", "1111 0000 uuuuuuuu", Trap, all),
 }
 
@@ -126,6 +137,8 @@ const (
 type Field struct {
 	Kind         Kind
 	Shift, Width uint8
+
+	again uint8 // the shift of a second copy, or 0
 }
 
 func form(name, pattern string, op Op, editions Edition) *Form {
@@ -138,8 +151,10 @@ func form(name, pattern string, op Op, editions Edition) *Form {
 		case letter == '0' || letter == '1':
 			f.mask |= 1 << shift
 			f.Bits |= uint16(letter-'0') << shift
+		case letter == 'D':
+			f.Fields[0].again = shift
 		case i == strings.LastIndexByte(letters, letter):
-			f.Fields = append(f.Fields, Field{kinds[letter], shift, uint8(strings.Count(letters, string(letter)))})
+			f.Fields = append(f.Fields, Field{Kind: kinds[letter], Shift: shift, Width: uint8(strings.Count(letters, string(letter)))})
 		}
 	}
 	return f
@@ -154,7 +169,13 @@ func (f Field) Range() (least, greatest int) {
 }
 
 // Place returns the bits that a value gives a word.
-func (f Field) Place(value int) uint16 { return uint16(value) & (1<<f.Width - 1) << f.Shift }
+func (f Field) Place(value int) uint16 {
+	bits := uint16(value) & (1<<f.Width - 1)
+	if f.again != 0 {
+		return bits<<f.Shift | bits<<f.again
+	}
+	return bits << f.Shift
+}
 
 func (f Field) extract(word uint16) int {
 	value := int(word >> f.Shift & (1<<f.Width - 1))

@@ -70,6 +70,7 @@ func bootEasy(program *asm.Program, options guest.Options) (*guest.System, error
 	simulator := tasks.New(m)
 	around := environment{vectored: true, tasks: simulator.Helper(), interrupts: newInterruptHelpers(simulator)}
 	around.endsAtIllegal = program.Dialect == easy.Motorola && !loads(program, 4*vectorIllegal)
+	around.skipsRefused = program.Dialect == easy.Dialect
 	m.Processor = easyProcessor{processor{m, around}, simulator}
 	m.ReturnTo(hostReturn)
 	m.Regs[sp], m.Regs[otherStack], m.Regs[system] = easySupervisorStack, easyUserStack, supervisor

@@ -85,6 +85,10 @@ func TestEasyMachineAndTasks(t *testing.T) {
 		{"move.l #h,$84; andi #$dfff,sr; trap #1; show; simhalt; h: moveq #7,d1; rte", "", "7 "},
 		{"move.l #h,$14; divu d2,d3; show; simhalt; h: moveq #8,d1; rte", "", "8 "},
 		{"move.l #h,$10; illegal; show; simhalt; h: addq.l #2,2(sp); moveq #9,d1; rte", "", "9 "},
+
+		// EASy68K pushes the address of the second word. That of the ORI, $2000, is a harmless MOVE.
+		{"move.l #h,$20; andi #$dfff,sr; ori #$2000,sr; show; simhalt; h: addq #1,d1; rte", "", "1 "},
+		{"move.l #h,$28; move.l #h,$2c; dc.w $a000,$f000; show; simhalt; h: addq #1,d1; rte", "", "2 "},
 	} {
 		if got := runEasy(t, c.statements, c.input); got.Status != machine.OK || got.Output != c.output {
 			t.Errorf("%s\nprints %q, want %q: %s", c.statements, got.Output, c.output, got.Message)

@@ -60,8 +60,17 @@ func (l *lifter) raiseOwn() {
 		l.raise(errOverflow, l.next)
 	default:
 		flat(exceptionCycles)(l)
-		l.raise(errPrivilege, l.address)
+		l.raise(errPrivilege, l.afterRefusal())
 	}
+}
+
+// afterRefusal is where RTE goes after a privilege violation, or an instruction of line A or F.
+// A 68000 tries the instruction again. EASy68K goes on at its second word, and courses' handlers count on that.
+func (l *lifter) afterRefusal() uint32 {
+	if l.skipsRefused {
+		return l.address + 2
+	}
+	return l.address
 }
 
 func privileged(lift func(*lifter)) func(*lifter) {
@@ -128,12 +137,12 @@ func (l *lifter) illegal() {
 		l.Waive()
 		return
 	}
-	vector := uint32(vectorIllegal)
+	vector, resume := uint32(vectorIllegal), l.address
 	switch l.word >> 12 {
 	case 0xa:
-		vector = vectorLineA
+		vector, resume = vectorLineA, l.afterRefusal()
 	case 0xf:
-		vector = vectorLineF
+		vector, resume = vectorLineF, l.afterRefusal()
 	}
-	l.raise(&exception{vector, fmt.Sprintf("illegal instruction %#04x: did the program run into data?", l.word)}, l.address)
+	l.raise(&exception{vector, fmt.Sprintf("illegal instruction %#04x: did the program run into data?", l.word)}, resume)
 }

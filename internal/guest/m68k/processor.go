@@ -22,6 +22,7 @@ type environment struct {
 
 	interrupts    interruptHelpers
 	endsAtIllegal bool // courses that use Motorola's syntax write ILLEGAL for a breakpoint
+	skipsRefused  bool // see afterRefusal
 }
 
 func (p processor) Lift(b *ir.Builder, at ir.Key) error {

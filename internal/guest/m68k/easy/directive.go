@@ -98,7 +98,11 @@ func (a *assembler) equate(l line) {
 }
 
 func (a *assembler) nameRegisters(l line) {
-	mask, ok := registerMask(a.operands(l, 1)[0])
+	list, rest, _ := strings.Cut(strings.Join(cutOperands(l.rest), ","), ",")
+	if rest != "" {
+		a.warnOfComma(rest)
+	}
+	mask, ok := registerMask(list)
 	if !ok {
 		a.errorf("REG needs a list of registers, such as D0-D3/A0")
 	}

@@ -52,6 +52,7 @@ var encodings = [][2]string{
 	{" bra back /  bra fwd /  bra.l back /  bhs.s back", "60fe600000086000fff864f4"},
 	{" jmp back /  jmp fwd /  jmp $8000", "4ef810004ef9000010104ef900008000"},
 	{"SAVED reg d0-d2/a0 /  movem.l SAVED,-(sp)", "48e7e080"},
+	{"SAVED reg d0,d6 /  movem.l SAVED,-(sp)", "48e78000"},
 	{" movem.l (sp)+,a0-a5,d0-d7", "4cdf3f00"},
 	{"N set 1 /  dc.b N / N set N+1 /  dc.b N / K equ 3", "0102"},
 	{" offset 0 / x ds.w 1 / y ds.l 1 /  org * /  dc.b y", "02"},

@@ -105,10 +105,14 @@ func (a *assembler) endAtList(operands []string) []string {
 	if _, isList := register(operands[1][:min(2, len(operands[1]))]); !isList && rest != "" {
 		return operands
 	}
-	if a.final && rest != "" {
-		a.log.Warnf(a.pos, "EASy68K stops reading at the comma, and does not load %s", rest).WithHint("join the parts of a list with /")
+	if rest != "" {
+		a.warnOfComma(rest)
 	}
 	return operands[:2]
+}
+
+func (a *assembler) warnOfComma(rest string) {
+	a.log.Warnf(a.pos, "EASy68K stops reading at the comma, and leaves out %s", rest).WithHint("join the parts of a list with /")
 }
 
 // keepLowByte does what EASy68K silently does to a bit's number, which is too large when a mask was written for it.

@@ -199,6 +199,8 @@ func TestWhatAnLC3AssemblerLeftBesideAFileNamesItsTool(t *testing.T) {
 func TestForeignLanguagesGetOneSentence(t *testing.T) {
 	for lines, want := range map[string]string{
 		"main: stp x29, x30, [sp, -16]!|mov w0, #1|ret":                      "ARM",
+		".ORIG x3000|LEA R1, N|L LDW R1, R1, #0|HALT|N .FILL 1|.END":         "LC-3b",
+		".CODE|.ADDR x0000|CONST R0, x00|HICONST R0, x40|ADD R0, R0, #1":     "LC-4",
 		"start: ldi r16, 5|loop: dec r16|brne loop|rjmp start":               "AVR",
 		" LDX #$08|next: DEX| STX $0200| BNE next| JSR out| RTS":             "6502",
 		".code|main PROC|mov rax, 5|mov eax, 1|ret|main ENDP|END":            "x86-64",

@@ -29,6 +29,8 @@ var languages = []language{
 		`|^\.(cseg|dseg|device)\b|^\.def\s+\w+\s*=\s*r\d|^out\s+\w+\s*,\s*r\d`, false},
 	{"6502", `^(lda|ldx|ldy|sta|stx|sty|cpx|cpy)\s+[#$(\w]|^(inx|iny|dex|dey|tax|tay|txa|tya|pha|pla)$`, false},
 	{"x86 in AT&T syntax", `%(e[abcd]x|[er][sd]i|[er][sb]p|r[abcd]x|rip)\b`, false},
+	{"LC-3b", `^(\w+\s+)?(ldw|stw|lshf|rshf[la])\s+r[0-7]\s*,\s*r[0-7]\s*,|^(origin|data2)\s+4x[\da-f]{4}`, true},
+	{"LC-4", `^(\w+\s+)?(hiconst|cmpiu)\s+r[0-7]\b|^\.falign$|^\w+\s+\.uconst\b`, true},
 	{"16-bit x86 for DOS", `^(int\s+(21h|0x21|10h|0x10|16h|0x16)$|\[?org\s+(0x0?100|0?100h|0x7c00)|\[?bits\s+16|\.model\s+(tiny|small|medium|compact|large)\b)`, true},
 	{"x86-64", `^[a-z]+\s+(.*[\s,\[])?(r[abcd]x|r[sd]i|r[sb]p)\b|^\[?bits\s+64`, true},
 	{"x86 in NASM's syntax", `^\[?(section|segment)\s+\.(text|data|bss)|^global\s+\w+$|^%(include|define|macro)\b|^(\w+\s+)?res[bwdq]\s+\d`, true},

@@ -70,6 +70,19 @@ func TestFillsTheWaitOfABranch(t *testing.T) {
 	}
 }
 
+func TestKeepsTheToolThatWasGuessed(t *testing.T) {
+	for name, text := range map[string]string{
+		"a.asm": ".ORIG x3000\nLD R0, N\nOUT\nHALT\nN .FILL x-1\n.END\n",
+		"a.s":   "N = 3\nmain: li $a0, N\nli $v0, 1\nsyscall\njr $ra\n",
+	} {
+		var j job.Job
+		j.Sources = []*source.File{source.New(name, text)}
+		if r, err := advise.Advise(t.Context(), j, run.Instruments{}, advise.Options{}); err != nil || r.Advice == nil {
+			t.Errorf("%s gets no advice: %v", name, err)
+		}
+	}
+}
+
 func TestUnrollsAsWellAsByHand(t *testing.T) {
 	for routine, labCase := range map[string]string{"clear": "clear", "drawb": "drawb-x"} {
 		onCase := func(variant string) job.Job {

@@ -16,7 +16,12 @@ import (
 
 // chooseEvidence decides what trials run, given the user's own run. It reports whether there is anything to run.
 func (a *advisor) chooseEvidence(ctx context.Context, r *result.Result, advice *result.Advice) (ok bool, err error) {
-	// A rewrite must not change how the file is recognised.
+	// A rewrite must not change how the file is recognised. Once the guest is named no tool is guessed, so that must be named too.
+	if r.Lab == nil && r.Status != machine.AsmError {
+		if a.job, _, err = a.job.Assemble(); err != nil {
+			return false, err
+		}
+	}
 	a.job.ISA, a.job.Options.ABI = r.ISA, r.ABI
 	a.original, advice.Telling = r, result.DiscloseRewrites
 	if r.Status == machine.AsmError {

@@ -170,7 +170,7 @@ func transposed(rows [][]string) [][]string {
 	return columns
 }
 
-// Setup lists what all the results depend on alike.
+// Setup lists what all the results depend on alike, and says if their systems differ.
 func (c *ranking) Setup() []string {
 	var shared []string
 	for _, fact := range setup(c.series[0].Result) {
@@ -178,7 +178,23 @@ func (c *ranking) Setup() []string {
 			shared = append(shared, fact)
 		}
 	}
+	if dialects := c.unlikeSystems(); dialects != nil {
+		shared = append(shared, "run in different dialects ("+strings.Join(dialects, ", ")+"): give --dialect to count them alike")
+	}
 	return shared
+}
+
+// unlikeSystems lists the dialects if there are several and one has a system of its own, whose cycles are then in the totals.
+func (c *ranking) unlikeSystems() (dialects []string) {
+	for _, s := range c.series {
+		if s.Dialect != "" && s.ISA == c.series[0].ISA && !slices.Contains(dialects, s.Dialect) {
+			dialects = append(dialects, s.Dialect)
+		}
+	}
+	if len(dialects) < 2 || !slices.ContainsFunc(c.series, func(s Series) bool { return s.Farewell != "" }) {
+		return nil
+	}
+	return dialects
 }
 
 func (t *text) difference(d difference, unit unit) {

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path"
@@ -99,7 +100,7 @@ func flaw(s Series, among []Series) string {
 		return "undecided"
 	case s.Lab != nil || s.ISA != standard.ISA:
 		return ""
-	case s.OutputSHA256 != standard.OutputSHA256:
+	case ownOutputHash(s.Result) != ownOutputHash(standard.Result):
 		return "prints something else"
 	case s.Returned != nil && standard.Returned != nil && *s.Returned != *standard.Returned:
 		return "returns something else"
@@ -108,6 +109,18 @@ func flaw(s Series, among []Series) string {
 	default:
 		return ""
 	}
+}
+
+// ownOutputHash leaves out what the system printed as the program halted, since that differs from dialect to dialect.
+func ownOutputHash(r *result.Result) string {
+	if r.Farewell == "" {
+		return r.OutputSHA256
+	}
+	own := strings.TrimSuffix(r.Output, r.Farewell)
+	if own == "" {
+		return ""
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(own)))
 }
 
 // measuredCycles returns the cycles, with the library's, of each case that the metric covers.

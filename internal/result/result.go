@@ -44,6 +44,7 @@ type Result struct {
 	Returned     *uint32      `json:"result,omitempty"`
 	ExitCode     int          `json:"exit_code,omitempty"`
 	OutputSHA256 string       `json:"output_sha256,omitempty"`
+	Farewell     string       `json:"farewell,omitempty"`
 	ScreenSHA256 string       `json:"screen_sha256,omitempty"`
 
 	Lines     []*profile.Line     `json:"lines"`

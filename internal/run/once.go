@@ -127,6 +127,9 @@ func (m *Machine) recordEnd(stop *machine.Stop, input Input, output *excerpt) {
 	if r.Output != "" {
 		r.OutputSHA256 = hex.EncodeToString(output.hash.Sum(nil))
 	}
+	if strings.HasSuffix(r.Output, m.Farewell) {
+		r.Farewell = m.Farewell
+	}
 	if stop.Status != machine.OK {
 		if stop.Liftable {
 			stop.Message += " --max-cycles lifts the limit"

@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 
 	"perf/internal/analysis/rewrite"
 	"perf/internal/asm"
@@ -132,6 +133,14 @@ const wordBytes = 2
 // haltBanner is lc3tools' banner, which our system for the third edition prints too.
 const haltBanner = "\n\n--- Halting the LC-3 ---\n\n"
 
+// bannerOf is the banner that a dialect's HALT prints, if it prints one. That of lc3sim has a small h.
+func bannerOf(dialect *assembler.Dialect) string {
+	if dialect.Edition&isa.Book != 0 {
+		return strings.Replace(haltBanner, "H", "h", 1)
+	}
+	return haltBanner
+}
+
 // Boot makes a machine as the operating system hands it to a program, or at its reset if the system is not ours.
 func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, error) {
 	model, title, err := chooseModel(options)
@@ -161,7 +170,7 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	p.powerOn()
 	return &guest.System{
 		Machine: p.Machine, Convention: p.convention(), Model: title, Services: services, Display: &display,
-		Farewell: haltBanner, Hertz: hertz(options.Model),
+		Farewell: bannerOf(dialect), Hertz: hertz(options.Model),
 	}, nil
 }
 

@@ -60,6 +60,9 @@ type Convention struct {
 	Preserved    []ir.Reg // and must restore these
 	Fixed        []ir.Reg // those of Preserved whose value at the start means something
 
+	// OnlyRegisters says that the library takes no arguments from the stack.
+	OnlyRegisters bool
+
 	// These are for the checker.
 	Preset  []ir.Reg // other registers whose value at the start means something
 	Results []ir.Reg // those of Scratch in which a subroutine may answer: all of them, if there is no rule

@@ -75,13 +75,17 @@ func tryEachTool(g guest.Guest, sources []*source.File, options guest.Options, o
 		return fmt.Sprintf("if that is your course's tool, say so with%s; if not, --isa %s holds the program to %s",
 			flagsOf(guess), g.Info().Name, usual.guess.Tool)
 	}
+	refusal := "would not take it"
+	if usual.program != nil {
+		refusal = "could not run it"
+	}
 	fallback := usual
 	for _, guess := range guesses[1:] {
 		other, err := try(g, sources, options, guess)
 		switch {
 		case err != nil: // a setting of the user's that this tool does not have
 		case other.objection() == nil:
-			other.log.Warnf(objection.Pos, "this runs as in %s, since %s would not take it: %s", guess.Tool, usual.guess.Tool, objection.Message).
+			other.log.Warnf(objection.Pos, "this runs as in %s, since %s %s: %s", guess.Tool, usual.guess.Tool, refusal, objection.Message).
 				WithHint("%s", howToChoose(guess))
 			return other, nil
 		case guess.Proof != "" && other.program == nil && len(other.log.Errors) < len(fallback.log.Errors):

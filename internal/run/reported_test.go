@@ -181,7 +181,7 @@ func TestWhatAnLC3AssemblerLeftBesideAFileNamesItsTool(t *testing.T) {
 		{"b=", "; from lc3tools to PennSim|" + keepsR7, "pennsim", "limit", ""},
 
 		{lc3tools, misspelt, "", "asm-error", "the errors are those of lc3tools"},
-		{"b=", misspelt, "", "asm-error", "lc3tools accepts this line, and finds its first error on line 2"},
+		{"b=", misspelt, "", "asm-error", "lc3tools finds fewer errors, the first on line 2"},
 	} {
 		name, data, _ := strings.Cut(c.beside, "=")
 		folder := fstest.MapFS{"a.asm": {Data: []byte(strings.ReplaceAll(c.lines, "|", "\n"))}, name: {Data: []byte(data)}}

@@ -87,7 +87,7 @@ func (t *Tracer) firstStacked() uint32 {
 const mostStacked = 32
 
 func (t *Tracer) noteStacked(address uint32, size uint8) {
-	if address-t.firstStacked() >= mostStacked {
+	if t.system.Convention.OnlyRegisters || address-t.firstStacked() >= mostStacked {
 		return
 	}
 	for known := range t.call.stacked { // one argument may be read in several sizes

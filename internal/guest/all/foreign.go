@@ -23,17 +23,17 @@ type language struct {
 
 // languages is in order of precedence among the decisive. When one becomes a guest, its row goes.
 var languages = []language{
-	{"ARM", `^(area\s+\S+\s*,|\.(syntax|thumb|arm|cpu)\b|(bx|blx)\s+(lr|r\d)|(svc|swi)\s+#?\d|(push|pop)\s*\{|(ldm|stm)\w*\s+(sp|r\d))` +
+	{"ARM assembly", `^(area\s+\S+\s*,|\.(syntax|thumb|arm|cpu)\b|(bx|blx)\s+(lr|r\d)|(svc|swi)\s+#?\d|(push|pop)\s*\{|(ldm|stm)\w*\s+(sp|r\d))` +
 		`|^(ldu?r|stu?r|ldp|stp)\w*\s+[rwx]\d.*[\[=]|^(movs?|mvn|cmp|subs|adds|orr|eor|adrp?|cbn?z)(eq|ne|[gl][te])?\s+[rwx]\d\d?\s*,\s*(#|[rwx]\d)`, false},
-	{"AVR", `^(ldi|cpi|subi|sbci|lds)\s+r(1[6-9]|2\d|3[01])\s*,|^(rjmp|rcall|brne|breq|sbi|cbi|sbrc|sbrs|sbic|sbis|adiw)\b` +
+	{"AVR assembly", `^(ldi|cpi|subi|sbci|lds)\s+r(1[6-9]|2\d|3[01])\s*,|^(rjmp|rcall|brne|breq|sbi|cbi|sbrc|sbrs|sbic|sbis|adiw)\b` +
 		`|^\.(cseg|dseg|device)\b|^\.def\s+\w+\s*=\s*r\d|^out\s+\w+\s*,\s*r\d`, false},
-	{"6502", `^(lda|ldx|ldy|sta|stx|sty|cpx|cpy)\s+[#$(\w]|^(inx|iny|dex|dey|tax|tay|txa|tya|pha|pla)$`, false},
-	{"x86 in AT&T syntax", `%(e[abcd]x|[er][sd]i|[er][sb]p|r[abcd]x|rip)\b`, false},
-	{"LC-3b", `^(\w+\s+)?(ldw|stw|lshf|rshf[la])\s+r[0-7]\s*,\s*r[0-7]\s*,|^(origin|data2)\s+4x[\da-f]{4}`, true},
-	{"LC-4", `^(\w+\s+)?(hiconst|cmpiu)\s+r[0-7]\b|^\.falign$|^\w+\s+\.uconst\b`, true},
-	{"16-bit x86 for DOS", `^(int\s+(21h|0x21|10h|0x10|16h|0x16)$|\[?org\s+(0x0?100|0?100h|0x7c00)|\[?bits\s+16|\.model\s+(tiny|small|medium|compact|large)\b)`, true},
-	{"x86-64", `^[a-z]+\s+(.*[\s,\[])?(r[abcd]x|r[sd]i|r[sb]p)\b|^\[?bits\s+64`, true},
-	{"x86 in NASM's syntax", `^\[?(section|segment)\s+\.(text|data|bss)|^global\s+\w+$|^%(include|define|macro)\b|^(\w+\s+)?res[bwdq]\s+\d`, true},
+	{"6502 assembly", `^(lda|ldx|ldy|sta|stx|sty|cpx|cpy)\s+[#$(\w]|^(inx|iny|dex|dey|tax|tay|txa|tya|pha|pla)$`, false},
+	{"x86 assembly in AT&T syntax", `%(e[abcd]x|[er][sd]i|[er][sb]p|r[abcd]x|rip)\b`, false},
+	{"LC-3b assembly", `^(\w+\s+)?(ldw|stw|lshf|rshf[la])\s+r[0-7]\s*,\s*r[0-7]\s*,|^(origin|data2)\s+4x[\da-f]{4}`, true},
+	{"LC-4 assembly", `^(\w+\s+)?(hiconst|cmpiu)\s+r[0-7]\b|^\.falign$|^\w+\s+\.uconst\b`, true},
+	{"16-bit x86 assembly for DOS", `^(int\s+(21h|0x21|10h|0x10|16h|0x16)$|\[?org\s+(0x0?100|0?100h|0x7c00)|\[?bits\s+16|\.model\s+(tiny|small|medium|compact|large)\b)`, true},
+	{"x86-64 assembly", `^[a-z]+\s+(.*[\s,\[])?(r[abcd]x|r[sd]i|r[sb]p)\b|^\[?bits\s+64`, true},
+	{"x86 assembly in NASM's syntax", `^\[?(section|segment)\s+\.(text|data|bss)|^global\s+\w+$|^%(include|define|macro)\b|^(\w+\s+)?res[bwdq]\s+\d`, true},
 }
 
 var compiledSigns = sync.OnceValue(func() (signs []*regexp.Regexp) {
@@ -91,6 +91,6 @@ func Foreign(sources []*source.File, guestLines int) *source.Diagnostic {
 	for _, g := range Guests {
 		titles = append(titles, g.Info().Title)
 	}
-	return source.Errorf(first[best], "this is %s assembly, which perf does not run; it runs %s",
+	return source.Errorf(first[best], "this is %s, which perf does not run; it runs %s",
 		languages[best].name, strings.Join(titles, ", "))
 }

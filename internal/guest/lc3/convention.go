@@ -10,7 +10,7 @@ import (
 
 // convention asks nothing of a subroutine but to return: courses differ on which registers it must keep.
 func (p *processor) convention() *guest.Convention {
-	c := &guest.Convention{Name: "lc3", StackPointer: r6, Result: r0, WordBytes: wordBytes, Link: []ir.Reg{r7}}
+	c := &guest.Convention{Name: "lc3", StackPointer: r6, Result: r0, WordBytes: wordBytes, Link: []ir.Reg{r7}, OnlyRegisters: true}
 	if p.edition != isa.Third {
 		c.LinkHint = "A TRAP overwrites it too, though not in the third edition: if that is your course's, use --dialect lc3tools"
 	}

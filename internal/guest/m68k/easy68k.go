@@ -1,7 +1,9 @@
 package m68k
 
 import (
+	"bytes"
 	"cmp"
+	"fmt"
 	"slices"
 
 	"perf/internal/asm"
@@ -88,7 +90,24 @@ func bootEasy(program *asm.Program, options guest.Options) (*guest.System, error
 	return &guest.System{
 		Machine: m, Convention: c, Model: options.Model,
 		Services: tasks.Services(), Display: simulator.Display(), Seed: simulator.Seed, Hertz: tasks.Hertz,
+		Warnings: func() []*source.Diagnostic { return warnOfWildEnd(m) },
 	}, err
+}
+
+// warnOfWildEnd tells of a halt in untouched memory, away from the program. Just past its end is only a missing SIMHALT.
+func warnOfWildEnd(m *machine.Machine) []*source.Diagnostic {
+	program, at := m.Config().Program, m.OnBus(m.PC().PC)
+	if at == hostReturn || at%2 != 0 || loads(program, at) || loads(program, at-1) || loads(program, at-2) {
+		return nil
+	}
+	if !bytes.Equal(m.Peek(at, 2), []byte{0xff, 0xff}) {
+		return nil
+	}
+	return []*source.Diagnostic{{
+		Warning: true,
+		Message: fmt.Sprintf("the program ended at $%X, where it has no code: EASy68K takes untouched memory for SIMHALT", at),
+		Hint:    "look for a push with no pop before an RTS, or an RTS that should be an RTE",
+	}}
 }
 
 // loads reports whether a program has put anything at an address.

@@ -6,7 +6,6 @@ package assembler
 
 import (
 	"fmt"
-	"slices"
 
 	"perf/internal/source"
 )
@@ -36,7 +35,7 @@ func (d *Dialect) noteBetterDialect(src *source.File, errors []*source.Diagnosti
 		}
 		var log source.Log
 		other.assemble(src, &log)
-		if len(log.Errors) < len(fewest) && !slices.ContainsFunc(log.Errors, isOnLineOf(errors[0])) {
+		if len(log.Errors) < len(fewest) {
 			best, fewest = other, log.Errors
 		}
 	}
@@ -45,13 +44,9 @@ func (d *Dialect) noteBetterDialect(src *source.File, errors []*source.Diagnosti
 	}
 	verdict := "accepts this file"
 	if len(fewest) > 0 {
-		verdict = fmt.Sprintf("accepts this line, and finds its first error on line %d", fewest[0].Pos.Line)
+		verdict = fmt.Sprintf("finds fewer errors, the first on line %d", fewest[0].Pos.Line)
 	}
 	errors[0].WithNote(source.Pos{}, "%s %s: if that is your course's tool, use --dialect %s", best.Tool, verdict, best.Name)
-}
-
-func isOnLineOf(first *source.Diagnostic) func(*source.Diagnostic) bool {
-	return func(d *source.Diagnostic) bool { return d.Pos.Line == first.Pos.Line }
 }
 
 // assembly is the state of one file.

@@ -73,7 +73,7 @@ func TestErrors(t *testing.T) {
 		"NOT R\x1b0,R0":         "2:6 the character U+001B may stand only in a comment or a string",
 		".FILL #–1":             "2:8 – is an en dash, which a word processor puts in / retype it as -",
 		".STRINGZ “a”":          `2:10 “ is a curly quote, which a word processor puts in / retype it as "`,
-		`.STRINGZ "a;b"`:        "2:10 this string has no closing quotation mark / PennSim starts a comment at a ; even inside a string: print that character as x3B instead",
+		`.STRINGZ "a;b"`:        "2:10 this string has no closing quotation mark before the ; / PennSim starts a comment at a ; even inside a string: print that character as x3B instead",
 		".FILL x100000000":      "2:7 the number x100000000 is too large: a word has 16 bits",
 		"ADD R1, R2":            "2:1 wrong operands for ADD / write ADD R1, R2, R3 or ADD R1, R2, #number",
 		"ADD RO, R2, R2":        "2:5 wrong operands for ADD / write R0, with a zero",

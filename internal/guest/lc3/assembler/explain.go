@@ -60,6 +60,7 @@ func (a *assembly) explainToken(s *statement, tokens []token, i int) {
 	case nextQuote(text, 0) < len(text):
 		d := a.errorf(s, t, "this string has no closing quotation mark")
 		if _, comment, _ := strings.Cut(d.Pos.Text(), ";"); strings.Contains(comment, `"`) {
+			d.Message += " before the ;"
 			d.WithHint("PennSim starts a comment at a ; even inside a string: print that character as x3B instead")
 		}
 	case foreign >= 0:
@@ -146,8 +147,8 @@ var missing = map[string]string{
 	"OR":    "make OR from NOT and AND",
 	"PUSH":  "to push R0, write ADD R6, R6, #-1 and then STR R0, R6, #0",
 	"POP":   "to pop R0, write LDR R0, R6, #0 and then ADD R6, R6, #1",
-	"GETS":  "only --dialect colorado has it: loop over GETC",
-	"NEWLN": "only --dialect colorado has it: put 10 in R0, then OUT",
+	"GETS":  "for Colorado State's GETS, use --dialect colorado; other courses loop over GETC",
+	"NEWLN": "for Colorado State's NEWLN, use --dialect colorado; other courses print the character 10",
 	"RTS":   "did you mean RET?",
 	"CALL":  "did you mean JSR?",
 }

@@ -119,6 +119,7 @@ func TestErrorsNameTheCauseAndTheFix(t *testing.T) {
 		"a nop / .x nop / b bra .x":          "known only up to",
 		" if d0 <eq> d1 then":                "this IF has no ENDI",
 		" if d0 = d1 then /  endi":           "a condition such as <EQ>",
+		" if <eq> then /  endif":             "did you mean ENDI?",
 		" endw":                              "belongs to nothing",
 		"M macro":                            "no ENDM",
 		"M macro /  M /  endm /  M":          "does a macro use itself",
@@ -126,7 +127,7 @@ func TestErrorsNameTheCauseAndTheFix(t *testing.T) {
 		" dcb.l 4000000,0 /  dcb.l 300000,0": "over the limit of 16 MiB",
 		" dc.b " + strings.Repeat("(", 500):  "nested deeper than",
 	} {
-		if program, log := assemble(t, lines); program != nil || !strings.Contains(log.String(), want) {
+		if program, log := assemble(t, lines); program != nil || !strings.Contains(log.String(), want) || strings.Contains(log.String(), "_$") {
 			t.Errorf("%.40q: want %q in\n%s", lines, want, log)
 		}
 	}

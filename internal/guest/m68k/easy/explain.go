@@ -60,6 +60,8 @@ func (a *assembler) unknown(l line) {
 	switch near := source.Closest(l.operation, slices.Values(known)); {
 	case slices.Contains(known, strings.ToLower(l.label)):
 		d.WithHint("whatever starts in column 1 is a label: indent %s", l.label)
+	case otherClosers[l.operation] != "":
+		d.WithHint("did you mean %s?", otherClosers[l.operation])
 	case l.label == "" && (isComment(l.rest) || slices.Contains(known, parseLine(" "+l.rest).operation)):
 		d.WithHint("a label must start in column 1, or end in a colon")
 	case near != "":
@@ -67,7 +69,13 @@ func (a *assembler) unknown(l line) {
 	}
 }
 
+// otherClosers are the ends of blocks as other languages write them.
+var otherClosers = map[string]string{"endif": "ENDI", "endwhile": "ENDW", "endfor": "ENDF"}
+
 func (a *assembler) undefined(name string) {
+	if isGenerated(name) { // its block has no end, which is the error
+		return
+	}
 	d := a.errorAt(name, "%s is not defined", name)
 	near := source.Closest(a.qualified(name), func(yield func(string) bool) {
 		for _, s := range a.symbols {

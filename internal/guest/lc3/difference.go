@@ -3,6 +3,7 @@ package lc3
 import (
 	"slices"
 
+	"perf/internal/asm"
 	"perf/internal/guest/lc3/isa"
 	"perf/internal/source"
 )
@@ -52,7 +53,8 @@ func (e evidence) returnsPastTrap(trap int) bool {
 	if e.code[trap].Op != isa.Trap {
 		return false
 	}
-	for _, in := range e.code[trap:] {
+	const longestSubroutine = 512 // as far as its branches reach
+	for _, in := range e.code[trap:min(trap+longestSubroutine, len(e.code))] {
 		switch in.Op {
 		case isa.Jump:
 			return in.S() == uint8(r7)
@@ -74,9 +76,11 @@ func (e evidence) branchesPastTrap(trap int) bool {
 	return in.Op == isa.Trap && !isHalt(in) && trap+1 < len(e.code) && isConditional(e.code[trap+1])
 }
 
-// isPassedOverElsewhere reports text or a small number that lies before the program's first HALT.
-func (e evidence) isPassedOverElsewhere(address uint32) bool {
-	_, runs := isa.Decode(e.word(address), address, isa.Book)
-	halt := slices.IndexFunc(e.code, isHalt)
-	return runs && halt >= 0 && e.code[halt].Address > address
+// firstHalt returns the address of the user's first HALT, or 0.
+func firstHalt(program *asm.Program) uint32 {
+	code := gather(program, provenance{}).code
+	if i := slices.IndexFunc(code, isHalt); i >= 0 {
+		return code[i].Address
+	}
+	return 0
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"perf/internal/analysis/rewrite"
 	"perf/internal/asm"
@@ -154,6 +155,7 @@ func (Guest) Boot(program *asm.Program, options guest.Options) (*guest.System, e
 	if settings.Err != nil {
 		return nil, settings.Err
 	}
+	p.firstHalt = sync.OnceValue(func() uint32 { return firstHalt(program) })
 	p.look = &ir.Helper{Name: "keyboard", Run: p.lookAtKeyboard, Writes: ir.Set(request, nextLook)}
 	p.Machine, err = machine.New(machine.Config{
 		Registers: registers, BigEndian: true, Unit: wordBytes, Program: program,

@@ -39,6 +39,7 @@ type processor struct {
 
 	unprotected bool // user mode may touch anything
 	look        *ir.Helper
+	firstHalt   func() uint32 // found once, and only if a fault needs it
 }
 
 func (p *processor) powerOn() {
@@ -84,12 +85,18 @@ func (p *processor) Lift(b *ir.Builder, at ir.Key) error {
 		return strayedTo(at.PC, word)
 	}
 	fault := notAnInstruction(word, span)
-	if !span.Code && p.edition == isa.Second && gather(p.program, provenance{}).isPassedOverElsewhere(at.PC) {
+	if !span.Code && p.edition == isa.Second && p.isPassedOverElsewhere(uint16(word), at.PC) {
 		fault = fmt.Errorf("%w. The textbook's tools pass over such data: if yours do, use --dialect %s", fault, assembler.Textbook.Name)
 	}
 	b.Describe(at.PC+1, ir.Other)
 	b.Fail(&exception{illegalVector, fault})
 	return nil
+}
+
+// isPassedOverElsewhere reports text or a small number in the middle of the main program.
+func (p *processor) isPassedOverElsewhere(word uint16, address uint32) bool {
+	_, runs := isa.Decode(word, address, isa.Book)
+	return runs && address < p.firstHalt()
 }
 
 // isOurVector reports a word of our system's tables. They happen to read as branches,

@@ -28,25 +28,26 @@ func (d *Dialect) Assemble(src *source.File, log *source.Log) *Unit {
 // Without that, the one slip in a file for another tool would be lost among the differences of the two.
 func (d *Dialect) noteBetterDialect(src *source.File, errors []*source.Diagnostic) {
 	var best *Dialect
-	fewest := errors[:len(errors)/2+1]
+	var verdict string
+	most := len(errors) / 2
 	for _, other := range Dialects {
 		if other == d {
 			continue
 		}
 		var log source.Log
 		other.assemble(src, &log)
-		if len(log.Errors) < len(fewest) {
-			best, fewest = other, log.Errors
+		if len(log.Errors) == 0 {
+			best, verdict = other, "accepts this file"
+			break
+		}
+		if len(log.Errors) <= most {
+			best, verdict = other, fmt.Sprintf("finds fewer errors, the first on line %d", log.Errors[0].Pos.Line)
+			most = len(log.Errors) - 1
 		}
 	}
-	if best == nil {
-		return
+	if best != nil {
+		errors[0].WithNote(source.Pos{}, "%s %s: if that is your course's tool, use --dialect %s", best.Tool, verdict, best.Name)
 	}
-	verdict := "accepts this file"
-	if len(fewest) > 0 {
-		verdict = fmt.Sprintf("finds fewer errors, the first on line %d", fewest[0].Pos.Line)
-	}
-	errors[0].WithNote(source.Pos{}, "%s %s: if that is your course's tool, use --dialect %s", best.Tool, verdict, best.Name)
 }
 
 // assembly is the state of one file.

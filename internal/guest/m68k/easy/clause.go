@@ -44,12 +44,10 @@ func (c *clause) accept(keyword string) (size string, ok bool) {
 	return size, ok
 }
 
-func (c *clause) expect(keyword string) (size string) {
-	size, ok := c.accept(keyword)
-	if !ok {
+func (c *clause) expect(keyword string) {
+	if _, ok := c.accept(keyword); !ok {
 		c.fail("%s is missing here", keyword)
 	}
-	return size
 }
 
 // expectLast takes the THEN or DO that ends a clause. EASy68K only warns if it is missing.
@@ -128,9 +126,11 @@ func (c *clause) branchUnless(l line, keyword, target string) {
 	if and || or {
 		second = c.test(size)
 	}
-	extent, ok := c.accept(keyword)
-	if !ok && l.operation != "until" {
-		c.expectLast(keyword)
+	var extent string
+	if l.operation == "until" { // its DO may be left out
+		extent, _ = c.accept(keyword)
+	} else {
+		extent = c.expectLast(keyword)
 	}
 	if or {
 		met := c.newLabel()

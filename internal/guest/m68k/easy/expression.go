@@ -2,7 +2,6 @@ package easy
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -179,15 +178,17 @@ func (e *expression) number(base int) int32 {
 	e.text = rest
 	if written == "" {
 		e.unexpected()
+		return 0
 	}
-	var n uint32
+	if n, err := strconv.ParseUint(written, base, 32); err == nil {
+		return int32(n)
+	}
+	var low uint32
 	for _, digit := range strings.ToLower(written) {
-		n = n*uint32(base) + uint32(strings.IndexRune(digits, digit))
+		low = low*uint32(base) + uint32(strings.IndexRune(digits, digit))
 	}
-	if _, err := strconv.ParseUint(written, base, 32); errors.Is(err, strconv.ErrRange) {
-		e.overflow("", e.whole+" does not fit 32 bits", fmt.Sprintf("$%X", n))
-	}
-	return int32(n)
+	e.overflow("", e.whole+" does not fit 32 bits", fmt.Sprintf("$%X", low))
+	return int32(low)
 }
 
 // overflow reports a constant that is too long. EASy68K only warns of one, and keeps its end.
